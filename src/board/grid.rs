@@ -1,0 +1,211 @@
+//! A board's contents, and the plain checks that solvers' answers are held to.
+
+use std::fmt;
+
+use super::{MAX_SIDE, Shape};
+use crate::{Error, Result};
+
+/// A puzzle or a full grid: digits `1..=side` row by row, with 0 for a blank.
+///
+/// Its clues may clash. `Display` and `FromStr` use the puzzle line of [`crate::format`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid {
+    shape: Shape,
+    cells: Vec<u8>,
+}
+
+/// Two clues with the same digit in one row, column or box. `Display` names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clash {
+    /// The digit that appears twice.
+    pub digit: u8,
+    /// The two cells as (row, column), counted from 0.
+    pub cells: [(usize, usize); 2],
+}
+
+impl Grid {
+    /// The board with no clues.
+    pub fn blank(shape: Shape) -> Self {
+        Self { shape, cells: vec![0; shape.cells()] }
+    }
+
+    /// The grid with these cells, row by row.
+    ///
+    /// # Errors
+    /// If their number does not fit the shape, or a digit exceeds its side.
+    pub fn new(shape: Shape, cells: Vec<u8>) -> Result<Self> {
+        if cells.len() != shape.cells() {
+            return Err(Error::input(format!(
+                "a {shape} board has {} cells, not {}",
+                shape.cells(),
+                cells.len()
+            )));
+        }
+        let side = shape.side();
+        if let Some(cell) = cells.iter().position(|&digit| usize::from(digit) > side) {
+            return Err(Error::input(format!(
+                "row {}, column {} holds {}, but the digits of a {shape} board end at {side}",
+                cell / side + 1,
+                cell % side + 1,
+                cells[cell]
+            )));
+        }
+        Ok(Self { shape, cells })
+    }
+
+    /// [`Self::new`] for cells that are known to fit.
+    pub(crate) fn from_valid(shape: Shape, cells: Vec<u8>) -> Self {
+        debug_assert_eq!(cells.len(), shape.cells());
+        debug_assert!(cells.iter().all(|&digit| usize::from(digit) <= shape.side()));
+        Self { shape, cells }
+    }
+
+    /// The board's shape.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The cells row by row, with 0 for a blank.
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
+        &mut self.cells
+    }
+
+    /// The number of filled cells.
+    pub fn clues(&self) -> usize {
+        self.cells.iter().filter(|&&digit| digit != 0).count()
+    }
+
+    /// The puzzle whose clues are this grid's digits in `cells`.
+    pub(crate) fn keeping(&self, cells: &[usize]) -> Self {
+        let mut puzzle = Self::blank(self.shape);
+        for &cell in cells {
+            puzzle.cells[cell] = self.cells[cell];
+        }
+        puzzle
+    }
+
+    /// The first pair of clues that break a rule, if any.
+    pub fn clash(&self) -> Option<Clash> {
+        let mut seen = [[0u64; MAX_SIDE]; 3];
+        let mut clues = self.shape.places().zip(&self.cells).filter(|(_, digit)| **digit != 0);
+        let (second, &digit) = clues.find(|&(place, digit)| {
+            let bit = 1 << (digit - 1);
+            let mut before = 0;
+            for (units, unit) in seen.iter_mut().zip([place.row, place.column, place.box_index]) {
+                before |= units[usize::from(unit)];
+                units[usize::from(unit)] |= bit;
+            }
+            before & bit != 0
+        })?;
+        let (first, _) = self.shape.places().zip(&self.cells).find(|&(place, &other)| {
+            other == digit
+                && (place.row == second.row
+                    || place.column == second.column
+                    || place.box_index == second.box_index)
+        })?;
+        let cells = [first, second].map(|place| (place.row.into(), place.column.into()));
+        Some(Clash { digit, cells })
+    }
+
+    /// Whether this grid is full, breaks no rule and keeps every clue of `puzzle`.
+    pub fn solves(&self, puzzle: &Self) -> bool {
+        let keeps = |(&digit, &clue): (&u8, &u8)| digit != 0 && (clue == 0 || clue == digit);
+        self.shape == puzzle.shape
+            && self.cells.iter().zip(&puzzle.cells).all(keeps)
+            && self.clash().is_none()
+    }
+
+    /// The number of rectangles: four filled cells `a b / b a` in two rows, two columns and
+    /// exactly two boxes. No symmetry changes it, so shuffling cannot hide a sampler's bias in it.
+    pub fn rectangles(&self) -> usize {
+        let (side, height, width) =
+            (self.shape.side(), self.shape.box_rows(), self.shape.box_columns());
+        let rows: Vec<&[u8]> = self.cells.chunks_exact(side).collect();
+        let mut count = 0;
+        for (upper, top) in rows.iter().enumerate() {
+            let mut column_of = [None; MAX_SIDE + 1];
+            for (column, &digit) in top.iter().enumerate().filter(|(_, digit)| **digit != 0) {
+                column_of[usize::from(digit)] = Some(column);
+            }
+            for (lower, bottom) in rows.iter().enumerate().skip(upper + 1) {
+                let one_band = upper / height == lower / height;
+                count += (0..side)
+                    .filter(|&left| {
+                        column_of[usize::from(bottom[left])].is_some_and(|right| {
+                            left < right
+                                && top[left] != 0
+                                && top[left] == bottom[right]
+                                && one_band != (left / width == right / width)
+                        })
+                    })
+                    .count();
+            }
+        }
+        count
+    }
+}
+
+impl fmt::Display for Clash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [(row, column), (other_row, other_column)] = self.cells.map(|(r, c)| (r + 1, c + 1));
+        write!(
+            f,
+            "row {row} column {column} and row {other_row} column {other_column} both hold {}",
+            self.digit
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn four(text: &str) -> Grid {
+        let cells = text.bytes().map(|symbol| symbol.saturating_sub(b'0')).collect();
+        Grid::new(Shape::from_side(4).unwrap(), cells).unwrap()
+    }
+
+    #[test]
+    fn a_clash_names_both_cells_in_each_kind_of_unit() {
+        for (text, cells) in [
+            ("2..2............", [(0, 0), (0, 3)]),
+            (".2...........2..", [(0, 1), (3, 1)]),
+            ("2..........2..2.", [(2, 3), (3, 2)]),
+        ] {
+            assert_eq!(four(text).clash(), Some(Clash { digit: 2, cells }));
+        }
+        assert_eq!(four("2.....2..2.....2").clash(), None);
+        assert_eq!(
+            four("2..2............").clash().unwrap().to_string(),
+            "row 1 column 1 and row 1 column 4 both hold 2"
+        );
+    }
+
+    #[test]
+    fn a_solution_is_full_lawful_and_keeps_the_clues() {
+        let puzzle = four("1...............");
+        assert!(four("1234341221434321").solves(&puzzle));
+        for wrong in ["123434122143432.", "1234234134124123", "2134342112434312"] {
+            assert!(!four(wrong).solves(&puzzle), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn rectangles_span_exactly_two_boxes() {
+        assert_eq!(four("1234341221434321").rectangles(), 8);
+        assert_eq!(four("1234341223414123").rectangles(), 4);
+        assert_eq!(four("12......21......").rectangles(), 1);
+        assert_eq!(four("1.2.....2.1.....").rectangles(), 0);
+    }
+
+    #[test]
+    fn cells_must_fit_the_shape() {
+        assert!(Grid::new(Shape::NINE, vec![0; 80]).is_err());
+        assert!(Grid::new(Shape::NINE, vec![10; 81]).is_err());
+    }
+}

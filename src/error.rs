@@ -1,0 +1,85 @@
+//! The one error type, and the wording that refusals share.
+
+use std::fmt::Display;
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file, flag or spec was refused. The tool exits with status 2.
+    Input,
+    /// The work began and could not be finished. The tool exits with status 1.
+    Failure,
+    /// The caller asked to stop. The tool exits with status 130.
+    Interrupted,
+}
+
+/// A refusal or failure, with a message that gives its place, cause and cure.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+impl Error {
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Input, message: message.into() }
+    }
+
+    pub(crate) fn failure(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Failure, message: message.into() }
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
+    }
+
+    /// Refuses `given`, naming the nearest of `choices` and then all of them.
+    pub(crate) fn unknown(what: &str, given: &str, choices: &[&str]) -> Self {
+        let lower = given.to_lowercase();
+        let likeness = |choice: &str| strsim::jaro_winkler(&lower, choice);
+        let shown = given.escape_debug();
+        Self::input(match choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            None => format!("unknown {what} `{shown}`; there are none to set"),
+            Some(only) if choices.len() == 1 => {
+                format!("unknown {what} `{shown}`; the only choice is `{only}`")
+            }
+            Some(nearest) => format!(
+                "unknown {what} `{shown}`; the nearest is `{nearest}` (choices: {})",
+                choices.join(", ")
+            ),
+        })
+    }
+
+    /// Puts the place (a file and line, a flag) in front of the message.
+    pub(crate) fn at(mut self, place: impl Display) -> Self {
+        if self.kind != ErrorKind::Interrupted {
+            self.message = format!("{place}: {}", self.message);
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_name_gets_its_place_and_the_nearest_choice() {
+        let error = Error::unknown("solver", "Aneal", &["exact", "anneal"]).at("--solver");
+        assert_eq!(
+            error.to_string(),
+            "--solver: unknown solver `Aneal`; the nearest is `anneal` (choices: exact, anneal)"
+        );
+        assert_eq!(error.kind(), ErrorKind::Input);
+    }
+}

@@ -1,0 +1,3 @@
+//! Puzzle files in, puzzle text out.
+
+mod line;
