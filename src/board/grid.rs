@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_SIDE, Shape};
+use super::{MAX_SIDE, Place, Shape};
 use crate::{Error, Result};
 
 /// A puzzle or a full grid: digits `1..=side` row by row, with 0 for a blank.
@@ -71,6 +71,27 @@ impl Grid {
         &self.cells
     }
 
+    /// A full grid of any shape: each row is the one above it, shifted.
+    pub(crate) fn shifted_rows(shape: Shape) -> Self {
+        let digit = |place: Place| {
+            let [row, column, _] = place.units();
+            let shift = row % shape.box_rows() * shape.box_columns() + row / shape.box_rows();
+            ((shift + column) % shape.side() + 1) as u8
+        };
+        Self { shape, cells: shape.places().map(digit).collect() }
+    }
+
+    /// The digits that each row, column and box holds: digit `d` is bit `d - 1`.
+    pub(crate) fn digits_by_unit(&self) -> [[u64; MAX_SIDE]; 3] {
+        let mut held = [[0; MAX_SIDE]; 3];
+        for (place, &digit) in self.shape.places().zip(&self.cells).filter(|(_, d)| **d != 0) {
+            for (units, unit) in held.iter_mut().zip(place.units()) {
+                units[unit] |= 1 << (digit - 1);
+            }
+        }
+        held
+    }
+
     pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
         &mut self.cells
     }
@@ -96,9 +117,9 @@ impl Grid {
         let (second, &digit) = clues.find(|&(place, digit)| {
             let bit = 1 << (digit - 1);
             let mut before = 0;
-            for (units, unit) in seen.iter_mut().zip([place.row, place.column, place.box_index]) {
-                before |= units[usize::from(unit)];
-                units[usize::from(unit)] |= bit;
+            for (units, unit) in seen.iter_mut().zip(place.units()) {
+                before |= units[unit];
+                units[unit] |= bit;
             }
             before & bit != 0
         })?;

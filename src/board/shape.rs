@@ -26,6 +26,14 @@ pub(crate) struct Place {
     pub(crate) box_index: u8,
 }
 
+impl Place {
+    /// The row, the column and the box.
+    #[inline]
+    pub(crate) fn units(self) -> [usize; 3] {
+        [self.row.into(), self.column.into(), self.box_index.into()]
+    }
+}
+
 impl Shape {
     /// The classic board: 9×9 with 3×3 boxes.
     pub const NINE: Self = Self { side: 9, box_rows: 3, box_columns: 3 };

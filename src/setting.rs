@@ -1,0 +1,207 @@
+//! Named choices with parameters, `anneal:temperature=0.3`, and the registries that list them.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// One parameter of a registry entry, as `list` shows it.
+pub(crate) struct Parameter {
+    pub(crate) name: &'static str,
+    /// The value that is read when none is given; [`AUTO`] where a rule picks it.
+    pub(crate) default: &'static str,
+    pub(crate) about: &'static str,
+}
+
+/// The value that leaves a parameter to its rule.
+pub(crate) const AUTO: &str = "auto";
+
+/// One solver, sampler or ensemble that can be asked for by name.
+pub(crate) struct Entry<T: ?Sized> {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) parameters: &'static [Parameter],
+    pub(crate) build: fn(&Setting<'_>) -> Result<Box<T>>,
+}
+
+/// The parameters that a user gave one entry.
+pub(crate) struct Setting<'a> {
+    name: &'static str,
+    parameters: &'static [Parameter],
+    given: Vec<(&'a str, &'a str)>,
+    read: RefCell<Vec<&'static str>>,
+}
+
+/// The name in a label, without its parameters.
+pub(crate) fn base_name(label: &str) -> &str {
+    label.split(':').next().unwrap_or(label).trim()
+}
+
+/// Builds the entry of `registry` that `label` names. `what` says what the registry holds.
+pub(crate) fn build<T: ?Sized>(what: &str, registry: &[Entry<T>], label: &str) -> Result<Box<T>> {
+    let name = base_name(label);
+    let entry = registry.iter().find(|entry| entry.name == name).ok_or_else(|| {
+        Error::unknown(what, name, &registry.iter().map(|entry| entry.name).collect::<Vec<_>>())
+    })?;
+    let configure = || {
+        let setting = Setting::parse(entry, label)?;
+        let built = (entry.build)(&setting)?;
+        // A parameter that changed nothing would put a false label on the results.
+        let read = setting.read.borrow();
+        match setting.given.iter().find(|(key, _)| !read.contains(key)) {
+            Some((idle, _)) => Err(Error::input(format!(
+                "`{idle}` has no effect with the other parameters as they are; \
+                 `montedoku list` says when it applies"
+            ))),
+            None => Ok(built),
+        }
+    };
+    configure().map_err(|error| error.at(name))
+}
+
+impl<'a> Setting<'a> {
+    fn parse<T: ?Sized>(entry: &Entry<T>, label: &'a str) -> Result<Self> {
+        let known: Vec<&str> = entry.parameters.iter().map(|parameter| parameter.name).collect();
+        let mut given: Vec<(&str, &str)> = Vec::new();
+        for part in label.split(':').skip(1) {
+            let (key, value) = part.split_once('=').unwrap_or((part, ""));
+            let (key, value) = (key.trim(), value.trim());
+            if !known.contains(&key) {
+                return Err(Error::unknown("parameter", key, &known));
+            }
+            if value.is_empty() {
+                return Err(Error::input(format!("`{key}` needs a value: write {key}=VALUE")));
+            }
+            if given.iter().any(|(earlier, _)| *earlier == key) {
+                return Err(Error::input(format!("`{key}` is set twice")));
+            }
+            given.push((key, value));
+        }
+        Ok(Self { name: entry.name, parameters: entry.parameters, given, read: RefCell::default() })
+    }
+
+    /// The name and the parameters that the user set, in the user's order.
+    pub(crate) fn label(&self) -> String {
+        let parts = self.given.iter().map(|(key, value)| format!(":{key}={value}"));
+        parts.fold(self.name.to_owned(), |label, part| label + &part)
+    }
+
+    fn value(&self, parameter: &Parameter) -> &str {
+        let given = self.given.iter().find(|(key, _)| *key == parameter.name);
+        given.map_or(parameter.default, |(_, value)| value)
+    }
+
+    fn text(&self, key: &str) -> &str {
+        let listed = self.parameters.iter().find(|parameter| parameter.name == key);
+        let parameter = listed.expect("an entry reads only the parameters that it lists");
+        self.read.borrow_mut().push(parameter.name);
+        self.value(parameter)
+    }
+
+    /// A number within `range`.
+    pub(crate) fn number<N>(&self, key: &str, range: RangeInclusive<N>) -> Result<N>
+    where
+        N: FromStr + PartialOrd + Display,
+    {
+        let text = self.text(key);
+        text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let whole = if "0.5".parse::<N>().is_err() { "whole " } else { "" };
+            Error::input(format!(
+                "{key} is `{}`, but must be a {whole}number from {} to {}",
+                text.escape_debug(),
+                range.start(),
+                range.end()
+            ))
+        })
+    }
+
+    /// A number within `range`, or `None` for [`AUTO`].
+    pub(crate) fn number_or_auto<N>(&self, key: &str, range: RangeInclusive<N>) -> Result<Option<N>>
+    where
+        N: FromStr + PartialOrd + Display,
+    {
+        (self.text(key) != AUTO).then(|| self.number(key, range)).transpose()
+    }
+
+    /// The one of `choices` that is named.
+    pub(crate) fn choice<C: Copy>(&self, key: &str, choices: &[(&str, C)]) -> Result<C> {
+        let text = self.text(key);
+        let found = choices.iter().find(|(name, _)| *name == text);
+        found.map(|(_, choice)| *choice).ok_or_else(|| {
+            Error::unknown(key, text, &choices.iter().map(|(name, _)| *name).collect::<Vec<_>>())
+        })
+    }
+
+    /// The parameters read so far with their values, defaults included.
+    pub(crate) fn in_force(&self) -> InForce {
+        let read = self.read.borrow();
+        let used = self.parameters.iter().filter(|parameter| read.contains(&parameter.name));
+        InForce(used.map(|parameter| (parameter.name, self.value(parameter).to_owned())).collect())
+    }
+}
+
+/// The parameters that shape a run, for the record in `study.toml`.
+#[derive(Clone, Debug)]
+pub(crate) struct InForce(Vec<(&'static str, String)>);
+
+impl InForce {
+    /// `key=value:key=value`, with each [`AUTO`] that `resolved` names replaced.
+    pub(crate) fn describe(&self, resolved: &[(&str, String)]) -> String {
+        let describe = |(key, value): &(&str, String)| {
+            let found = resolved.iter().find(|(name, _)| name == key && value == AUTO);
+            format!("{key}={}", found.map_or(value, |(_, value)| value))
+        };
+        self.0.iter().map(describe).collect::<Vec<_>>().join(":")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const REGISTRY: &[Entry<str>] = &[Entry {
+        name: "oven",
+        about: "",
+        parameters: &[
+            Parameter { name: "mode", default: "off", about: "" },
+            Parameter { name: "heat", default: AUTO, about: "" },
+        ],
+        build: |setting| {
+            if setting.choice("mode", &[("off", false), ("on", true)])? {
+                setting.number_or_auto("heat", 0.0..=9.0)?;
+            }
+            let in_force = setting.in_force().describe(&[("heat", "5".into())]);
+            Ok(format!("{} {in_force}", setting.label()).into())
+        },
+    }];
+
+    #[test]
+    fn a_label_keeps_what_the_user_set_and_the_record_adds_the_rest() {
+        for (label, expected) in [
+            ("oven", "oven mode=off"),
+            ("oven:mode=on", "oven:mode=on mode=on:heat=5"),
+            (" oven : heat = 2:mode=on", "oven:heat=2:mode=on mode=on:heat=2"),
+        ] {
+            assert_eq!(&*build("tool", REGISTRY, label).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn bad_parameters_are_refused_with_their_cause() {
+        for (label, cause) in [
+            ("ovn", "unknown tool `ovn`"),
+            ("oven:haet=1", "oven: unknown parameter `haet`; the nearest is `heat`"),
+            ("oven:mode", "`mode` needs a value"),
+            ("oven:mode=on:mode=on", "`mode` is set twice"),
+            ("oven:mode=of", "unknown mode `of`; the nearest is `off`"),
+            ("oven:mode=on:heat=10", "must be a number from 0 to 9"),
+            ("oven:mode=on:heat=NaN", "must be a number from 0 to 9"),
+            ("oven:heat=1", "`heat` has no effect"),
+        ] {
+            let message = build("tool", REGISTRY, label).unwrap_err().to_string();
+            assert!(message.contains(cause), "{label}: {message}");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A puzzle as exact cover: choose candidates so that each constraint gets exactly one.
+
+use crate::Grid;
+use crate::solve::set_bits;
+
+/// One digit in one blank cell.
+pub(super) struct Candidate {
+    pub(super) cell: u16,
+    pub(super) digit: u8,
+    /// Its cell, and its digit in its row, column and box.
+    pub(super) constraints: [u32; 4],
+}
+
+/// The candidates and constraints that the clues leave.
+pub(super) struct Cover {
+    pub(super) candidates: Vec<Candidate>,
+    /// Constraint `c` holds `members[starts[c]..starts[c + 1]]`.
+    starts: Vec<u32>,
+    members: Vec<u32>,
+}
+
+impl Cover {
+    /// `None` if the clues clash or leave a constraint without a candidate.
+    pub(super) fn new(puzzle: &Grid) -> Option<Self> {
+        if puzzle.clash().is_some() {
+            return None;
+        }
+        let shape = puzzle.shape();
+        let (side, cells) = (shape.side(), shape.cells());
+        let held = puzzle.digits_by_unit();
+        let mut candidates = Vec::with_capacity(4 * cells);
+        let mut starts = vec![0u32; 4 * cells + 1];
+        for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
+            let [row, column, box_index] = place.units();
+            let free = shape.all_digits() & !(held[0][row] | held[1][column] | held[2][box_index]);
+            for digit in set_bits(free) {
+                let unit = |kind: usize, unit: usize| (kind * cells + unit * side + digit) as u32;
+                let constraints = [cell as u32, unit(1, row), unit(2, column), unit(3, box_index)];
+                constraints.iter().for_each(|&constraint| starts[constraint as usize] += 1);
+                candidates.push(Candidate {
+                    cell: cell as u16,
+                    digit: digit as u8 + 1,
+                    constraints,
+                });
+            }
+        }
+        // Each blank leaves four constraints open.
+        if starts.iter().filter(|&&size| size > 0).count() < 4 * (cells - puzzle.clues()) {
+            return None;
+        }
+
+        // Sizes become ends, and filling from the back turns ends into starts.
+        (1..starts.len()).for_each(|constraint| starts[constraint] += starts[constraint - 1]);
+        let mut members = vec![0; 4 * candidates.len()];
+        for (index, candidate) in candidates.iter().enumerate().rev() {
+            for constraint in candidate.constraints {
+                starts[constraint as usize] -= 1;
+                members[starts[constraint as usize] as usize] = index as u32;
+            }
+        }
+        Some(Self { candidates, starts, members })
+    }
+
+    pub(super) fn constraints(&self) -> u32 {
+        self.starts.len() as u32 - 1
+    }
+
+    /// The candidates of a constraint; none if a clue meets it.
+    pub(super) fn members(&self, constraint: u32) -> &[u32] {
+        let constraint = constraint as usize;
+        &self.members[self.starts[constraint] as usize..self.starts[constraint + 1] as usize]
+    }
+}

@@ -1,0 +1,132 @@
+//! Inference on 9×9 candidates, for all digits and bands at once and without a branch.
+//!
+//! A word holds where one digit can go in one band: bit `9 * row + column`. In octal, each figure
+//! is a *triad*, the three cells that a row shares with a box.
+
+use super::lanes::Lanes;
+
+/// Every cell of a band.
+pub(super) const BAND: u32 = 0o777_777_777;
+
+/// The candidates: digits 1 and 2, 3 and 4, 5 and 6, 7 and 8, then 9 in both halves.
+pub(super) type Candidates<L> = [L; 5];
+
+/// What is left to do after [`propagate`].
+pub(super) enum Status {
+    Contradiction,
+    Solved,
+    Open,
+}
+
+/// Applies singles and locked candidates until a round solves no new cell.
+#[inline(always)]
+pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>) -> Status {
+    let all = L::splat(BAND);
+    let (some, several) = coverage(candidates);
+    let mut solved = some.without(several);
+    loop {
+        let mut alone = [L::splat(0); 5];
+        let (mut pinned, mut impossible) = (L::splat(0), L::splat(0));
+        for (digit, alone) in candidates.iter_mut().zip(&mut alone) {
+            let placed = *digit & solved;
+            *digit = lock_columns(lock_rows(digit.without(whole_rows(placed)) | placed));
+            // An empty row borrows from the next, but then the next round empties the word.
+            *alone = digit.without(whole_rows(*digit & digit.minus(L::splat(0o001_001_001))));
+            pinned = pinned | *alone;
+            impossible = impossible | digit.zero_words();
+        }
+        pinned = pinned | pinned.swap_halves();
+        for (digit, alone) in candidates.iter_mut().zip(alone) {
+            *digit = digit.without(pinned) | alone;
+        }
+
+        let (some, several) = coverage(candidates);
+        if !(impossible | all.without(some) | (pinned & several)).is_zero() {
+            return Status::Contradiction;
+        }
+        let now_solved = all.without(several);
+        if now_solved.without(solved).is_zero() {
+            return if !solved.without(pinned).is_zero() {
+                // Two solved cells of one row hold the same digit.
+                Status::Contradiction
+            } else if several.is_zero() {
+                Status::Solved
+            } else {
+                Status::Open
+            };
+        }
+        solved = now_solved;
+    }
+}
+
+/// The cells with at least one candidate and with at least two, in both halves.
+#[inline(always)]
+fn coverage<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> (L, L) {
+    let (one, two) = (a | b | c | d, (a & b) | (c & d) | ((a | b) & (c | d)));
+    let (other_one, other_two) = (one.swap_halves(), two.swap_halves());
+    let both = one | other_one;
+    (both | nine, two | other_two | (one & other_one) | (both & nine))
+}
+
+/// The cells with two candidates, with three, and with more.
+#[inline(always)]
+pub(super) fn fewest_candidates<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> [L; 3] {
+    // at_least[n] has the cells seen more than n times.
+    let mut at_least = [nine, L::splat(0), L::splat(0), L::splat(0)];
+    for pair in [a, b, c, d] {
+        for digit in [pair, pair.swap_halves()] {
+            let [one, two, three, four] = at_least;
+            at_least =
+                [one | digit, two | (one & digit), three | (two & digit), four | (three & digit)];
+        }
+    }
+    let [_, two, three, four] = at_least;
+    [two.without(three), three.without(four), four]
+}
+
+/// Every cell of the rows that `cells` touches.
+#[inline(always)]
+fn whole_rows<L: Lanes>(cells: L) -> L {
+    let low = L::splat(0o377_377_377);
+    let touched = ((cells & low).plus(low) | cells) & L::splat(0o400_400_400);
+    touched.shl::<1>().minus(touched.shr::<8>())
+}
+
+/// Locked candidates in a band. A digit takes one triad in each row and each box, so a triad
+/// stays only if the other two rows can be matched with the other two boxes.
+#[inline(always)]
+fn lock_rows<L: Lanes>(digit: L) -> L {
+    let triads = (digit | digit.shr::<1>() | digit.shr::<2>()) & L::splat(0o111_111_111);
+    let beside = next_box(triads);
+    let matched = (triads & next_row(beside)) | (next_row(triads) & beside);
+    let kept = next_box(next_row(matched));
+    digit & kept.shl::<3>().minus(kept)
+}
+
+/// Locked candidates in the stacks: the same rule, between a stack's bands and its columns.
+#[inline(always)]
+fn lock_columns<L: Lanes>(digit: L) -> L {
+    let columns = digit | digit.shr::<9>() | digit.shr::<18>();
+    let beside = next_column(columns);
+    let matched = (columns & beside.next_band()) | (columns.next_band() & beside);
+    let kept = next_column(matched.next_band());
+    digit & (kept | kept.shl::<9>() | kept.shl::<18>())
+}
+
+/// Rotates a band's rows. Bits above the band are left dirty.
+#[inline(always)]
+fn next_row<L: Lanes>(cells: L) -> L {
+    cells.shr::<9>() | cells.shl::<18>()
+}
+
+/// Rotates the boxes of each row, and clears everything above the band.
+#[inline(always)]
+fn next_box<L: Lanes>(cells: L) -> L {
+    (cells.shr::<3>() & L::splat(0o077_077_077)) | (cells.shl::<6>() & L::splat(0o700_700_700))
+}
+
+/// Rotates the columns of each box in the first row, and clears the other rows.
+#[inline(always)]
+fn next_column<L: Lanes>(cells: L) -> L {
+    (cells.shr::<1>() & L::splat(0o333)) | (cells.shl::<2>() & L::splat(0o444))
+}

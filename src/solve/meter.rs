@@ -1,0 +1,170 @@
+//! Budgets, and the meter that holds a search to one.
+
+use std::time::{Duration, Instant};
+
+/// Tells a long job whether its caller wants it to end.
+pub(crate) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// A [`Stop`] for callers that cannot be interrupted.
+pub(crate) const NEVER: Stop<'static> = &|| false;
+
+/// The meter aims to look at the clock about this often.
+const POLL_TIME: Duration = Duration::from_millis(1);
+/// Bounds the overrun when cheap steps turn dear.
+const MAX_POLL_STEPS: u64 = 1024;
+
+/// The limits on one run. The default is the solver's own step budget and no time limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget {
+    pub(crate) max_steps: Option<u64>,
+    pub(crate) timeout: Option<Duration>,
+}
+
+impl Budget {
+    /// Allows this many steps.
+    #[must_use]
+    pub fn max_steps(self, max_steps: u64) -> Self {
+        Self { max_steps: Some(max_steps), ..self }
+    }
+
+    /// Allows this much time, on top of the step limit. A run that it cuts off is not repeatable.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+}
+
+/// Counts a search's steps, says when it must end, and remembers its lowest cost.
+pub struct Meter<'a> {
+    steps: u64,
+    /// Steps below this need no other check.
+    checkpoint: u64,
+    limit: u64,
+    deadline: Option<Instant>,
+    stop: Stop<'a>,
+    poll_steps: u64,
+    last_poll: Option<Instant>,
+    halted: bool,
+    best_cost: Option<u64>,
+}
+
+impl<'a> Meter<'a> {
+    pub(crate) fn new(max_steps: u64, timeout: Option<Duration>, stop: Stop<'a>) -> Self {
+        // Without a deadline, short searches never read the clock.
+        let poll_steps = if timeout.is_some() { 1 } else { 64 };
+        Self {
+            steps: 0,
+            checkpoint: max_steps.min(poll_steps),
+            limit: max_steps,
+            deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            stop,
+            poll_steps,
+            last_poll: None,
+            halted: false,
+            best_cost: None,
+        }
+    }
+
+    /// A meter that refuses a step only when `stop` says so.
+    pub(crate) fn unlimited(stop: Stop<'a>) -> Self {
+        Self::new(u64::MAX, None, stop)
+    }
+
+    /// Counts one step and returns true, or returns false if the budget has none left.
+    #[inline]
+    #[must_use]
+    pub fn step(&mut self) -> bool {
+        if self.steps >= self.checkpoint && !self.poll() {
+            return false;
+        }
+        self.steps += 1;
+        true
+    }
+
+    /// Reports the cost of a state that the search has reached; the lowest becomes `best_cost`.
+    #[inline]
+    pub fn record_cost(&mut self, cost: u64) {
+        self.best_cost = Some(self.best_cost.map_or(cost, |best| best.min(cost)));
+    }
+
+    #[cold]
+    fn poll(&mut self) -> bool {
+        if self.is_spent() {
+            return false;
+        }
+        let now = Instant::now();
+        self.halted = self.deadline.is_some_and(|deadline| now >= deadline) || (self.stop)();
+        if self.halted {
+            return false;
+        }
+        if let Some(last) = self.last_poll.replace(now) {
+            self.poll_steps = if now - last < POLL_TIME {
+                (self.poll_steps * 2).min(MAX_POLL_STEPS)
+            } else {
+                self.poll_steps.div_ceil(4)
+            };
+        }
+        self.checkpoint = self.limit.min(self.steps.saturating_add(self.poll_steps));
+        true
+    }
+
+    /// Whether every further step will be refused.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.halted || self.steps >= self.limit
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub(crate) fn best_cost(&self) -> Option<u64> {
+        self.best_cost
+    }
+
+    /// Runs `attempt` with at most `steps` of the remaining budget.
+    pub(crate) fn within<T>(&mut self, steps: u64, attempt: impl FnOnce(&mut Self) -> T) -> T {
+        let limit = self.limit;
+        self.limit = limit.min(self.steps.saturating_add(steps));
+        self.checkpoint = self.checkpoint.min(self.limit);
+        let result = attempt(self);
+        self.limit = limit;
+        result
+    }
+
+    /// Allows `steps` more from here, if that is more than is left.
+    pub(crate) fn renew(&mut self, steps: u64) {
+        self.limit = self.limit.max(self.steps.saturating_add(steps));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drain(meter: &mut Meter<'_>) -> u64 {
+        while meter.step() {}
+        meter.steps()
+    }
+
+    #[test]
+    fn a_budget_is_met_to_the_step() {
+        for budget in [0, 1, 63, 64, 65, 100_003] {
+            assert_eq!(drain(&mut Meter::new(budget, None, NEVER)), budget);
+        }
+    }
+
+    #[test]
+    fn an_attempt_takes_its_share_and_never_more_than_is_left() {
+        let mut meter = Meter::new(25, None, NEVER);
+        assert_eq!(meter.within(10, drain), 10);
+        assert!(!meter.is_spent());
+        assert_eq!(meter.within(100, drain), 25);
+        assert!(meter.is_spent());
+    }
+
+    #[test]
+    fn a_deadline_or_a_stop_ends_an_unlimited_search() {
+        assert_eq!(drain(&mut Meter::new(u64::MAX, Some(Duration::ZERO), NEVER)), 1);
+        assert_eq!(drain(&mut Meter::unlimited(&|| true)), 64);
+    }
+}

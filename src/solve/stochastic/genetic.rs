@@ -1,0 +1,208 @@
+//! `genetic`: a generational genetic algorithm whose genes are whole boxes.
+
+use super::breeding::{Crossover, Member, Selection};
+use super::genome::{Layout, Swap};
+use super::{OpenBox, chance, pick};
+use crate::setting::{Entry, InForce, Parameter, Setting};
+use crate::solve::restarts::{self, Policy, Restarts};
+use crate::solve::{Meter, Solver, Verdict};
+use crate::{Grid, Result, Rng, Shape};
+
+pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
+    name: "genetic",
+    about: "A genetic algorithm on whole boxes. One step is one new individual evaluated.",
+    parameters: &[
+        Parameter { name: "population", default: "20", about: "individuals in a generation" },
+        Parameter { name: "elite", default: "1", about: "the fittest, kept unchanged" },
+        Parameter {
+            name: "selection",
+            default: "tournament",
+            about: "tournament, roulette or rank",
+        },
+        Parameter { name: "tournament", default: "6", about: "entrants (selection=tournament)" },
+        Parameter { name: "crossover", default: "uniform", about: "uniform, point or bands" },
+        Parameter { name: "crossover_rate", default: "0.9", about: "chance of a second parent" },
+        Parameter { name: "mutation_rate", default: "1", about: "chance that a child mutates" },
+        Parameter { name: "swaps", default: "1", about: "swaps within a box in a mutation" },
+        Parameter {
+            name: "restarts",
+            default: "stale",
+            about: "stale, none, fixed, luby or geometric",
+        },
+        Parameter {
+            name: "patience",
+            default: "500",
+            about: "generations with no new best before a restart (restarts=stale)",
+        },
+        restarts::CUTOFF,
+    ],
+    build: |setting| Ok(Box::new(Genetic::read(setting)?)),
+};
+
+struct Genetic {
+    name: String,
+    population: usize,
+    elite: usize,
+    selection: Selection,
+    crossover: Crossover,
+    crossover_chance: u64,
+    mutation_chance: u64,
+    swaps: u32,
+    patience: u64,
+    restarts: Restarts,
+    in_force: InForce,
+}
+
+impl Genetic {
+    fn read(setting: &Setting<'_>) -> Result<Self> {
+        let population = setting.number("population", 2..=10_000)?;
+        let mut policies = vec![("stale", None)];
+        policies.extend(Policy::NAMES.map(|(name, policy)| (name, Some(policy))));
+        let policy = setting.choice("restarts", &policies)?;
+        Ok(Self {
+            name: setting.label(),
+            population,
+            elite: setting.number("elite", 0..=population - 1)?,
+            selection: Selection::read(setting)?,
+            crossover: setting.choice("crossover", &Crossover::NAMES)?,
+            crossover_chance: chance(setting.number("crossover_rate", 0.0..=1.0)?),
+            mutation_chance: chance(setting.number("mutation_rate", 0.0..=1.0)?),
+            swaps: setting.number("swaps", 1..=1000)?,
+            patience: policy
+                .map_or_else(|| setting.number("patience", 1..=u64::MAX), |_| Ok(u64::MAX))?,
+            restarts: Restarts::read(policy.unwrap_or(Policy::None), setting)?,
+            in_force: setting.in_force(),
+        })
+    }
+
+    /// Evolves one population until it holds a solution, goes stale or runs out of steps.
+    #[inline(always)]
+    fn evolve(
+        &self,
+        shape: Shape,
+        pool: &mut Pool,
+        meter: &mut Meter<'_>,
+        rng: &mut Rng,
+    ) -> Verdict {
+        let layout = Layout::new(shape);
+        let words = layout.genome_words();
+        let Pool { clues, boxes, swaps, wheel, parents, children } = pool;
+        let (mut best, mut stale, mut founding) = (u32::MAX, 0, true);
+        while stale < self.patience {
+            stale += 1;
+            // The elite take the last slots and so lose ties, which lets the search cross plateaus.
+            let newborn = self.population - if founding { 0 } else { self.elite };
+            for slot in 0..newborn {
+                if !meter.step() {
+                    return Verdict::Exhausted;
+                }
+                let child = &mut children.genomes[slot * words..][..words];
+                if founding {
+                    child.copy_from_slice(clues);
+                    layout.fill(child, boxes, rng);
+                } else {
+                    let luck = rng.bits();
+                    let mother = self.selection.select(&parents.members, wheel, rng);
+                    let father = self.selection.select(&parents.members, wheel, rng);
+                    let crosses = luck >> 32 < self.crossover_chance;
+                    let his = self.crossover.boxes(shape, rng) * u64::from(crosses);
+                    layout.cross(child, [mother, father].map(|p| parents.genome(p, words)), his);
+                    if luck & 0xffff_ffff < self.mutation_chance {
+                        for _ in 0..self.swaps {
+                            layout.swap(child, swaps[pick(rng.bits() as u32, swaps.len())]);
+                        }
+                    }
+                }
+                let cost = layout.cost(child);
+                children.members[slot] = Member::new(cost, slot);
+                if cost < best {
+                    (best, stale) = (cost, 0);
+                    meter.record_cost(cost.into());
+                    if cost == 0 {
+                        return Verdict::Solved(layout.to_grid(child));
+                    }
+                    if swaps.is_empty() {
+                        // The one way to fill the boxes fails, which is a proof.
+                        return Verdict::Unsolvable;
+                    }
+                }
+            }
+            parents.bequeath(children, newborn, words);
+            std::mem::swap(parents, children);
+            self.selection.prepare(&mut parents.members, wheel);
+            founding = false;
+        }
+        Verdict::Exhausted
+    }
+}
+
+/// What a search allocates, kept across restarts.
+struct Pool {
+    clues: Vec<u64>,
+    boxes: Vec<OpenBox>,
+    swaps: Vec<Swap>,
+    wheel: Vec<f64>,
+    parents: Generation,
+    children: Generation,
+}
+
+#[derive(Clone)]
+struct Generation {
+    members: Vec<Member>,
+    genomes: Vec<u64>,
+}
+
+impl Generation {
+    #[inline(always)]
+    fn genome(&self, member: Member, words: usize) -> &[u64] {
+        &self.genomes[member.slot() * words..][..words]
+    }
+
+    /// Copies the fittest into the slots of `next` from `first_slot` on.
+    #[inline(always)]
+    fn bequeath(&mut self, next: &mut Self, first_slot: usize, words: usize) {
+        let elite = self.members.len() - first_slot;
+        if elite > 1 {
+            self.members.sort_unstable();
+        } else if let Some(&fittest) = self.members.iter().min() {
+            self.members[0] = fittest;
+        }
+        for (slot, &member) in (first_slot..).zip(&self.members[..elite]) {
+            next.genomes[slot * words..][..words].copy_from_slice(self.genome(member, words));
+            next.members[slot] = Member::new(member.cost(), slot);
+        }
+    }
+}
+
+impl Solver for Genetic {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn steps(&self) -> &str {
+        "evaluations"
+    }
+
+    // An evaluation's cost grows with the board, so this is a few seconds on each.
+    fn default_max_steps(&self, shape: Shape) -> u64 {
+        if shape.side() <= 9 { 50_000_000 } else { 10_000_000 }
+    }
+
+    fn settings(&self, _: Shape) -> String {
+        self.in_force.describe(&[])
+    }
+
+    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
+        let shape = puzzle.shape();
+        let (clues, boxes) = (Layout::new(shape).clues(puzzle), OpenBox::all(puzzle));
+        let members = vec![Member::default(); self.population];
+        let parents = Generation { members, genomes: vec![0; self.population * clues.len()] };
+        let (swaps, children) = (Swap::all(&boxes), parents.clone());
+        let mut pool = Pool { clues, boxes, swaps, wheel: Vec::new(), parents, children };
+        self.restarts.run(meter, |meter| match shape {
+            // With the shape a constant, the compiler unrolls every loop over boxes.
+            Shape::NINE => self.evolve(Shape::NINE, &mut pool, meter, rng),
+            _ => self.evolve(shape, &mut pool, meter, rng),
+        })
+    }
+}

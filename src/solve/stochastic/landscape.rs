@@ -1,0 +1,186 @@
+//! A state under Metropolis swaps, with the count tables that price a swap in O(1).
+
+use super::{Free, OpenBox, chance, pairs, pick};
+use crate::board::MAX_SIDE;
+use crate::solve::Meter;
+use crate::{Grid, Rng};
+
+const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
+/// Stands in for a line that both cells of a swap share. Its counts stay at 2, where losing or
+/// gaining a digit costs nothing, so the loop needs no branch for that case.
+const SHARED_LINE: u8 = 255;
+
+/// Two free cells of one box, each with its row and its column as lines of the count table.
+#[derive(Clone, Copy)]
+struct Swap {
+    cells: [u16; 2],
+    lines: [[u8; 2]; 2],
+}
+
+impl Swap {
+    fn new((a, b): (Free, Free)) -> Self {
+        let lines = |a: u8, b: u8| if a == b { [SHARED_LINE; 2] } else { [a, b] };
+        let column = |free: Free| free.place.column + MAX_SIDE as u8;
+        Self {
+            cells: [a.cell as u16, b.cell as u16],
+            lines: [lines(a.place.row, b.place.row), lines(column(a), column(b))],
+        }
+    }
+}
+
+/// The chance of accepting each change of cost, from -4 to 4, at one temperature.
+pub(super) struct Metropolis([u64; 9]);
+
+impl Metropolis {
+    pub(super) fn at(temperature: f64) -> Self {
+        let mut bounds = [chance(1.0); 9];
+        for (rise, bound) in (1..).zip(&mut bounds[5..]) {
+            *bound = chance(libm::exp(-f64::from(rise) / temperature));
+        }
+        Self(bounds)
+    }
+}
+
+/// The tables are sized so that no index in the hot loop needs a bounds check.
+struct Tables {
+    /// By cell, counted from 0.
+    digits: [u8; MAX_CELLS],
+    /// By line (rows, then columns from `MAX_SIDE`) and digit.
+    counts: [[u8; MAX_SIDE]; 256],
+}
+
+pub(super) struct Landscape<'a> {
+    puzzle: &'a Grid,
+    boxes: Vec<OpenBox>,
+    swaps: Vec<Swap>,
+    tables: Box<Tables>,
+    cost: u32,
+}
+
+impl<'a> Landscape<'a> {
+    /// Call [`Self::randomise`] before anything that reads the state.
+    pub(super) fn new(puzzle: &'a Grid) -> Self {
+        let boxes = OpenBox::all(puzzle);
+        let swaps = boxes.iter().flat_map(|open| pairs(&open.cells)).map(Swap::new).collect();
+        let mut tables = Box::new(Tables { digits: [0; MAX_CELLS], counts: [[0; MAX_SIDE]; 256] });
+        tables.counts[usize::from(SHARED_LINE)].fill(2);
+        for (digit, clue) in tables.digits.iter_mut().zip(puzzle.cells()) {
+            *digit = clue.saturating_sub(1);
+        }
+        Self { puzzle, boxes, swaps, tables, cost: 0 }
+    }
+
+    /// Moves to a uniformly random state.
+    pub(super) fn randomise(&mut self, meter: &mut Meter<'_>, rng: &mut Rng) {
+        let shape = self.puzzle.shape();
+        let Tables { digits, counts } = &mut *self.tables;
+        for open in &mut self.boxes {
+            open.fill(rng).for_each(|(free, digit)| digits[free.cell] = digit);
+        }
+        counts[..shape.side()].fill([0; MAX_SIDE]);
+        counts[MAX_SIDE..][..shape.side()].fill([0; MAX_SIDE]);
+        self.cost = 2 * shape.cells() as u32;
+        for (place, &digit) in shape.places().zip(&*digits) {
+            let [row, column, _] = place.units();
+            for line in [row, MAX_SIDE + column] {
+                let count = &mut counts[line][usize::from(digit)];
+                self.cost -= u32::from(*count == 0);
+                *count += 1;
+            }
+        }
+        meter.record_cost(self.cost.into());
+    }
+
+    pub(super) fn cost(&self) -> u32 {
+        self.cost
+    }
+
+    /// Whether there is only one state.
+    pub(super) fn is_rigid(&self) -> bool {
+        self.swaps.is_empty()
+    }
+
+    pub(super) fn to_grid(&self) -> Grid {
+        let shape = self.puzzle.shape();
+        Grid::from_valid(shape, self.tables.digits[..shape.cells()].iter().map(|d| d + 1).collect())
+    }
+
+    /// Proposes swaps. Returns false if a solution or the meter ended it before `proposals`.
+    pub(super) fn walk(
+        &mut self,
+        rule: &Metropolis,
+        proposals: u64,
+        meter: &mut Meter<'_>,
+        rng: &mut Rng,
+    ) -> bool {
+        let Tables { digits, counts } = &mut *self.tables;
+        let (mut cost, mut best, mut left) = (self.cost, self.cost, proposals);
+        // A local copy stays in registers.
+        let mut stream = rng.clone();
+        while left > 0 && cost > 0 && meter.step() {
+            left -= 1;
+            let bits = stream.bits();
+            let swap = self.swaps[pick((bits >> 32) as u32, self.swaps.len())];
+            let [first, second] = swap.cells.map(|cell| usize::from(cell) % MAX_CELLS);
+            let [a, b] = [first, second].map(|cell| usize::from(digits[cell]) % MAX_SIDE);
+            let lines = swap.lines.map(|pair| pair.map(usize::from));
+
+            // The change in cost, plus 4.
+            let mut change = 0;
+            for [here, there] in lines {
+                change += u32::from(counts[here][a] == 1) + u32::from(counts[here][b] != 0);
+                change += u32::from(counts[there][b] == 1) + u32::from(counts[there][a] != 0);
+            }
+            if bits & 0xffff_ffff < rule.0[change as usize] {
+                for [here, there] in lines {
+                    counts[here][a] -= 1;
+                    counts[here][b] += 1;
+                    counts[there][b] -= 1;
+                    counts[there][a] += 1;
+                }
+                digits.swap(first, second);
+                cost = cost + change - 4;
+                best = best.min(cost);
+            }
+        }
+        *rng = stream;
+        self.cost = cost;
+        meter.record_cost(best.into());
+        left == 0 && cost > 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::solve::NEVER;
+    use crate::Rng;
+    use crate::testing::{any_planted, missing_digits, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn the_running_cost_equals_a_recount(puzzle in any_planted(64, 0.0..0.7), seed: u64) {
+            let (mut meter, mut rng) = (Meter::unlimited(NEVER), Rng::new(seed));
+            let mut landscape = Landscape::new(&puzzle);
+            prop_assume!(!landscape.is_rigid());
+            for temperature in [0.0, 0.4, 5.0] {
+                landscape.randomise(&mut meter, &mut rng);
+                landscape.walk(&Metropolis::at(temperature), 2000, &mut meter, &mut rng);
+                prop_assert_eq!(landscape.cost(), missing_digits(&landscape.to_grid()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_rise_is_accepted_with_its_boltzmann_factor() {
+        let bounds = Metropolis::at(0.5).0.map(|bound| bound as f64 / 2f64.powi(32));
+        assert_eq!(bounds[..5], [1.0; 5]);
+        assert!((bounds[5] - (-2f64).exp()).abs() < 1e-9);
+        assert!((bounds[8] - (-8f64).exp()).abs() < 1e-9);
+        assert_eq!(Metropolis::at(0.0).0[5..], [0; 4]);
+    }
+}

@@ -1,0 +1,68 @@
+//! Local search over grids whose boxes are already right.
+//!
+//! A state fills each box with its missing digits. Its cost is the number of digits missing from
+//! rows and columns, so a state of cost 0 is a solution.
+
+pub(super) mod anneal;
+mod breeding;
+pub(super) mod genetic;
+mod genome;
+mod landscape;
+mod schedule;
+
+use super::set_bits;
+use crate::board::Place;
+use crate::{Grid, Rng};
+
+/// A blank cell.
+#[derive(Clone, Copy)]
+struct Free {
+    cell: usize,
+    place: Place,
+}
+
+/// What one box leaves open: as many cells as digits. Digits count from 0 here.
+#[derive(Clone, Default)]
+struct OpenBox {
+    cells: Vec<Free>,
+    digits: Vec<u8>,
+}
+
+impl OpenBox {
+    /// Every box of a puzzle whose clues do not clash.
+    fn all(puzzle: &Grid) -> Vec<Self> {
+        let shape = puzzle.shape();
+        let [.., held] = puzzle.digits_by_unit();
+        let open = |held: &u64| Self {
+            cells: Vec::with_capacity(shape.side()),
+            digits: set_bits(shape.all_digits() & !held).map(|digit| digit as u8).collect(),
+        };
+        let mut boxes: Vec<Self> = held[..shape.side()].iter().map(open).collect();
+        for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
+            boxes[usize::from(place.box_index)].cells.push(Free { cell, place });
+        }
+        boxes
+    }
+
+    /// A uniformly random filling.
+    fn fill(&mut self, rng: &mut Rng) -> impl Iterator<Item = (Free, u8)> {
+        rng.shuffle(&mut self.digits);
+        self.cells.iter().copied().zip(self.digits.iter().copied())
+    }
+}
+
+/// Every unordered pair of `items`.
+fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+    (0..items.len()).flat_map(move |i| items[..i].iter().map(move |&first| (first, items[i])))
+}
+
+/// An index below `len` from 32 random bits. Its bias, under `len / 2^32`, is nothing to a search.
+#[inline(always)]
+fn pick(bits: u32, len: usize) -> usize {
+    ((u64::from(bits) * len as u64) >> 32) as usize
+}
+
+/// The bound below which 32 random bits fall with this probability.
+fn chance(probability: f64) -> u64 {
+    (probability.min(1.0) * 4_294_967_296.0) as u64
+}
