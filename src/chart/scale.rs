@@ -1,0 +1,144 @@
+//! The range of an axis, and where a value falls on it: 0 at its start and 1 at its end.
+
+use super::Kind;
+use super::ticks::{Ticks, ticks};
+
+/// Values are held within this and its reciprocal, so that no range overflows or vanishes.
+const LARGEST: f64 = 1e280;
+
+/// Where zero sits on a log axis, and where the axis breaks above it.
+const ZERO_ROW: f64 = 0.035;
+const BREAK: f64 = 0.085;
+
+/// A mapping from values to fractions of an axis.
+pub(super) struct Scale {
+    kind: Kind,
+    /// The ends of the range: as powers of ten, on a log axis.
+    low: f64,
+    high: f64,
+    /// The label of the row for what a log axis cannot show, if any value needs it.
+    zero_row: Option<&'static str>,
+}
+
+impl Scale {
+    /// Covers the finite `values` and interval `ends`, with `margin` of the axis free at each end.
+    pub(super) fn new(kind: Kind, values: &[f64], ends: &[f64], margin: f64) -> Self {
+        let log = kind == Kind::Log;
+        let least = values.iter().copied().filter(|v| v.is_finite()).fold(1.0, f64::min);
+        let zero_row = (log && least <= 0.0).then_some(if least < 0.0 { "≤ 0" } else { "0" });
+
+        let always: &[f64] = if kind == Kind::Share { &[0.0, 1.0] } else { &[] };
+        let (mut low, mut high) = (values.iter().chain(ends).chain(always))
+            .filter(|&&value| value.is_finite() && (value > 0.0 || !log))
+            .map(|&value| straighten(kind, tame(kind, value)))
+            .fold(None, |range, at| {
+                Some(range.map_or((at, at), |(low, high)| (at.min(low), at.max(high))))
+            })
+            .unwrap_or((0.0, 1.0));
+
+        let size = if log { 1.0 } else { low.abs().max(high.abs()) };
+        if high - low <= (size * 1e-9).max(1.0 / LARGEST) {
+            let reach = match kind {
+                Kind::Log => 0.5,
+                Kind::Integer => (size * 1e-3).max(1.0),
+                _ if size < 1.0 / LARGEST => 1.0,
+                _ => size / 10.0,
+            };
+            (low, high) = (low - reach, high + reach);
+        }
+        if kind == Kind::Integer {
+            (low, high) = (low.floor(), high.ceil());
+        }
+        let room = (high - low) * margin / (1.0 - 2.0 * margin);
+        let limit = if log { 300.0 } else { f64::MAX };
+        Self { kind, low: (low - room).max(-limit), high: (high + room).min(limit), zero_row }
+    }
+
+    /// Where `value` falls. What is out of range falls on the nearer end.
+    pub(super) fn place(&self, value: f64) -> f64 {
+        if value.is_infinite() {
+            return value.clamp(0.0, 1.0);
+        }
+        if self.kind == Kind::Log && value <= 0.0 {
+            return self.zero_row.map_or(0.0, |_| ZERO_ROW);
+        }
+        self.fraction(tame(self.kind, value))
+    }
+
+    fn fraction(&self, value: f64) -> f64 {
+        let start = self.axis_break().unwrap_or(0.0);
+        let along = (straighten(self.kind, value) - self.low) / (self.high - self.low);
+        start + (1.0 - start) * along.clamp(0.0, 1.0)
+    }
+
+    /// Where the axis breaks between the zero row and the rest.
+    pub(super) fn axis_break(&self) -> Option<f64> {
+        self.zero_row.map(|_| BREAK)
+    }
+
+    /// The densest ticks, already placed, whose labels stay apart on an axis `length` long, where
+    /// a label takes `extent` of that length.
+    pub(super) fn ticks(&self, length: f64, extent: impl Fn(&str) -> f64) -> Ticks {
+        let apart = |ticks: &Ticks| {
+            ticks.labelled.windows(2).all(|pair| {
+                (pair[1].0 - pair[0].0) * length >= (extent(&pair[0].1) + extent(&pair[1].1)) / 2.0
+            })
+        };
+        (3..=10).rev().map(|most| self.placed(most)).find(apart).unwrap_or_else(|| self.placed(2))
+    }
+
+    fn placed(&self, most: usize) -> Ticks {
+        let (low, high) = match self.kind {
+            Kind::Log => (libm::exp10(self.low), libm::exp10(self.high)),
+            _ => (self.low, self.high),
+        };
+        let Ticks { labelled, minor } = ticks(self.kind, low, high, most);
+        let clear = |at: &f64| self.axis_break().is_none_or(|gap| *at > gap + 0.02);
+        let labelled = labelled.into_iter().map(|(value, label)| (self.fraction(value), label));
+        let zero = self.zero_row.map(|label| (ZERO_ROW, label.to_owned()));
+        Ticks {
+            labelled: zero.into_iter().chain(labelled.filter(|(at, _)| clear(at))).collect(),
+            minor: minor.into_iter().map(|value| self.fraction(value)).filter(clear).collect(),
+        }
+    }
+}
+
+/// The coordinate in which an axis is evenly spaced.
+fn straighten(kind: Kind, value: f64) -> f64 {
+    if kind == Kind::Log { libm::log10(value) } else { value }
+}
+
+/// The nearest value that [`LARGEST`] allows.
+fn tame(kind: Kind, value: f64) -> f64 {
+    value.clamp(if kind == Kind::Log { 1.0 / LARGEST } else { -LARGEST }, LARGEST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn infinite_ends_reach_the_edge_and_leave_the_range_alone() {
+        let scale = Scale::new(Kind::Log, &[1.0, 100.0], &[0.0, f64::INFINITY], 0.1);
+        let places = [0.0, 1.0, 10.0, 100.0, f64::INFINITY].map(|value| scale.place(value));
+        assert_eq!(places.map(|at| (at * 1e3).round()), [0.0, 100.0, 500.0, 900.0, 1000.0]);
+        assert_eq!(scale.axis_break(), None);
+    }
+
+    #[test]
+    fn zero_has_a_labelled_row_below_the_break() {
+        for (least, label) in [(0.0, "0"), (-3.0, "≤ 0")] {
+            let scale = Scale::new(Kind::Log, &[least, 1.0, 100.0], &[], 0.05);
+            assert!(scale.place(least) < BREAK && BREAK < scale.place(1.0));
+            let ticks = scale.ticks(300.0, |_| 15.0);
+            assert_eq!(ticks.labelled[0], (scale.place(least), label.to_owned()));
+        }
+    }
+
+    #[test]
+    fn wide_labels_are_thinned() {
+        let scale = Scale::new(Kind::Linear, &[0.0, 80.0], &[], 0.05);
+        let count = |extent| scale.ticks(500.0, |_| extent).labelled.len();
+        assert_eq!((count(20.0), count(100.0)), (9, 5));
+    }
+}
