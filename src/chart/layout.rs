@@ -1,0 +1,155 @@
+//! Where everything goes, in pixels: title, plot, legend and caption, from the top down.
+
+use super::scale::Scale;
+use super::svg::Spot;
+use super::text::{self, LEADING};
+use super::ticks::Ticks;
+use super::{Chart, Point, legend};
+
+/// Across a two-column page this makes the tick labels about 9 pt.
+const WIDTH: f64 = 720.0;
+const MARGIN: f64 = 16.0;
+const PLOT_HEIGHT: f64 = 340.0;
+/// The image widens sooner than let long labels squeeze the plot below this.
+const LEAST_PLOT_WIDTH: f64 = 540.0;
+
+pub(super) const TICK_LENGTH: f64 = 4.0;
+pub(super) const TICK_SIZE: f64 = 13.0;
+const TITLE_SIZE: f64 = 17.0;
+const AXIS_SIZE: f64 = 14.0;
+const CAPTION_SIZE: f64 = 12.0;
+
+/// How a line of text lies on its spot, which is halfway up its letters.
+#[derive(Clone, Copy)]
+pub(super) enum Align {
+    Left,
+    Centre,
+    /// Centred, and reading upwards.
+    Upward,
+}
+
+/// One line of text.
+pub(super) struct Label {
+    pub(super) text: String,
+    pub(super) size: f64,
+    pub(super) spot: Spot,
+    pub(super) align: Align,
+}
+
+/// Sets lines one after another from the edge at `start`, and returns the room they take.
+pub(super) fn stack(
+    labels: &mut Vec<Label>,
+    lines: Vec<String>,
+    size: f64,
+    (x, y): Spot,
+    align: Align,
+) -> f64 {
+    let depth = lines.len() as f64 * size * LEADING;
+    labels.extend(lines.into_iter().enumerate().map(|(index, text)| {
+        let offset = (index as f64 + 0.5) * size * LEADING;
+        let spot = if let Align::Upward = align { (x + offset, y) } else { (x, y + offset) };
+        Label { text, size, spot, align }
+    }));
+    depth
+}
+
+/// An axis in its place.
+pub(super) struct Ruler {
+    pub(super) scale: Scale,
+    pub(super) ticks: Ticks,
+    /// The pixel at the low end of the scale.
+    pub(super) start: f64,
+    pub(super) end: f64,
+}
+
+impl Ruler {
+    /// The pixel at a fraction of the axis.
+    pub(super) fn along(&self, fraction: f64) -> f64 {
+        self.start + (self.end - self.start) * fraction
+    }
+
+    /// The pixel of a value.
+    pub(super) fn pixel(&self, value: f64) -> f64 {
+        self.along(self.scale.place(value))
+    }
+}
+
+/// The rectangle that holds the data.
+pub(super) struct Plot {
+    pub(super) x: Ruler,
+    pub(super) y: Ruler,
+}
+
+impl Plot {
+    pub(super) fn spot(&self, point: &Point) -> Spot {
+        (self.x.pixel(point.x), self.y.pixel(point.y))
+    }
+}
+
+pub(super) struct Layout {
+    pub(super) width: f64,
+    pub(super) height: f64,
+    pub(super) plot: Plot,
+    /// All text but the tick labels.
+    pub(super) labels: Vec<Label>,
+    /// The legend's keys, as SVG.
+    pub(super) keys: String,
+}
+
+impl Layout {
+    pub(super) fn new(chart: &Chart) -> Self {
+        let (x_scale, y_scale) = scales(chart);
+        let tick_width = |label: &str| text::width(label, TICK_SIZE);
+        let widest = |ticks: &Ticks| {
+            ticks.labelled.iter().map(|(_, label)| tick_width(label)).fold(0.0, f64::max)
+        };
+        let x_ticks = x_scale.ticks(LEAST_PLOT_WIDTH, |label| tick_width(label) + 10.0);
+        let y_ticks = y_scale.ticks(PLOT_HEIGHT, |_| TICK_SIZE * LEADING);
+
+        let y_label = text::wrap(&chart.y.label, AXIS_SIZE, PLOT_HEIGHT);
+        let y_depth = y_label.len() as f64 * AXIS_SIZE * LEADING + 6.0 + widest(&y_ticks);
+        // A label at either end of the x axis sticks out by half its width.
+        let overhang = widest(&x_ticks) / 2.0;
+        let left = (MARGIN + y_depth + 2.0 * TICK_LENGTH).max(overhang + 4.0).ceil();
+        let right_margin = MARGIN.max(overhang + 4.0).ceil();
+        let width = WIDTH.max(left + LEAST_PLOT_WIDTH + right_margin);
+        let right = width - right_margin;
+        let (middle, room) = ((left + right) / 2.0, width - 2.0 * MARGIN);
+
+        let mut labels = Vec::new();
+        let title = text::wrap(&chart.title, TITLE_SIZE, right - left);
+        let title_depth = stack(&mut labels, title, TITLE_SIZE, (middle, 12.0), Align::Centre);
+        let top = (18.0 + title_depth).round();
+        let bottom = top + PLOT_HEIGHT;
+        stack(&mut labels, y_label, AXIS_SIZE, (MARGIN - 2.0, (top + bottom) / 2.0), Align::Upward);
+
+        let mut y = bottom + 2.0 * TICK_LENGTH + TICK_SIZE + 3.0;
+        let x_label = text::wrap(&chart.x.label, AXIS_SIZE, right - left);
+        y += stack(&mut labels, x_label, AXIS_SIZE, (middle, y), Align::Centre);
+        let (keys, depth) = legend::place(&chart.series, &mut labels, (MARGIN, y), room, middle);
+        y += depth;
+        let caption = text::wrap(&chart.caption, CAPTION_SIZE, room);
+        if !caption.is_empty() {
+            y += 10.0 + stack(&mut labels, caption, CAPTION_SIZE, (MARGIN, y + 10.0), Align::Left);
+        }
+
+        let plot = Plot {
+            x: Ruler { scale: x_scale, ticks: x_ticks, start: left, end: right },
+            y: Ruler { scale: y_scale, ticks: y_ticks, start: bottom, end: top },
+        };
+        Self { width, height: (y + 12.0).ceil(), plot, labels, keys }
+    }
+}
+
+fn scales(chart: &Chart) -> (Scale, Scale) {
+    let points = || chart.series.iter().flat_map(|series| &series.points);
+    let drawn = || points().filter(|point| point.y.is_finite());
+    let xs: Vec<_> = points().map(|point| point.x).collect();
+    let ys: Vec<_> = drawn().map(|point| point.y).collect();
+    let ends: Vec<_> = drawn()
+        .filter_map(|point| point.interval)
+        .flat_map(|(low, high)| (low != 0.0).then_some(low).into_iter().chain([high]))
+        .collect();
+    // The margin on y leaves room for an arrow above the highest point.
+    (Scale::new(chart.x.kind, &xs, &[], 0.025), Scale::new(chart.y.kind, &ys, &ends, 0.05))
+}
