@@ -1,1 +1,205 @@
-//! Charts.
+//! Line charts with intervals, as SVG and PNG. This module knows no Sudoku.
+//!
+//! ```
+//! use montedoku::chart::{Axis, Chart, Mark, Point, Series};
+//!
+//! let anneal = [
+//!     Point::new(20.0, 900.0).interval(810.0, 1_020.0),
+//!     Point::new(24.0, 7_400.0).interval(6_100.0, 9_300.0).mark(Mark::Censored),
+//!     Point::new(28.0, 1e4).interval(1e4, f64::INFINITY).mark(Mark::LowerBound),
+//! ];
+//! let chart = Chart::new("Difficulty", Axis::integer("Clues"), Axis::log("Median steps"))
+//!     .series(Series::new("anneal", anneal))
+//!     .caption("400 puzzles a point, with 95% intervals.");
+//!
+//! assert!(chart.svg()?.starts_with("<svg"));
+//! assert!(chart.png()?.starts_with(b"\x89PNG"));
+//! # Ok::<(), montedoku::Error>(())
+//! ```
+
+mod curves;
+mod frame;
+mod layout;
+mod legend;
+mod markers;
+mod raster;
+mod scale;
+mod style;
+mod svg;
+#[cfg(test)]
+mod tests;
+mod text;
+mod ticks;
+
+use crate::Result;
+use style::Style;
+
+/// A titled plot of any number of series, with a legend and a caption under it.
+///
+/// Any data can be drawn, none included, and the same chart always gives the same bytes.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Chart {
+    title: String,
+    caption: String,
+    x: Axis,
+    y: Axis,
+    series: Vec<Series>,
+}
+
+impl Chart {
+    /// A chart with no series yet. An empty title takes no room.
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
+        Self { title: title.into(), caption: String::new(), x, y, series: Vec::new() }
+    }
+
+    /// Sets the text under the plot. It wraps, `\n` starts a new line, and the image grows to fit.
+    pub fn caption(mut self, text: impl Into<String>) -> Self {
+        self.caption = text.into();
+        self
+    }
+
+    /// Adds a series, drawn over those before it.
+    ///
+    /// Where series coincide, their markers take turns. If one cannot be left out, as when it
+    /// has a [`Mark`], they stand slightly apart instead.
+    pub fn series(mut self, mut series: Series) -> Self {
+        series.style.get_or_insert(self.series.len());
+        self.series.push(series);
+        self
+    }
+
+    /// The chart as an SVG file. It has no prolog and no ids, so an HTML page can inline many.
+    pub fn svg(&self) -> Result<String> {
+        svg::document(self)
+    }
+
+    /// The chart as a 300 dpi PNG, at least 2,160 pixels wide.
+    ///
+    /// Its only font is DejaVu Sans. Characters that this lacks, such as Chinese, show as boxes.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        raster::png(&self.svg()?)
+    }
+}
+
+/// The label and kind of an axis. Its range comes from the data.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    label: String,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Linear,
+    Integer,
+    Log,
+    Share,
+}
+
+impl Axis {
+    /// An evenly spaced axis.
+    pub fn linear(label: impl Into<String>) -> Self {
+        Self { label: label.into(), kind: Kind::Linear }
+    }
+
+    /// An evenly spaced axis with ticks only at whole numbers.
+    pub fn integer(label: impl Into<String>) -> Self {
+        Self { label: label.into(), kind: Kind::Integer }
+    }
+
+    /// A logarithmic axis. Zero and below get a row of their own, beyond a break in the axis.
+    pub fn log(label: impl Into<String>) -> Self {
+        Self { label: label.into(), kind: Kind::Log }
+    }
+
+    /// An axis that shows 0 to 1 as 0% to 100%, and grows for values outside them.
+    pub fn share(label: impl Into<String>) -> Self {
+        Self { label: label.into(), kind: Kind::Share }
+    }
+}
+
+/// Points joined by a line.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Series {
+    label: String,
+    /// In order of x, which is finite.
+    points: Vec<Point>,
+    style: Option<usize>,
+}
+
+impl Series {
+    /// A series of points in any order. An empty label keeps it out of the legend.
+    pub fn new(label: impl Into<String>, points: impl IntoIterator<Item = Point>) -> Self {
+        let mut points: Vec<_> = points.into_iter().filter(|point| point.x.is_finite()).collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        Self { label: label.into(), points, style: None }
+    }
+
+    /// Chooses the colour, marker and dash, so that one thing looks the same on every chart.
+    ///
+    /// The default is the position of the series in its chart, from 0. Any 30 consecutive styles
+    /// differ even in greyscale.
+    pub fn style(mut self, index: usize) -> Self {
+        self.style = Some(index);
+        self
+    }
+
+    fn look(&self) -> Style {
+        Style::new(self.style.unwrap_or_default())
+    }
+
+    /// The stretches of points between gaps.
+    fn runs(&self) -> impl Iterator<Item = &[Point]> {
+        self.points.split(|point| !point.y.is_finite()).filter(|run| !run.is_empty())
+    }
+
+    /// Whether there are too few points to read as a curve.
+    fn is_sparse(&self) -> bool {
+        self.runs().flatten().count() <= 3
+    }
+}
+
+/// One value of a series.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Point {
+    x: f64,
+    y: f64,
+    interval: Option<(f64, f64)>,
+    mark: Option<Mark>,
+}
+
+impl Point {
+    /// A point. If `y` is NaN or infinite it is a gap in the line; if `x` is, it is left out.
+    pub fn new(x: f64, y: f64) -> Self {
+        Self { x, y, interval: None, mark: None }
+    }
+
+    /// Sets the interval around y: a band between neighbours, or an error bar where the series has
+    /// at most three points or no neighbour has an interval.
+    ///
+    /// `high` may be infinity, and `low` zero or minus infinity. Such ends never set the range of
+    /// the axis: the band runs as far as the plot does. A NaN at either end means no interval.
+    pub fn interval(mut self, low: f64, high: f64) -> Self {
+        self.interval = (!low.is_nan() && !high.is_nan()).then(|| (low.min(high), low.max(high)));
+        self
+    }
+
+    /// Qualifies y. The legend explains the mark, and a marked point always keeps its marker.
+    pub fn mark(mut self, mark: Mark) -> Self {
+        self.mark = Some(mark);
+        self
+    }
+}
+
+/// A warning about the y of a [`Point`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mark {
+    /// Some runs here exhausted their budget, but y is still a true estimate: a hollow marker.
+    Censored,
+    /// y is only a lower bound: an arrow that rises from it.
+    LowerBound,
+}

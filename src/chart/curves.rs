@@ -1,0 +1,57 @@
+//! The lines of the series, and the bands or error bars of their intervals.
+
+use super::layout::Plot;
+use super::svg::Spot;
+use super::{Point, Series};
+
+/// Bands first, so that none veils another series' line.
+pub(super) fn draw(series: &[Series], plot: &Plot) -> String {
+    // Many bands pile up, so each is fainter.
+    let opacity = if series.len() > 5 { 0.1 } else { 0.18 };
+    let mut svg: String = series.iter().map(|series| intervals(series, plot, opacity)).collect();
+    for series in series {
+        for run in series.runs().filter(|run| run.len() > 1) {
+            let spots: Vec<_> = run.iter().map(|point| plot.spot(point)).collect();
+            svg += &series.look().line(&extremes(&spots));
+        }
+    }
+    svg
+}
+
+fn intervals(series: &Series, plot: &Plot, opacity: f64) -> String {
+    let ends = |point: &Point| -> Option<(Spot, Spot)> {
+        let (x, (low, high)) = (plot.x.pixel(point.x), point.interval?);
+        Some(((x, plot.y.pixel(low)), (x, plot.y.pixel(high))))
+    };
+    // A cap says that the interval ends there, which at the edge of the plot it does not.
+    let inside = |&(_, y): &Spot| plot.y.end < y && y < plot.y.start;
+    let (style, sparse) = (series.look(), series.is_sparse());
+
+    let mut svg = String::new();
+    for stretch in series.runs().flat_map(|run| run.split(|point| point.interval.is_none())) {
+        let (lows, highs): (Vec<_>, Vec<_>) = stretch.iter().filter_map(ends).unzip();
+        let has_width = lows.windows(2).any(|pair| pair[0].0 != pair[1].0);
+        if has_width && !sparse {
+            let outline: Vec<_> =
+                extremes(&highs).into_iter().chain(extremes(&lows).into_iter().rev()).collect();
+            svg += &style.band(&outline, opacity);
+        } else {
+            for (low, high) in lows.into_iter().zip(highs) {
+                svg += &style.bar(low, high, [low, high].into_iter().filter(inside));
+            }
+        }
+    }
+    svg
+}
+
+/// The highest and lowest spot in each column of pixels, in order. A line is wider than a column,
+/// so the others would add only bytes and time.
+fn extremes(spots: &[Spot]) -> Vec<Spot> {
+    let mut kept = Vec::new();
+    for column in spots.chunk_by(|a, b| a.0.floor() == b.0.floor()) {
+        let by_height = |&a: &usize, &b: &usize| column[a].1.total_cmp(&column[b].1);
+        let pair = [(0..column.len()).min_by(by_height), (0..column.len()).max_by(by_height)];
+        kept.extend((0..column.len()).filter(|&at| pair.contains(&Some(at))).map(|at| column[at]));
+    }
+    kept
+}
