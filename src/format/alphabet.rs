@@ -1,0 +1,202 @@
+//! Symbols to digits. The first puzzle with a clue settles the alphabet of its whole file.
+
+use super::cell::{Cell, Symbol};
+use super::line::{MAX_PACKED_SIDE, from_packed};
+use super::message::{Fault, Parsed};
+use super::parse_line;
+use crate::{Grid, Shape};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Alphabet {
+    /// `1-9` then `A-P`, or numbers; `0` is a blank.
+    Standard,
+    /// `A` is 1; `0` is a blank.
+    Letters,
+    /// `0-F` on a 16×16 board; `0` is 1.
+    Hex,
+}
+
+impl Alphabet {
+    /// The digit that `symbol` stands for, with 0 for a blank, if it has one on this board.
+    fn digit(self, symbol: Symbol, side: usize) -> Option<u8> {
+        let digit = match (self, symbol) {
+            (_, Symbol::Blank(_)) | (Self::Letters, Symbol::Number(0)) => 0,
+            (Self::Standard, Symbol::Number(number)) => number,
+            (Self::Standard, Symbol::Letter(letter)) if side <= MAX_PACKED_SIDE => letter + 10,
+            (Self::Letters, Symbol::Letter(letter)) => letter + 1,
+            (Self::Hex, Symbol::Number(number @ ..10)) => number + 1,
+            (Self::Hex, Symbol::Letter(letter)) => letter + 11,
+            _ => return None,
+        };
+        (usize::from(digit) <= side).then_some(digit)
+    }
+
+    fn name(self, side: usize) -> String {
+        let letter = |count: usize| Symbol::Letter(count.min(26) as u8 - 1);
+        match self {
+            Self::Standard if side == 10 => "1-9 and A".into(),
+            Self::Standard if (11..=MAX_PACKED_SIDE).contains(&side) => {
+                format!("1-9 and A-{}", letter(side - 9))
+            }
+            Self::Standard => format!("1-{side}"),
+            Self::Letters => format!("A-{}", letter(side)),
+            Self::Hex => "0-9 and A-F".into(),
+        }
+    }
+}
+
+/// What one puzzle's symbols say about its alphabet.
+#[derive(Default)]
+struct Census {
+    zeros: usize,
+    /// Whether a blank other than `0` occurs.
+    blanks: bool,
+    largest_number: usize,
+    /// The letters that occur, with `A` as bit 0.
+    letters: u32,
+}
+
+impl Census {
+    fn of(cells: &[Cell]) -> Self {
+        let mut census = Self::default();
+        for cell in cells {
+            match cell.symbol {
+                Symbol::Number(0) => census.zeros += 1,
+                Symbol::Number(n) => census.largest_number = census.largest_number.max(n.into()),
+                Symbol::Letter(letter) => census.letters |= 1 << letter,
+                Symbol::Blank(_) => census.blanks = true,
+            }
+        }
+        census
+    }
+
+    /// The largest digit, were the alphabet the standard one.
+    fn largest(&self) -> usize {
+        let letter = self.letters.checked_ilog2().map_or(0, |letter| letter as usize + 10);
+        letter.max(self.largest_number)
+    }
+
+    /// Whether the symbols stop short of the board's last, as they would if they began at 0.
+    fn may_count_from_zero(&self, side: usize) -> bool {
+        self.largest() < side && self.zeros <= side
+    }
+
+    /// The alphabet of this puzzle, in a file that has `settled` on one or not yet.
+    fn alphabet(&self, side: usize, settled: Option<Alphabet>) -> Result<Alphabet, String> {
+        let numbered = self.largest_number > 9;
+        if numbered && self.letters != 0 {
+            return Err("the puzzle has both letters and numbers above 9; use one kind".into());
+        }
+        let from_zero = self.may_count_from_zero(side);
+        let may_be_hex = from_zero && side == 16 && !numbered;
+        if self.zeros > 0 && self.blanks {
+            return match (may_be_hex, side <= 9 && !from_zero) {
+                (true, _) => Ok(Alphabet::Hex),
+                (_, true) => Ok(self.without_zero(side, settled)),
+                _ => Err("the puzzle has both `0` and another blank, so `0` may be a digit; \
+                          write every blank as `.`, and count digits from 1"
+                    .into()),
+            };
+        }
+        if may_be_hex && settled == Some(Alphabet::Hex) {
+            return Ok(Alphabet::Hex);
+        }
+        if from_zero && self.zeros == side && side > 9 && !numbered && settled.is_none() {
+            return Err(format!(
+                "`0` may be a blank, or a digit of a full grid; write blanks as `.`, and digits \
+                 as {}",
+                Alphabet::Standard.name(side)
+            ));
+        }
+        Ok(self.without_zero(side, settled))
+    }
+
+    /// The choice between the two alphabets in which `0` is no digit.
+    fn without_zero(&self, side: usize, settled: Option<Alphabet>) -> Alphabet {
+        // On a small board a stray letter or two are more likely mistakes.
+        let enough = side > 9 || 2 * self.letters.count_ones() as usize > side;
+        let lettered = settled == Some(Alphabet::Letters) || (self.largest() > side && enough);
+        if lettered && self.largest_number == 0 && side <= MAX_PACKED_SIDE {
+            Alphabet::Letters
+        } else {
+            Alphabet::Standard
+        }
+    }
+
+    /// What a user should know about reading this puzzle in `alphabet`.
+    fn assumption(&self, alphabet: Alphabet, side: usize) -> Option<String> {
+        let doubtful = side == 16 && self.largest_number <= 9;
+        let reason = match alphabet {
+            Alphabet::Letters => "with A as 1",
+            Alphabet::Hex => "with 0 as 1, since blanks have another symbol",
+            Alphabet::Standard if doubtful && self.largest() < side => "though no G appears",
+            Alphabet::Standard if doubtful && self.largest_number == 0 => {
+                "though only letters appear"
+            }
+            Alphabet::Standard => return None,
+        };
+        Some(format!("took the symbols to be {}, {reason}", alphabet.name(side)))
+    }
+}
+
+/// Turns the puzzles of one file into grids.
+#[derive(Default)]
+pub(super) struct Decoder {
+    settled: Option<Alphabet>,
+    /// What was assumed on settling, until the reader takes it.
+    pub(super) note: Option<String>,
+}
+
+impl Decoder {
+    /// A short cut for the usual text, which is just the cells of a puzzle in the standard
+    /// alphabet. Where it gives a grid, [`Self::decode`] would give the same.
+    #[inline]
+    pub(super) fn decode_plain(&self, text: &[u8], shape: Shape) -> Option<Grid> {
+        if self.settled != Some(Alphabet::Standard) {
+            None
+        } else if shape.side() > MAX_PACKED_SIDE {
+            parse_line(str::from_utf8(text).ok()?, shape).ok()
+        } else {
+            from_packed(text, if text.contains(&b'.') { b'.' } else { b'0' }, shape)
+        }
+    }
+
+    /// The grid with these cells, which are as many as `shape` has.
+    pub(super) fn decode(&mut self, cells: &[Cell], shape: Shape) -> Parsed<Grid> {
+        let (side, first_line) = (shape.side(), cells[0].line);
+        let census = Census::of(cells);
+        let two_blanks = census.zeros > 0 && census.blanks;
+        if census.largest() == 0 && !two_blanks {
+            return Ok(Grid::blank(shape));
+        }
+        let alphabet =
+            census.alphabet(side, self.settled).map_err(|why| Fault::new(first_line, why))?;
+        let settled = self.settled.unwrap_or(alphabet);
+        let digit = |cell: &Cell| {
+            settled.digit(cell.symbol, side).ok_or_else(|| {
+                let Cell { symbol, line, column } = cell;
+                let symbols = match settled {
+                    Alphabet::Standard if census.largest_number > 9 => format!("1-{side}"),
+                    _ => settled.name(side),
+                };
+                let cure = format!("a {shape} puzzle here has {symbols}, and `.` for a blank");
+                Fault::new(*line, format!("`{symbol}` in column {column} is out of range: {cure}"))
+            })
+        };
+        let digits = cells.iter().map(digit).collect::<Parsed<Vec<u8>>>()?;
+        if alphabet != settled {
+            let (this, earlier) = (alphabet.name(side), settled.name(side));
+            return Err(Fault::new(
+                first_line,
+                format!(
+                    "this puzzle seems to be in {this}, but those above were read as {earlier}; \
+                     use one set of symbols in a file"
+                ),
+            ));
+        }
+        if self.settled.replace(alphabet).is_none() {
+            self.note = census.assumption(alphabet, side);
+        }
+        Ok(Grid::from_valid(shape, digits))
+    }
+}

@@ -1,0 +1,215 @@
+//! Bytes to numbered lines, whatever the line ends, in bounded memory.
+
+use std::io::{self, Read};
+use std::ops::Range;
+
+use super::message::{Fault, Parsed};
+use crate::Error;
+
+/// The longest line or CSV record, in bytes. A 64×64 puzzle line takes about 12,000.
+pub(super) const MAX_LINE: usize = 1 << 20;
+
+/// The most lines in a preview: two of the tallest grids, borders included.
+const PREVIEW_LINES: usize = 200;
+
+/// The least room offered to one read.
+const CHUNK: usize = 1 << 15;
+
+/// One line, without its end.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'t> {
+    pub(super) number: u64,
+    pub(super) text: &'t [u8],
+}
+
+impl Line<'_> {
+    /// Whether the line is blank or a comment.
+    pub(super) fn is_filler(self) -> bool {
+        matches!(self.text.trim_ascii_start().first(), None | Some(b'#'))
+    }
+
+    pub(super) fn fault(self, message: impl Into<String>) -> Fault {
+        Fault::new(self.number, message)
+    }
+}
+
+/// A place between two lines.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    offset: usize,
+    lines_before: u64,
+    /// An LF that comes next belongs to the line before.
+    after_cr: bool,
+}
+
+pub(super) struct Source<'a> {
+    input: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    filled: usize,
+    exhausted: bool,
+    cursor: Cursor,
+    /// A place to come back to. The buffer keeps every byte after it.
+    mark: Option<Cursor>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(input: impl Read + 'a) -> Self {
+        Self {
+            input: Box::new(input),
+            buffer: Vec::new(),
+            filled: 0,
+            exhausted: false,
+            cursor: Cursor::default(),
+            mark: None,
+        }
+    }
+
+    /// The number of the line last returned.
+    pub(super) fn line_number(&self) -> u64 {
+        self.cursor.lines_before
+    }
+
+    #[inline]
+    pub(super) fn next_line(&mut self) -> Parsed<Option<Line<'_>>> {
+        Ok(self.advance()?.map(|range| self.line(range)))
+    }
+
+    /// The next line that is not blank or a comment.
+    #[inline]
+    pub(super) fn next_content(&mut self) -> Parsed<Option<Line<'_>>> {
+        while let Some(range) = self.advance()? {
+            if !self.line(range.clone()).is_filler() {
+                return Ok(Some(self.line(range)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the next line is missing or passes `test`. It stays unread.
+    pub(super) fn peek(&mut self, test: impl FnOnce(Line) -> bool) -> Parsed<bool> {
+        self.mark = Some(self.cursor);
+        let passed = self.next_line()?.is_none_or(test);
+        self.rewind();
+        Ok(passed)
+    }
+
+    /// The first lines of content, with their numbers. They stay unread.
+    pub(super) fn preview(&mut self) -> Parsed<Vec<(u64, Vec<u8>)>> {
+        self.check_encoding()?;
+        let mut lines = Vec::new();
+        let mut held = 0;
+        while lines.len() < PREVIEW_LINES && held < MAX_LINE {
+            // Comments at the top, however many, need not be held.
+            if lines.is_empty() {
+                (self.mark, held) = (Some(self.cursor), 0);
+            }
+            let Some(line) = self.next_line()? else { break };
+            if !line.is_filler() {
+                lines.push((line.number, line.text.to_vec()));
+                held += line.text.len();
+            } else if !lines.is_empty() {
+                held += line.text.len() + 1;
+            }
+        }
+        self.rewind();
+        Ok(lines)
+    }
+
+    /// Steps over a UTF-8 byte-order mark, and refuses what is plainly not UTF-8.
+    fn check_encoding(&mut self) -> Parsed<()> {
+        const START: usize = 16;
+        while self.filled < START && !self.exhausted {
+            self.fill()?;
+        }
+        let refusal = match &self.buffer[..self.filled.min(START)] {
+            [0xEF, 0xBB, 0xBF, ..] => {
+                self.cursor.offset = 3;
+                return Ok(());
+            }
+            [0xFF, 0xFE, ..]
+            | [0xFE, 0xFF, ..]
+            | [1..=255, 0, 1..=255, 0, ..]
+            | [0, 1..=255, 0, 1..=255, ..] => "this is UTF-16 text; save it as UTF-8",
+            start if start.contains(&0) => {
+                "this is a binary file; unpack it, or save it as plain text or CSV"
+            }
+            _ => return Ok(()),
+        };
+        Err(Fault::new(1, refusal))
+    }
+
+    fn rewind(&mut self) {
+        self.cursor = self.mark.take().unwrap_or(self.cursor);
+    }
+
+    fn line(&self, range: Range<usize>) -> Line<'_> {
+        Line { number: self.cursor.lines_before, text: &self.buffer[range] }
+    }
+
+    /// Moves past one line, and gives its place in the buffer.
+    fn advance(&mut self) -> Parsed<Option<Range<usize>>> {
+        let mut length = 0;
+        loop {
+            if self.cursor.after_cr && self.cursor.offset < self.filled {
+                self.cursor.offset += usize::from(self.buffer[self.cursor.offset] == b'\n');
+                self.cursor.after_cr = false;
+            }
+            let start = self.cursor.offset;
+            let unread = &self.buffer[start..self.filled];
+            length += line_length(&unread[length..]);
+            let number = self.cursor.lines_before + 1;
+            if length > MAX_LINE {
+                return Err(Fault::new(number, "the line is over 1 MiB; write one puzzle a line"));
+            }
+            let end = unread.get(length);
+            if end.is_some() || (self.exhausted && length > 0) {
+                self.cursor = Cursor {
+                    offset: start + length + usize::from(end.is_some()),
+                    lines_before: number,
+                    after_cr: end == Some(&b'\r'),
+                };
+                return Ok(Some(start..start + length));
+            }
+            if self.exhausted {
+                return Ok(None);
+            }
+            self.fill()?;
+        }
+    }
+
+    #[cold]
+    fn fill(&mut self) -> Parsed<()> {
+        let spent = self.mark.unwrap_or(self.cursor).offset;
+        if spent > 0 {
+            self.buffer.copy_within(spent..self.filled, 0);
+            self.filled -= spent;
+            self.cursor.offset -= spent;
+            if let Some(mark) = &mut self.mark {
+                mark.offset = 0;
+            }
+        }
+        self.buffer.resize(self.buffer.len().max(self.filled + CHUNK), 0);
+        match self.input.read(&mut self.buffer[self.filled..]) {
+            Ok(0) => self.exhausted = true,
+            Ok(count) => self.filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => {
+                let message = format!("cannot read: {error}");
+                return Err(Fault::of_file(match error.kind() {
+                    io::ErrorKind::IsADirectory => Error::input(message),
+                    _ => Error::failure(message),
+                }));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The number of bytes before the first CR or LF, or all of them.
+fn line_length(bytes: &[u8]) -> usize {
+    let is_end = |&byte: &u8| (byte == b'\n') | (byte == b'\r');
+    // A block tested whole, with no early exit, is a few vector instructions.
+    let is_clear = |block: &&[u8; 16]| !block.iter().fold(false, |any, byte| any | is_end(byte));
+    let clear = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
+    bytes[clear..].iter().position(is_end).map_or(bytes.len(), |rest| clear + rest)
+}
