@@ -40,6 +40,7 @@ pub(crate) fn parse_line(text: &str, shape: Shape) -> Result<Grid> {
 }
 
 /// The grid in `text`, if that is exactly its cells in `1-9`, `A-P` and this one blank.
+#[inline]
 pub(super) fn from_packed(text: &[u8], blank: u8, shape: Shape) -> Option<Grid> {
     if text.len() != shape.cells() || shape.side() > MAX_PACKED_SIDE {
         return None;

@@ -24,6 +24,7 @@ pub(super) struct Line<'t> {
 
 impl Line<'_> {
     /// Whether the line is blank or a comment.
+    #[inline]
     pub(super) fn is_filler(self) -> bool {
         matches!(self.text.trim_ascii_start().first(), None | Some(b'#'))
     }
@@ -147,6 +148,7 @@ impl<'a> Source<'a> {
     }
 
     /// Moves past one line, and gives its place in the buffer.
+    #[inline]
     fn advance(&mut self) -> Parsed<Option<Range<usize>>> {
         let mut length = 0;
         loop {
@@ -207,9 +209,19 @@ impl<'a> Source<'a> {
 
 /// The number of bytes before the first CR or LF, or all of them.
 fn line_length(bytes: &[u8]) -> usize {
-    let is_end = |&byte: &u8| (byte == b'\n') | (byte == b'\r');
-    // A block tested whole, with no early exit, is a few vector instructions.
-    let is_clear = |block: &&[u8; 16]| !block.iter().fold(false, |any, byte| any | is_end(byte));
-    let clear = 16 * bytes.as_chunks().0.iter().take_while(is_clear).count();
-    bytes[clear..].iter().position(is_end).map_or(bytes.len(), |rest| clear + rest)
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // Eight bytes at a time: the lowest bit that this sets is in the word's first byte to match.
+    let find = |word: u64, byte: u8| {
+        let difference = word ^ ONES.wrapping_mul(byte.into());
+        difference.wrapping_sub(ONES) & !difference & (ONES << 7)
+    };
+    let (words, tail) = bytes.as_chunks();
+    for (index, &word) in words.iter().enumerate() {
+        let word = u64::from_le_bytes(word);
+        let ends = find(word, b'\n') | find(word, b'\r');
+        if ends != 0 {
+            return 8 * index + ends.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + tail.iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()
 }
