@@ -2,7 +2,7 @@
 
 use super::alphabet::Decoder;
 use super::cell::words;
-use super::list::{self, List, ends_field};
+use super::list::{self, List, SHORTEST_LINE, ends_field};
 use super::message::{Fault, Parsed, unknown_form};
 use super::rows::{Rows, heading_shape, is_flag};
 use super::source::{Line, Source};
@@ -27,13 +27,21 @@ impl Form {
         let lines: Vec<Line> =
             preview.iter().map(|(number, text)| Line { number: *number, text }).collect();
         let &first = lines.first().ok_or_else(no_puzzle)?;
-        if let Some(table) = Table::detect(&lines, wanted)? {
-            source.next_content()?;
+        // Excel may be told the delimiter on a line above the header, which shows it anyway.
+        let header = usize::from(matches!(first.text, [b's', b'e', b'p', b'=', _]));
+        if let Some(table) = Table::detect(&lines[header..], wanted)? {
+            for _ in 0..=header {
+                source.next_content()?;
+            }
             return Ok((Self::Table(Box::new(table)), None));
         }
         if let Some(kind) = foreign_kind(first.text) {
             let cure = "write the puzzles one a line, as grids, or as CSV";
             return Err(first.fault(format!("this looks like {kind}, which is not read; {cure}")));
+        }
+        if follows_an_id(first.text) {
+            let cure = "start the line with the puzzle, or add a CSV header with a `puzzle` column";
+            return Err(first.fault(format!("another field comes before the puzzle; {cure}")));
         }
         if let Some(shape) = heading_shape(first.text)
             && lines.get(1).is_some_and(|second| is_flag(second.text))
@@ -77,6 +85,13 @@ fn foreign_kind(first: &[u8]) -> Option<&'static str> {
     }
 }
 
+/// Whether `text` is a field too short for a puzzle, and then one as long as a 9×9 puzzle.
+fn follows_an_id(text: &[u8]) -> bool {
+    let mut lengths = words(text, ends_field).map(|word| word.text.len());
+    lengths.next().is_some_and(|id| id < SHORTEST_LINE)
+        && lengths.next() == Some(Shape::NINE.cells())
+}
+
 /// Why a file with no line of cells is refused.
 fn unreadable(first: Line, wanted: Option<Shape>) -> Fault {
     let fields = || first.text.split(|byte| b",;".contains(byte));
@@ -84,7 +99,8 @@ fn unreadable(first: Line, wanted: Option<Shape>) -> Fault {
         return first.fault("a grid with one cell a field is not read; part its cells with spaces");
     }
     // A long first word was meant as a puzzle, and has a bad symbol to point at.
-    let is_long = words(first.text, ends_field).next().is_some_and(|word| word.text.len() >= 16);
+    let is_long =
+        words(first.text, ends_field).next().is_some_and(|word| word.text.len() >= SHORTEST_LINE);
     match list::read(first, wanted.unwrap_or(Shape::NINE), &mut Decoder::default()) {
         Err(fault) if is_long => fault,
         _ => first.fault(unknown_form(first.text)),

@@ -8,6 +8,9 @@ use super::message::{Parsed, is_prose, unknown_form, wrong_length};
 use super::source::{Line, Source};
 use crate::{Grid, Shape};
 
+/// The cells of the smallest puzzle.
+pub(super) const SHORTEST_LINE: usize = 16;
+
 /// Whether `byte` may stand between a puzzle and a later field.
 pub(super) fn ends_field(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b':' | b',' | b';' | b'#' | b'|')

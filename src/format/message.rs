@@ -1,5 +1,6 @@
 //! What the reader tells its user: faults, notes, and the wording that several forms share.
 
+use super::cell::before;
 use crate::{Error, Shape};
 
 /// The most characters of a user's text that a message repeats.
@@ -65,7 +66,8 @@ pub(super) fn unknown_form(text: &[u8]) -> String {
 
 /// Whether a line that could not be read starts with words, so that its length is beside the point.
 pub(super) fn is_prose(text: &[u8]) -> bool {
-    let start = &text[..text.len().min(16)];
+    let start = before(text.trim_ascii_start(), b" \t:,;#|");
+    let start = &start[..start.len().min(16)];
     let is_word = |run: &[u8]| run.iter().all(u8::is_ascii_lowercase);
     !start.contains(&b'.')
         && start.windows(3).any(is_word)

@@ -65,7 +65,8 @@ impl Rows {
         }
         let at_top = |cause| Fault::new(cells[0].line, cause);
         // Otherwise a grid that lacks a row would borrow one from its neighbour.
-        if !gaps.is_empty() && !self.headed && !(set_apart && self.at_break(source)?) {
+        let is_whole = gaps.is_empty() || self.headed || (set_apart && self.at_break(source)?);
+        if !is_whole {
             return Err(at_top(format!(
                 "the blank lines from here on do not part grids of {side} rows; a row is missing \
                  or extra"

@@ -5,14 +5,11 @@ use super::alphabet::Decoder;
 use super::border::{Rules, is_drawn};
 use super::cell::{Cell, Symbol, words};
 use super::line::MAX_PACKED_SIDE;
-use super::list::{self, Style, ends_field, shape_with_cells};
+use super::list::{self, SHORTEST_LINE, Style, ends_field, shape_with_cells};
 use super::rows;
 use super::source::Line;
 use crate::Shape;
 use crate::board::MAX_SIDE;
-
-/// The cells of the smallest puzzle.
-const SHORTEST_LINE: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) enum Layout {
@@ -47,7 +44,11 @@ impl Reading {
             _ => return None,
         };
         rules.learn(&cells);
-        let whole = style.and_then(|_| whole_length(line.text, cells.len()));
+        let whole = match style {
+            Some(Style::Packed) => whole_packed_length(line.text, cells.len()),
+            Some(Style::Spaced) if as_puzzle => whole_spaced_length(line.text),
+            _ => None,
+        };
         Some(Self {
             count: whole.unwrap_or(cells.len()),
             as_puzzle,
@@ -77,7 +78,7 @@ fn is_side(count: usize) -> bool {
 
 /// The cells of a larger puzzle on a line whose `first` field could pass for a small one: a 9×9
 /// puzzle after an id or broken in two, or a puzzle whose rows are fields.
-fn whole_length(text: &[u8], first: usize) -> Option<usize> {
+fn whole_packed_length(text: &[u8], first: usize) -> Option<usize> {
     let is_plain = |field: &[u8]| field.iter().all(|byte| matches!(byte, b'.' | b'0'..=b'9'));
     let fields: Vec<&[u8]> = words(text, ends_field).take(MAX_SIDE).map(|word| word.text).collect();
     let nine = Shape::NINE.cells();
@@ -89,6 +90,14 @@ fn whole_length(text: &[u8], first: usize) -> Option<usize> {
     };
     let holds_rows = fields.len() >= first && fields[..first].iter().all(|row| row.len() == first);
     if holds_rows { Some(first * first) } else { holds_nine.then_some(nine) }
+}
+
+/// The cells of a puzzle that takes every word of its line, with one bad word or separator that
+/// could pass for the end of a smaller one.
+fn whole_spaced_length(text: &[u8]) -> Option<usize> {
+    let count = words(text, ends_field).count();
+    let bad = words(text, ends_field).filter(|word| Symbol::from_word(word.text).is_none());
+    (bad.count() <= 1 && shape_with_cells(count).is_some()).then_some(count)
 }
 
 pub(super) struct Survey {
@@ -125,12 +134,14 @@ impl Survey {
         }
         let small = nearest(count, Shape::cells);
         let large = nearest(count, Shape::side);
+        // Too few lines for half a grid are damaged puzzles, unless they are far too short.
+        let fills_grid = 2 * self.usual.len() > count || count + 3 < SHORTEST_LINE;
         let layout = if small.cells() == count && as_puzzles {
             if as_rows {
                 return Some(self.lines_or_rows(small, large));
             }
             Layout::Lines(small)
-        } else if as_rows && (count < SHORTEST_LINE - 3 || 2 * self.usual.len() > count) {
+        } else if as_rows && fills_grid {
             Layout::Rows(large)
         } else if as_puzzles || self.usual.len() == 1 {
             Layout::Lines(small)
@@ -165,11 +176,10 @@ impl Survey {
 }
 
 /// The shape that most of these puzzle lines have, or come nearest to.
-pub(super) fn usual_line_shape(texts: impl Iterator<Item = Vec<u8>>) -> Shape {
-    let texts: Vec<Vec<u8>> = texts.collect();
+pub(super) fn usual_line_shape(texts: &[Vec<u8>]) -> Option<Shape> {
     let lines: Vec<Line> = texts.iter().map(|text| Line { number: 0, text }).collect();
     let survey = Survey::of(&lines);
-    survey.usual.first().map_or(Shape::NINE, |line| nearest(line.count, Shape::cells))
+    survey.usual.first().map(|line| nearest(line.count, Shape::cells))
 }
 
 /// The default shape whose `measure` is nearest to `count`.

@@ -2,7 +2,7 @@
 
 use super::alphabet::Decoder;
 use super::cell::{Symbol, words};
-use super::list;
+use super::list::{self, SHORTEST_LINE};
 use super::message::{Parsed, counted, quote};
 use super::record::Record;
 use super::source::{Line, Source};
@@ -12,10 +12,14 @@ use crate::{Grid, Shape};
 /// The names of the puzzle column. The first outranks the others.
 const PUZZLE_NAMES: [&str; 5] = ["puzzle", "puzzles", "quiz", "quizzes", "sudoku"];
 
+const SPREADSHEET_ERRORS: [&[u8]; 5] = [b"#N/A", b"#NAME?", b"#NUM!", b"#REF!", b"#VALUE!"];
+
 /// Where the shape of a record's puzzle comes from.
 enum Shapes {
     Fixed(Shape),
     Column(usize),
+    /// The preview showed no puzzle, so the first record decides.
+    FirstRecord,
 }
 
 pub(super) struct Table {
@@ -58,9 +62,15 @@ impl Table {
         let shapes = match (boxes, wanted) {
             (Some(column), _) => Shapes::Column(column),
             (None, Some(shape)) => Shapes::Fixed(shape),
-            (None, None) => Shapes::Fixed(usual_line_shape(body.iter().filter_map(|line| {
-                record.parse_alone(line.text).then(|| record.field(puzzle).to_vec())
-            }))),
+            (None, None) => {
+                let mut fields = Vec::new();
+                for line in body {
+                    if record.parse_alone(line.text) {
+                        fields.push(record.field(puzzle).to_vec());
+                    }
+                }
+                usual_line_shape(&fields).map_or(Shapes::FirstRecord, Shapes::Fixed)
+            }
         };
         Ok(Some(Self { record, width, puzzle, shapes }))
     }
@@ -79,11 +89,18 @@ impl Table {
             let fields = counted(count, "field");
             return Err(line.fault(format!("{fields}, but the header has {}", self.width)));
         }
-        if line.text.is_empty() {
-            return Err(line.fault("the puzzle field is empty; fill it in or remove the row"));
+        if line.is_filler() {
+            return Err(
+                line.fault("the puzzle field holds no puzzle; fill it in or remove the row")
+            );
         }
         let shape = match self.shapes {
             Shapes::Fixed(shape) => shape,
+            Shapes::FirstRecord => {
+                let shape = usual_line_shape(&[line.text.to_vec()]).unwrap_or(Shape::NINE);
+                self.shapes = Shapes::Fixed(shape);
+                shape
+            }
             Shapes::Column(column) => {
                 let label = self.record.field(column);
                 let shape = str::from_utf8(label).ok().and_then(|l| Shape::from_box_label(l).ok());
@@ -106,12 +123,7 @@ impl Table {
     fn next_record(&mut self, source: &mut Source) -> Parsed<Option<u64>> {
         while let Some(line) = source.next_line()? {
             let number = line.number;
-            // An id such as `#12` starts a record, not a comment.
-            let is_comment = line.is_filler()
-                && (self.puzzle == 0
-                    || !self.record.parse_alone(line.text)
-                    || self.record.field(self.puzzle).len() < 16);
-            if is_comment {
+            if line.is_filler() && !self.is_record(line.text) {
                 continue;
             }
             self.record.start(line.text);
@@ -122,6 +134,16 @@ impl Table {
         }
         Ok(None)
     }
+
+    /// Whether a line that starts like a comment is a record: one with an id such as `#12`, or
+    /// whose puzzle a spreadsheet has turned into an error code.
+    fn is_record(&mut self, text: &[u8]) -> bool {
+        let whole = self.record.parse_alone(text);
+        if self.puzzle == 0 {
+            return whole && SPREADSHEET_ERRORS.contains(&self.record.field(0));
+        }
+        !whole || self.record.len() > self.puzzle
+    }
 }
 
 /// Whether `text` names a puzzle column somewhere, and does not itself start with a puzzle.
@@ -131,5 +153,6 @@ fn may_be_header(text: &[u8]) -> bool {
     let is_cell =
         |&byte: &u8| !matches!(Symbol::from_word(&[byte]), None | Some(Symbol::Letter(16..)));
     let start = text.iter().filter(|&&byte| byte != b' ').take_while(|byte| is_cell(byte));
-    start.count() < 16 && words(text, |byte| !byte.is_ascii_alphabetic()).any(|w| is_name(w.text))
+    start.count() < SHORTEST_LINE
+        && words(text, |byte| !byte.is_ascii_alphabetic()).any(|w| is_name(w.text))
 }
