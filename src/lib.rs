@@ -1,15 +1,41 @@
-//! A Monte Carlo research toolkit for Sudoku.
+//! A Monte Carlo research toolkit for Sudoku: fair samples, stochastic solvers, and charts with
+//! error bars.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`mod@format`] | Puzzle files in, puzzle text out |
+//! | [`solve`] | Solvers, budgets and checked outcomes |
+//! | [`sample`] | Random grids and puzzles |
+//! | [`study`] | Sweeps, run folders and summaries |
+//! | [`chart`] | Series to SVG and PNG |
+//! | [`cli`] | The command line, for the tool and for experiment binaries |
+//!
+//! ```
+//! use montedoku::{Shape, sample::Source, solve::exact};
+//!
+//! for puzzle in Source::new(Shape::NINE).clues(30).draw(5, 1)? {
+//!     let solution = exact::solve(&puzzle).expect("a planted puzzle has one");
+//!     assert!(solution.solves(&puzzle));
+//! }
+//! # Ok::<(), montedoku::Error>(())
+//! ```
 
 mod board;
 pub mod chart;
+pub mod cli;
 mod error;
+mod files;
 pub mod format;
 mod rng;
+pub mod sample;
 mod setting;
 pub mod solve;
+mod stats;
+pub mod study;
 #[cfg(test)]
 mod testing;
 
 pub use board::{Clash, Grid, Shape};
 pub use error::{Error, ErrorKind, Result};
 pub use rng::Rng;
+pub use stats::Estimate;

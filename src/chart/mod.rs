@@ -31,7 +31,9 @@ mod tests;
 mod text;
 mod ticks;
 
-use crate::Result;
+use std::path::Path;
+
+use crate::{Result, files};
 use style::Style;
 
 /// A titled plot of any number of series, with a legend and a caption under it.
@@ -79,6 +81,17 @@ impl Chart {
     /// Its only font is DejaVu Sans. Characters that this lacks, such as Chinese, show as boxes.
     pub fn png(&self) -> Result<Vec<u8>> {
         raster::png(&self.svg()?)
+    }
+
+    /// Writes the chart to `stem` with `.svg` added, and with `.png` added.
+    pub fn save(&self, stem: impl AsRef<Path>) -> Result<()> {
+        let svg = self.svg()?;
+        for (suffix, bytes) in [(".svg", svg.as_bytes()), (".png", &raster::png(&svg)?)] {
+            let mut path = stem.as_ref().as_os_str().to_owned();
+            path.push(suffix);
+            files::replace(path.as_ref(), bytes)?;
+        }
+        Ok(())
     }
 }
 

@@ -26,6 +26,10 @@ impl Solver for Backtrack {
         "nodes"
     }
 
+    fn uses_chance(&self) -> bool {
+        false
+    }
+
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
         first_solution(puzzle, meter)
     }

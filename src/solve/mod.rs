@@ -67,6 +67,11 @@ pub trait Solver: Send + Sync {
         String::new()
     }
 
+    /// Whether the search draws on `rng`, so that its seed is worth reporting.
+    fn uses_chance(&self) -> bool {
+        true
+    }
+
     /// Raise it whenever the seeded output changes: a run is not resumed across revisions.
     fn revision(&self) -> u32 {
         1

@@ -133,6 +133,10 @@ impl Solver for Exact {
         "nodes"
     }
 
+    fn uses_chance(&self) -> bool {
+        false
+    }
+
     // A node's cost grows with the board, so this is a minute or two on each.
     fn default_max_steps(&self, shape: Shape) -> u64 {
         if shape == Shape::NINE { 500_000_000 } else { 1_000_000_000 / shape.cells() as u64 }

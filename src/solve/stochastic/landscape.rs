@@ -155,8 +155,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::solve::NEVER;
     use crate::Rng;
+    use crate::solve::NEVER;
     use crate::testing::{any_planted, missing_digits, seeded};
 
     proptest! {

@@ -1,0 +1,101 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Halt, console};
+use crate::format::Reader;
+use crate::rng::fresh_seed;
+use crate::solve::Budget;
+use crate::study::{parse_count, parse_seconds, parse_seed, parse_size, shapes};
+use crate::{Error, Grid, Result, Shape};
+
+#[derive(clap::Args)]
+pub(super) struct Threads {
+    /// Worker threads [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=1024))]
+    threads: Option<u64>,
+}
+
+impl Threads {
+    /// Runs `job` in a pool of its own, so that a host program's threads are left alone.
+    pub(super) fn install(
+        &self,
+        job: impl FnOnce() -> Result<(), Halt> + Send,
+    ) -> Result<(), Halt> {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize).build();
+        pool.map_err(|error| Error::failure(format!("cannot start threads: {error}")))?.install(job)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Seed {
+    /// Seed for all chance [default: a fresh one, which is reported]
+    #[arg(long, value_name = "S", value_parser = parse_seed)]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    pub(super) fn or_fresh(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            let seed = fresh_seed();
+            console::say(&format!("note: seed {seed}"));
+            seed
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Board {
+    /// Side of the board, 4 to 64, with the squarest box
+    #[arg(long, value_name = "N", value_parser = parse_size)]
+    size: Option<Shape>,
+    /// Rows and columns of a box, such as 3x2
+    #[arg(long = "box", value_name = "RxC", value_parser = Shape::from_box_label)]
+    box_shape: Option<Shape>,
+}
+
+impl Board {
+    pub(super) fn shape(&self) -> Result<Option<Shape>> {
+        let shapes = shapes(self.size.as_slice(), self.box_shape.as_slice());
+        Ok(shapes.map_err(|error| error.at("--box"))?.pop())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Puzzles {
+    /// Puzzle lines, plain grids or CSV with a `puzzle` column; - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    board: Board,
+}
+
+impl Puzzles {
+    /// Reads the whole file, so that a bad record is refused before any work.
+    pub(super) fn read(&self) -> Result<Vec<Grid>> {
+        let mut reader = Reader::open(&self.file)?;
+        if let Some(shape) = self.board.shape()? {
+            reader = reader.shape(shape);
+        }
+        let puzzles = reader.by_ref().collect::<Result<_>>()?;
+        reader.notes().iter().for_each(|note| console::say(&format!("note: {note}")));
+        Ok(puzzles)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Limits {
+    /// Steps allowed on each puzzle [default: the solver's own; see `list`]
+    #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=u64::MAX))]
+    max_steps: Option<u64>,
+    /// Time allowed on each puzzle, on top of the step limit; what it cuts off is not repeatable
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+}
+
+impl Limits {
+    pub(super) fn budget(&self) -> Budget {
+        Budget { max_steps: self.max_steps, timeout: self.timeout }
+    }
+}

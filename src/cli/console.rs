@@ -1,0 +1,136 @@
+//! Data to standard output; progress and notes to standard error; and Ctrl-C.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::Halt;
+use crate::study::Progress;
+use crate::{Error, Result};
+
+/// How often a log, which cannot show a bar, gets a line.
+const LOG_EVERY: Duration = Duration::from_secs(15);
+
+/// Whether the work under way will wind up by itself when asked.
+static LISTENING: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// For a signal handler: asks the running command to stop.
+///
+/// Returns true if it will save its work and return. If false, the caller should end the process.
+pub fn interrupt() -> bool {
+    LISTENING.load(Relaxed) && !INTERRUPTED.swap(true, Relaxed)
+}
+
+/// Writes a line to standard error.
+pub(super) fn say(line: &str) {
+    // A closed standard error must not end the work.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Writes data to standard output.
+pub(super) fn print(data: impl AsRef<[u8]>) -> Result<(), Halt> {
+    let mut out = io::stdout().lock();
+    out.write_all(data.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Halt::ReaderLeft,
+        _ => Error::failure(format!("cannot write to standard output: {error}")).into(),
+    })
+}
+
+/// A progress bar in a terminal, and an occasional line in a log.
+pub(super) struct Bar {
+    bar: ProgressBar,
+    unit: &'static str,
+    /// Said once the work has begun.
+    opening: Option<String>,
+    /// When the last line was logged; `None` in a terminal.
+    logged: Option<Mutex<Instant>>,
+}
+
+impl Bar {
+    fn new(unit: &'static str, drawn: bool) -> Self {
+        let target =
+            if drawn { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        let template = format!(
+            "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{elapsed}} gone, {{eta}} left"
+        );
+        let style = ProgressStyle::with_template(&template)
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let logged = (!io::stderr().is_terminal()).then(|| Mutex::new(Instant::now()));
+        Self {
+            bar: ProgressBar::with_draw_target(None, target).with_style(style),
+            unit,
+            opening: None,
+            logged,
+        }
+    }
+
+    /// For a study, which [`interrupt`] can stop from its start on.
+    pub(super) fn for_study(opening: Option<String>) -> Self {
+        INTERRUPTED.store(false, Relaxed);
+        let mut bar = Self::new("trials", true);
+        bar.opening = opening;
+        bar
+    }
+
+    /// For a command that prints as it goes. On a terminal its output is progress enough.
+    pub(super) fn for_output(total: u64) -> Self {
+        let bar = Self::new("puzzles", !io::stdout().is_terminal());
+        bar.bar.set_length(total);
+        bar
+    }
+}
+
+impl Progress for Bar {
+    fn start(&self, done: u64, total: u64) {
+        LISTENING.store(true, Relaxed);
+        self.opening.iter().for_each(|opening| self.note(opening));
+        if done > 0 {
+            self.note(&format!("resuming, with {done} of {total} trials done"));
+        }
+        self.bar.reset();
+        self.bar.set_length(total);
+        self.bar.set_position(done);
+        self.bar.reset_eta();
+        if !self.bar.is_hidden() {
+            self.bar.enable_steady_tick(Duration::from_millis(200));
+        }
+    }
+
+    fn advance(&self, units: u64) {
+        self.bar.inc(units);
+        let Some(logged) = &self.logged else { return };
+        let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
+        if logged.elapsed() >= LOG_EVERY {
+            *logged = Instant::now();
+            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            say(&format!(
+                "{done}/{total} {}, {} left",
+                self.unit,
+                FormattedDuration(self.bar.eta())
+            ));
+        }
+    }
+
+    fn finish(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    fn note(&self, message: &str) {
+        self.bar.suspend(|| say(&format!("note: {message}")));
+    }
+
+    fn should_stop(&self) -> bool {
+        INTERRUPTED.load(Relaxed)
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        LISTENING.store(false, Relaxed);
+        self.finish();
+    }
+}

@@ -1,0 +1,62 @@
+//! `count`.
+
+use std::io::Write;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::args::{Limits, Puzzles};
+use super::console::{self, Bar};
+use super::ordered::print_in_order;
+use super::{Halt, solve};
+use crate::solve::exact::{self, Tally};
+use crate::study::parse_count;
+use crate::{Error, Result};
+
+/// Count each puzzle's solutions, one number a line
+#[derive(clap::Args)]
+#[command(
+    after_help = "A count that its budget cuts short is printed as >=N, and the exit status is 1.\n\n\
+                        Example: montedoku count puzzles.txt --limit 2"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzles: Puzzles,
+    /// Stop counting a puzzle at this many solutions
+    #[arg(long, value_name = "N", default_value = "1000000", value_parser = |text: &str| parse_count(text, 1..=u64::MAX))]
+    limit: u64,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    let puzzles = args.puzzles.read()?;
+    let (limit, total) = (args.limit, puzzles.len());
+    let (at_limit, undecided) = (AtomicU64::new(0), AtomicU64::new(0));
+    print_in_order(total, &Bar::for_output(total as u64), |index, output, stop| {
+        let puzzle = &puzzles[index];
+        let Tally { found, decided } =
+            exact::count_within(puzzle, limit, args.limits.budget(), stop);
+        if !decided {
+            undecided.fetch_add(1, Relaxed);
+        } else if found == limit {
+            at_limit.fetch_add(1, Relaxed);
+        } else if found == 0 {
+            output.notes.extend(puzzle.clash().map(|clash| solve::clash_note(index, clash)));
+        }
+        output.puzzles += 1;
+        writeln!(output.data, "{}{found}", if decided { "" } else { ">=" })
+            .map_err(|error| Error::failure(error.to_string()))
+    })?;
+
+    if let reached @ 1.. = at_limit.into_inner() {
+        console::say(&format!(
+            "note: {reached} of {total} puzzles reached the limit of {limit} solutions; --limit sets it"
+        ));
+    }
+    match undecided.into_inner() {
+        0 => Ok(()),
+        cut => Err(Error::failure(format!(
+            "{cut} of {total} counts ran out of budget, and are printed as >=N; raise --max-steps or --timeout"
+        ))
+        .into()),
+    }
+}

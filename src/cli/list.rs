@@ -1,0 +1,61 @@
+//! `list`.
+
+use super::{Halt, console};
+use crate::sample::{ENSEMBLES, PATTERNS, SAMPLERS};
+use crate::setting::Entry;
+use crate::solve::{self, SOLVERS};
+use crate::{Result, Shape};
+
+const WIDTH: usize = 100;
+
+/// `lead`, then `text` wrapped beside it.
+fn hanging(lead: &str, text: &str) -> String {
+    let indent = lead.chars().count();
+    let (mut out, mut column) = (lead.to_owned(), indent);
+    for word in text.split_whitespace() {
+        if column + 1 + word.chars().count() > WIDTH {
+            out += &format!("\n{:indent$}", "");
+            column = indent;
+        }
+        out += &format!(" {word}");
+        column += 1 + word.chars().count();
+    }
+    out + "\n"
+}
+
+/// `more` adds to an entry's description, by its name.
+fn section<T: ?Sized>(
+    title: &str,
+    entries: &[Entry<T>],
+    more: impl Fn(&str) -> Result<String>,
+) -> Result<String> {
+    let mut out = format!("{title}\n");
+    for entry in entries {
+        out += &hanging(
+            &format!("  {:<10}", entry.name),
+            &format!("{} {}", entry.about, more(entry.name)?),
+        );
+        for parameter in entry.parameters {
+            let setting = format!("{}={}", parameter.name, parameter.default);
+            out += &hanging(&format!("{:15}{setting:<21}", ""), parameter.about);
+        }
+    }
+    Ok(out + "\n")
+}
+
+pub(super) fn run() -> Result<(), Halt> {
+    let budgets = |name: &str| {
+        let solver = solve::named(name)?;
+        let [nine, large] =
+            [Shape::NINE, Shape::from_side(25)?].map(|shape| solver.default_max_steps(shape));
+        let other =
+            if nine == large { String::new() } else { format!(" on 9×9, {large} on 25×25") };
+        Ok(format!("Default budget: {nine} {}{other}.", solver.steps()))
+    };
+    let mut out = section("Solvers", SOLVERS, budgets)?;
+    out += &section("Samplers of full grids", SAMPLERS, |_| Ok(String::new()))?;
+    out += &section("Ensembles", ENSEMBLES, |_| Ok(String::new()))?;
+    out += "Clue patterns\n";
+    out.extend(PATTERNS.iter().map(|(name, about)| hanging(&format!("  {name:<10}"), about)));
+    console::print(out + "\nParameters follow a name: anneal:temperature=0.3:restarts=luby\n")
+}

@@ -1,0 +1,92 @@
+//! The command line: the only code that prints.
+
+mod args;
+mod console;
+mod count;
+mod experiment;
+mod list;
+mod ordered;
+mod plot;
+mod sample;
+mod solve;
+mod sweep;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+pub use self::console::interrupt;
+pub use self::experiment::Experiment;
+use crate::{Error, ErrorKind, Result};
+
+/// Monte Carlo experiments on Sudoku: sample puzzles, solve them, and chart their difficulty.
+#[derive(Parser)]
+#[command(name = "montedoku", version, after_help = "Start with: montedoku sweep")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    threads: args::Threads,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Sweep(Box<sweep::Args>),
+    Sample(sample::Args),
+    Solve(solve::Args),
+    Count(count::Args),
+    Plot(plot::Args),
+    /// Show every solver, sampler, ensemble and pattern, with their parameters
+    List,
+}
+
+/// Runs the tool on `args`, the first of which is its name, and returns the exit status.
+pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    launch(Cli::try_parse_from(args), |cli| {
+        cli.threads.install(|| match cli.command {
+            Command::Sweep(args) => sweep::run(*args),
+            Command::Sample(args) => sample::run(&args),
+            Command::Solve(args) => solve::run(&args),
+            Command::Count(args) => count::run(&args),
+            Command::Plot(args) => plot::run(&args),
+            Command::List => list::run(),
+        })
+    })
+}
+
+/// Runs `job` on parsed arguments, reports what went wrong, and returns the exit status.
+fn launch<A>(parsed: Result<A, clap::Error>, job: impl FnOnce(A) -> Result<(), Halt>) -> u8 {
+    let args = match parsed {
+        Ok(args) => args,
+        Err(usage) => {
+            // There is nowhere left to report a failure to print.
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match job(args) {
+        Ok(()) | Err(Halt::ReaderLeft) => 0,
+        Err(Halt::Error(error)) => {
+            let (status, prefix) = match error.kind() {
+                ErrorKind::Input => (2, "error: "),
+                ErrorKind::Failure => (1, "error: "),
+                ErrorKind::Interrupted => (130, ""),
+            };
+            console::say(&format!("{prefix}{error}"));
+            status
+        }
+    }
+}
+
+/// Why a command ended early.
+enum Halt {
+    Error(Error),
+    /// Standard output was closed, as by `| head`.
+    ReaderLeft,
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}

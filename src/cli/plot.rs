@@ -1,0 +1,55 @@
+//! `plot`.
+
+use std::path::{Path, PathBuf};
+
+use super::{Halt, console};
+use crate::study::{Run, Summary, check_overlay_folder, new_folder};
+use crate::{Error, Result};
+
+/// Redraw the summary, charts and report from a run's trials, or overlay several runs
+#[derive(clap::Args)]
+#[command(after_help = "Example: montedoku plot runs/planted runs/unique --out runs/both")]
+pub(super) struct Args {
+    /// Run folders
+    #[arg(value_name = "DIR", required = true)]
+    runs: Vec<PathBuf>,
+    /// Where to write [default: the run's folder, or for several a new one under results/local/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    let runs: Vec<Run> = args.runs.iter().map(Run::open).collect::<Result<_>>()?;
+    for (index, (run, dir)) in runs.iter().zip(&args.runs).enumerate() {
+        let cause = if run.summary().rows().is_empty() {
+            "it has no trials yet; resume its sweep first"
+        } else if args.runs[..index]
+            .iter()
+            .any(|other| other.canonicalize().ok() == dir.canonicalize().ok())
+        {
+            "it is listed twice; list it once"
+        } else {
+            continue;
+        };
+        return Err(Error::input(cause).at(dir.display()).into());
+    }
+    let out = match (&args.out, &args.runs[..]) {
+        (Some(out), _) | (None, [out]) => out.clone(),
+        (None, _) => new_folder("plot")?,
+    };
+    check_overlay_folder(&out, &args.runs)?;
+    let summary = Summary::overlay(&runs);
+    summary.save(&out)?;
+    show(&summary, &out)
+}
+
+/// Prints a summary that has been saved in `dir`, and where to look.
+pub(super) fn show(summary: &Summary, dir: &Path) -> Result<(), Halt> {
+    let path = |name: &str| dir.join(name).display().to_string();
+    console::print(format!(
+        "{summary}\nchart   {} (and .svg)\nreport  {}\ndata    {}\n",
+        path("difficulty.png"),
+        path("report.html"),
+        path("summary.csv")
+    ))
+}

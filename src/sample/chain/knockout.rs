@@ -1,0 +1,75 @@
+//! Which cells a step of the chain empties.
+//!
+//! Every kind is as likely to pick a set from the new grid as from the old. Cells, rows and columns
+//! are chosen without looking at the grid, and a refill of some digits' cells leaves those same
+//! digits in those same cells. Every kind can also empty the whole board, so that any grid can
+//! follow any other.
+
+use crate::solve::set_bits;
+use crate::{Grid, Rng};
+
+/// The chance that a knock-out of lines or digits takes one more, each time.
+const GROWTH: f64 = 0.4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum KnockOut {
+    /// All but a few random cells. Past 9×9 a refill almost never succeeds.
+    Cells,
+    /// Every cell that holds one of a few digits.
+    Digits,
+    /// A few rows, from one band as far as it has them.
+    Rows,
+    /// A few columns, from one stack as far as it has them.
+    Columns,
+}
+
+impl KnockOut {
+    /// Sets `holes` to the cells to empty. `keep` is the most cells that `Cells` leaves.
+    pub(super) fn choose(self, grid: &Grid, keep: usize, holes: &mut Vec<usize>, rng: &mut Rng) {
+        let shape = grid.shape();
+        let side = shape.side();
+        holes.clear();
+        match self {
+            Self::Cells => {
+                holes.extend(0..shape.cells());
+                let kept = if rng.below(8) == 0 { rng.below(keep + 1) } else { keep };
+                for _ in 0..kept {
+                    holes.swap_remove(rng.below(holes.len()));
+                }
+                holes.sort_unstable();
+            }
+            Self::Digits => {
+                let digits = choose_lines(side, side, rng);
+                holes.extend(
+                    (0..shape.cells()).filter(|&c| digits >> (grid.cells()[c] - 1) & 1 == 1),
+                );
+            }
+            Self::Rows => {
+                let rows = choose_lines(side, shape.box_rows(), rng);
+                set_bits(rows).for_each(|row| holes.extend(row * side..(row + 1) * side));
+            }
+            Self::Columns => {
+                let columns = choose_lines(side, shape.box_columns(), rng);
+                set_bits(columns).for_each(|c| holes.extend((0..side).map(|row| row * side + c)));
+            }
+        }
+    }
+}
+
+/// A set of at least two of `side` lines, taken first from one random run of `group`.
+fn choose_lines(side: usize, group: usize, rng: &mut Rng) -> u64 {
+    let first = rng.below(side / group) * group;
+    let (mut lines, mut count) = (0u64, 0);
+    while count < 2 || (count < side && rng.unit() < GROWTH) {
+        let (start, len) = if count < group { (first, group) } else { (0, side) };
+        let line = loop {
+            let line = start + rng.below(len);
+            if lines >> line & 1 == 0 {
+                break line;
+            }
+        };
+        lines |= 1 << line;
+        count += 1;
+    }
+    lines
+}

@@ -1,0 +1,119 @@
+//! `naive`: the popular recipe, kept as an object of study and as every test's negative control.
+//!
+//! It solves a blank board, then repeatedly keeps a few random cells, permutes the labels and takes
+//! the first solution that `backtrack` finds. That search prefers some completions to others and
+//! nothing corrects for it, so the grids are **not** uniform.
+
+use super::planted::reveal;
+use super::{Grids, Sampler};
+use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
+use crate::solve::{Meter, Stop, Verdict, first_solution};
+use crate::{Error, Grid, Result, Rng, Shape};
+
+pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
+    name: "naive",
+    about: "BIASED. Knock out cells, permute labels, take the first solution. Up to 16×16.",
+    parameters: &[
+        Parameter { name: "keep", default: AUTO, about: "cells kept, by default a quarter" },
+        Parameter { name: "rounds", default: "5", about: "knock-outs for each grid" },
+    ],
+    build: |setting| Ok(Box::new(Naive::read(setting)?)),
+};
+
+/// Past this side, plain search does not finish the recipe's boards.
+const MAX_SIDE: usize = 16;
+/// A round whose search needs more nodes is drawn again.
+const ROUND_STEPS: u64 = 1_000_000;
+
+#[derive(Clone)]
+struct Naive {
+    name: String,
+    keep: Option<usize>,
+    rounds: u32,
+    in_force: InForce,
+}
+
+impl Naive {
+    fn read(setting: &Setting<'_>) -> Result<Self> {
+        Ok(Self {
+            name: setting.label(),
+            keep: setting.number_or_auto("keep", 0..=MAX_SIDE * MAX_SIDE)?,
+            rounds: setting.number("rounds", 1..=1_000_000)?,
+            in_force: setting.in_force(),
+        })
+    }
+
+    fn keep(&self, shape: Shape) -> usize {
+        self.keep.unwrap_or(shape.cells() / 4)
+    }
+}
+
+fn complete(puzzle: &Grid, stop: Stop<'_>) -> Option<Grid> {
+    match first_solution(puzzle, &mut Meter::new(ROUND_STEPS, None, stop)) {
+        Verdict::Solved(grid) => Some(grid),
+        _ => None,
+    }
+}
+
+impl Sampler for Naive {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn revision(&self) -> u32 {
+        1
+    }
+
+    fn settings(&self, shape: Shape) -> String {
+        self.in_force.describe(&[("keep", self.keep(shape).to_string())])
+    }
+
+    fn warning(&self, _: Shape) -> Option<&'static str> {
+        Some("is biased: its grids are not uniform")
+    }
+
+    fn check(&self, shape: Shape) -> Result<()> {
+        if shape.side() > MAX_SIDE {
+            return Err(Error::input(format!(
+                "the `naive` sampler's search does not finish on {shape}: it serves sides up to \
+                 {MAX_SIDE}, and `chain` serves all"
+            )));
+        }
+        super::check_keep(&self.name, self.keep(shape), shape)
+    }
+
+    fn start(&self, shape: Shape) -> Box<dyn Grids> {
+        Box::new(Recipe { shape, keep: self.keep(shape), rounds: self.rounds, start: None })
+    }
+}
+
+struct Recipe {
+    shape: Shape,
+    keep: usize,
+    rounds: u32,
+    /// The blank board's first solution.
+    start: Option<Grid>,
+}
+
+impl Grids for Recipe {
+    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
+        let shape = self.shape;
+        let solve_blank =
+            || complete(&Grid::blank(shape), stop).unwrap_or(Grid::shifted_rows(shape));
+        let mut grid = self.start.get_or_insert_with(solve_blank).clone();
+        let mut labels: Vec<u8> = (0..=shape.side() as u8).collect();
+        let mut rounds = 0;
+        while rounds < self.rounds {
+            if stop() {
+                return Err(Error::interrupted());
+            }
+            let mut puzzle = reveal(&grid, self.keep, rng);
+            rng.shuffle(&mut labels[1..]);
+            puzzle.cells_mut().iter_mut().for_each(|digit| *digit = labels[usize::from(*digit)]);
+            if let Some(completed) = complete(&puzzle, stop) {
+                (grid, rounds) = (completed, rounds + 1);
+            }
+        }
+        Ok(grid)
+    }
+}

@@ -1,0 +1,66 @@
+//! The share of observations that are true.
+
+use super::{Estimate, Z, design_effect};
+
+/// Wilson's interval on the effective number of observations, which is at most `units`.
+///
+/// The cap is for repeats: many runs on few puzzles say nothing of a rare kind of puzzle.
+pub(crate) fn share(blocks: &[Vec<bool>], units: usize) -> Estimate {
+    let count = blocks.iter().map(Vec::len).sum::<usize>() as f64;
+    let value = blocks.iter().flatten().filter(|&&hit| hit).count() as f64 / count;
+    let influence = |block: &Vec<bool>| block.iter().map(|&hit| f64::from(hit) - value).collect();
+    let influences: Vec<Vec<f64>> = blocks.iter().map(influence).collect();
+    let effective = (count / design_effect(&influences)).min(units as f64);
+
+    let pull = Z * Z / effective;
+    let centre = (value + pull / 2.0) / (1.0 + pull);
+    let half = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+    Estimate {
+        value,
+        low: if value == 0.0 { 0.0 } else { centre - half },
+        high: if value == 1.0 { 1.0 } else { centre + half },
+        is_lower_bound: false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::simulation::{blocks, coverage, unblocked};
+    use super::*;
+    use crate::Rng;
+
+    fn hits(hits: usize, of: usize, repeats: usize) -> Vec<Vec<bool>> {
+        (0..of).map(|block| vec![block < hits; repeats]).collect()
+    }
+
+    #[test]
+    fn it_matches_newcombes_examples() {
+        // Statistics in Medicine 17 (1998), 857-872.
+        for (hit, of, low, high) in
+            [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)]
+        {
+            let estimate = share(&hits(hit, of, 1), of);
+            assert!((estimate.low - low).abs() < 1e-4 && (estimate.high - high).abs() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn copies_of_an_observation_add_nothing() {
+        for hit in [0, 7, 20] {
+            let (once, copied) = (share(&hits(hit, 20, 1), 20), share(&hits(hit, 20, 9), 180));
+            assert!(
+                (once.low - copied.low).abs() < 1e-12 && (once.high - copied.high).abs() < 1e-12
+            );
+        }
+    }
+
+    #[test]
+    fn it_covers_on_correlated_blocks_where_ignoring_them_does_not() {
+        let draw = |rng: &mut Rng| -> Vec<Vec<bool>> {
+            let below = |block: Vec<f64>| block.iter().map(|&value| value < 0.8416).collect();
+            blocks(30, 10, 0.6, rng).into_iter().map(below).collect()
+        };
+        assert!((0.93..0.985).contains(&coverage(0.8, |rng| share(&draw(rng), 300))));
+        assert!(coverage(0.8, |rng| share(&unblocked(&draw(rng)), 300)) < 0.8);
+    }
+}

@@ -1,0 +1,108 @@
+//! Describing a study in code.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Plan, Progress, Run, Spec};
+use crate::solve::{Budget, Solver};
+use crate::{Result, Shape};
+
+/// A sweep of solvers over clue counts. Whatever is not set is as in `montedoku sweep`.
+///
+/// Each setter replaces what was there. Nothing is checked until [`Study::run`].
+#[derive(Clone)]
+#[must_use]
+pub struct Study {
+    spec: Spec,
+}
+
+fn owned(labels: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    labels.into_iter().map(Into::into).collect()
+}
+
+impl Study {
+    /// The default study on this shape.
+    pub fn new(shape: Shape) -> Self {
+        Self { spec: Spec::default() }.shapes([shape])
+    }
+
+    /// The default solvers on the puzzles of a file, grouped by clue count.
+    pub fn from_puzzles(path: impl Into<PathBuf>) -> Self {
+        Self { spec: Spec { input: Some(path.into()), ..Spec::default() } }
+    }
+
+    /// The study that a TOML spec describes.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has a key or value that a spec does not take.
+    pub fn from_spec(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { spec: Spec::from_file(path.as_ref())? })
+    }
+
+    fn with(mut self, key: &str, change: impl FnOnce(&mut Spec)) -> Self {
+        self.spec.places.remove(key);
+        change(&mut self.spec);
+        self
+    }
+
+    /// Sets the shapes.
+    pub fn shapes(self, shapes: impl IntoIterator<Item = Shape>) -> Self {
+        self.with("box", |spec| (spec.sizes, spec.boxes) = (Vec::new(), Vec::from_iter(shapes)))
+    }
+
+    /// Sets the ensembles, by name.
+    pub fn ensembles(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with("ensemble", |spec| spec.ensembles = owned(labels))
+    }
+
+    /// Sets the samplers, by name and parameters.
+    pub fn samplers(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with("sampler", |spec| spec.samplers = owned(labels))
+    }
+
+    /// Sets the clue counts.
+    pub fn clues(self, counts: impl IntoIterator<Item = usize>) -> Self {
+        self.with("clues", |spec| spec.set_clues(counts.into_iter().collect()))
+    }
+
+    /// Sets the built-in solvers, by name and parameters.
+    pub fn solvers(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with("solvers", |spec| spec.solvers = owned(labels))
+    }
+
+    /// Adds a solver of your own. The default solvers then run only if [`Self::solvers`] names them.
+    pub fn own_solver(mut self, solver: impl Solver + 'static) -> Self {
+        self.spec.own_solvers.push(Arc::new(solver));
+        self
+    }
+
+    /// Sets the number of puzzles at each point.
+    pub fn samples(self, samples: u64) -> Self {
+        self.with("samples", |spec| spec.samples = Some(samples))
+    }
+
+    /// Sets the number of runs of each solver on each puzzle.
+    pub fn repeats(self, repeats: u64) -> Self {
+        self.with("repeats", |spec| spec.repeats = Some(repeats))
+    }
+
+    /// Sets the limits on every run.
+    pub fn budget(self, budget: Budget) -> Self {
+        self.with("max_steps", |spec| spec.budget = budget)
+    }
+
+    /// Sets the seed. Without one, a new run draws it and a resumed run keeps its own.
+    pub fn seed(self, seed: u64) -> Self {
+        self.with("seed", |spec| spec.seed = Some(seed))
+    }
+
+    /// Runs the study into the run folder `out` on rayon's threads, or resumes it there, and writes
+    /// its summary, charts and report.
+    ///
+    /// # Errors
+    /// Before any work, if the study is invalid or `out` holds another. Later, if a file cannot be
+    /// written, a solver's claim is false or `progress` stops the run; the trials so far are kept.
+    pub fn run(&self, out: impl AsRef<Path>, progress: &dyn Progress) -> Result<Run> {
+        Plan::new(&self.spec, progress)?.run(out.as_ref(), progress)
+    }
+}

@@ -1,0 +1,140 @@
+//! A summary's charts, and the caption that says what they are of.
+
+use std::collections::BTreeMap;
+
+use super::manifest::distinct;
+use super::summary::Curve;
+use super::table::whole;
+use super::{Row, Summary};
+use crate::Estimate;
+use crate::chart::{Axis, Chart, Mark, Point, Series};
+
+impl Summary {
+    /// Median steps against clue count, on a log axis, with censored points marked.
+    pub fn difficulty_chart(&self) -> Chart {
+        let method = "Kaplan–Meier medians with 95% intervals. A step differs by solver: compare \
+                      the curves' shapes, not their heights.";
+        let chart = self.frame("Difficulty", Axis::log("Median steps to finish"), method);
+        self.curves().iter().fold(chart, |chart, curve| {
+            let points = curve.rows.iter().map(|row| {
+                let point = self.point(row, row.median_steps);
+                let is_censored = row.unfinished() > 0 && !row.median_steps.is_lower_bound;
+                if is_censored { point.mark(Mark::Censored) } else { point }
+            });
+            chart.series(Series::new(
+                label(&format!("{} ({})", curve.solver, curve.steps), curve),
+                points,
+            ))
+        })
+    }
+
+    /// The share of runs that finished within their budget, against clue count.
+    pub fn success_chart(&self) -> Chart {
+        let method =
+            "Runs that solved their puzzle or proved it unsolvable, with 95% Wilson intervals.";
+        let chart = self.frame("Success rate", Axis::share("Runs finished within budget"), method);
+        self.curves().iter().fold(chart, |chart, curve| {
+            let points = curve.rows.iter().map(|row| self.point(row, row.success_rate));
+            chart.series(Series::new(label(curve.solver, curve), points))
+        })
+    }
+
+    /// The share of puzzles with exactly one solution, against clue count.
+    pub fn uniqueness_chart(&self) -> Chart {
+        let method = "Shares with 95% Wilson intervals.";
+        let chart =
+            self.frame("Uniqueness", Axis::share("Puzzles with exactly one solution"), method);
+        let curves = self.curves();
+        distinct(curves.iter().map(|curve| &curve.family)).into_iter().fold(
+            chart,
+            |chart, family| {
+                // Solvers share their puzzles, but in an incomplete run one may have seen more.
+                let mut fullest: BTreeMap<usize, &Row> = BTreeMap::new();
+                for &row in curves
+                    .iter()
+                    .filter(|curve| curve.family == *family)
+                    .flat_map(|curve| &curve.rows)
+                {
+                    let best = fullest.entry(row.point.clues).or_insert(row);
+                    *best = if row.puzzles > best.puzzles { row } else { best };
+                }
+                chart.series(Series::new(
+                    family,
+                    fullest.values().map(|row| self.point(row, row.unique_share)),
+                ))
+            },
+        )
+    }
+
+    fn frame(&self, what: &str, y: Axis, method: &str) -> Chart {
+        let x = if self.has_one_size() {
+            Axis::integer("Clues")
+        } else {
+            Axis::linear("Clues (% of cells)")
+        };
+        let caption = [vec![self.description(), method.to_owned()], self.warnings()].concat();
+        Chart::new(format!("{what}: {}", self.subject()), x, y).caption(caption.join(" "))
+    }
+
+    fn has_one_size(&self) -> bool {
+        let side = |row: &Row| row.point.shape.side();
+        self.rows().windows(2).all(|pair| side(&pair[0]) == side(&pair[1]))
+    }
+
+    fn point(&self, row: &Row, estimate: Estimate) -> Point {
+        let scale = if self.has_one_size() { 1.0 } else { 100.0 / row.point.shape.cells() as f64 };
+        let point = Point::new(row.point.clues as f64 * scale, estimate.value);
+        let point = point.interval(estimate.low, estimate.high);
+        if estimate.is_lower_bound { point.mark(Mark::LowerBound) } else { point }
+    }
+
+    fn listed(&self, name: impl Fn(&Row) -> Option<String>) -> String {
+        let mut names = distinct(self.rows().iter().filter_map(name));
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    }
+
+    /// The sizes and ensembles, for a title.
+    pub(super) fn subject(&self) -> String {
+        if self.rows().is_empty() {
+            return "no trials yet".to_owned();
+        }
+        let shapes = self.listed(|row| Some(row.point.shape.to_string()));
+        format!("{shapes} {} puzzles", self.listed(|row| Some(row.point.ensemble.clone())))
+    }
+
+    /// Where the puzzles came from and how many there were, in sentences.
+    pub(super) fn description(&self) -> String {
+        if self.rows().is_empty() {
+            return String::new();
+        }
+        let manifest = |row: &Row| &self.origins[row.origin].manifest;
+        let file = |row: &Row| manifest(row).record.input.as_ref().map(|input| input.name.clone());
+        let drawn = |row: &Row, name: &String| file(row).is_none().then(|| name.clone());
+        let span = |count: &dyn Fn(&Row) -> u64| {
+            let counts = || self.rows().iter().map(count);
+            let [least, most] =
+                [counts().min(), counts().max()].map(|end| whole(end.unwrap_or(0) as f64));
+            if least == most { most } else { format!("{least} to {most}") }
+        };
+        let unless_one = |count: String| if count == "1" { String::new() } else { count };
+        let facts = [
+            ("Size", self.listed(|row| Some(row.point.shape.to_string()))),
+            ("ensemble", self.listed(|row| Some(row.point.ensemble.clone()))),
+            ("file", self.listed(file)),
+            ("sampler", self.listed(|row| drawn(row, &row.point.sampler))),
+            ("clue pattern", self.listed(|row| drawn(row, &row.point.pattern))),
+            ("puzzles a point", span(&|row| row.puzzles)),
+            ("puzzles a chain", unless_one(span(&|row| manifest(row).block))),
+            ("runs a puzzle", unless_one(span(&|row| manifest(row).repeats))),
+            ("seed", self.listed(|row| Some(manifest(row).seed.to_string()))),
+        ];
+        let known = facts.iter().filter(|(_, value)| !value.is_empty());
+        known.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("; ") + "."
+    }
+}
+
+/// `solver`, with what tells the curve's puzzles from the others.
+pub(super) fn label(solver: &str, curve: &Curve<'_>) -> String {
+    if curve.family.is_empty() { solver.to_owned() } else { format!("{solver}, {}", curve.family) }
+}

@@ -1,0 +1,195 @@
+//! Running a plan's missing trials.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::folder::Folder;
+use super::plan::{Cell, Supply};
+use super::trials::{Observation, Trial, Trials};
+use super::{Plan, Progress, Run};
+use crate::rng::derive_seed;
+use crate::sample::Draw;
+use crate::setting::base_name;
+use crate::solve::{self, Meter, Solver, Status, Stop, exact};
+use crate::{Error, ErrorKind, Result, Shape};
+
+/// The nodes that deciding a puzzle's uniqueness may take: a few seconds at worst.
+fn uniqueness_steps(shape: Shape) -> u64 {
+    let cells = shape.cells() as u64;
+    if shape == Shape::NINE { 20_000_000 } else { 20_000_000 / cells + 2 * cells }
+}
+
+impl Plan {
+    pub(crate) fn run(&self, dir: &Path, progress: &dyn Progress) -> Result<Run> {
+        let (folder, done) = Folder::claim(dir, self, progress)?;
+        if self.seed.is_none() {
+            progress.note(&format!("seed {}", folder.seed));
+        }
+        if self.budget.timeout.is_some() {
+            progress.note("with a time limit, the rows depend on the machine and its load");
+        }
+        progress.start(done.values().map(|group| group.len() as u64).sum(), self.trials());
+
+        // The first failure stops the other threads, whose errors are then only its echo.
+        let failure: OnceLock<Error> = OnceLock::new();
+        let stop = || failure.get().is_some() || progress.should_stop();
+        let sweep = Sweep { plan: self, folder: &folder, progress, stop: &stop, failure: &failure };
+        sweep.run(&done);
+        drop(done);
+        progress.finish();
+
+        match failure.into_inner() {
+            Some(error) if error.kind() != ErrorKind::Interrupted => Err(error),
+            interruption => {
+                let run = Run::read(dir, &folder.file)?;
+                run.summary().save(dir)?;
+                interruption.map_or(Ok(run), Err)
+            }
+        }
+    }
+}
+
+struct Sweep<'a> {
+    plan: &'a Plan,
+    folder: &'a Folder,
+    progress: &'a dyn Progress,
+    stop: Stop<'a>,
+    failure: &'a OnceLock<Error>,
+}
+
+/// A puzzle, and all that its rows say of it.
+struct Subject<'a> {
+    cell: &'a Cell,
+    sample: u32,
+    draw: Draw,
+    line: String,
+    unique: Option<bool>,
+}
+
+impl Sweep<'_> {
+    fn run(&self, done: &Trials) {
+        let plan = self.plan;
+        let done_at = |cell: &Cell| -> Vec<&[Observation]> {
+            let key = |solver: &dyn Solver| (cell.point.clone(), solver.name().to_owned());
+            plan.solvers
+                .iter()
+                .map(|s| done.get(&key(&**s)).map_or(&[][..], Vec::as_slice))
+                .collect()
+        };
+        let cells: Vec<_> = plan.cells.iter().map(|cell| (cell, done_at(cell))).collect();
+        let blocks =
+            plan.cells.iter().map(|cell| cell.samples.div_ceil(plan.block)).max().unwrap_or(0);
+        // Every point advances together, so the time left is honest and a part shows the whole.
+        let jobs = (0..blocks).flat_map(|block| cells.iter().map(move |cell| (block, cell)));
+        jobs.par_bridge()
+            .try_for_each(|(block, (cell, done))| self.settle(self.run_block(cell, block, done)));
+    }
+
+    /// Keeps the first error, and tells rayon to stop.
+    fn settle(&self, result: Result<()>) -> Option<()> {
+        result.map_err(|error| self.failure.set(error)).ok()
+    }
+
+    /// `done` has each solver's finished trials at this point.
+    fn run_block(&self, cell: &Cell, block: u64, done: &[&[Observation]]) -> Result<()> {
+        let plan = self.plan;
+        let samples =
+            (block * plan.block) as u32..cell.samples.min((block + 1) * plan.block) as u32;
+        let missing = |sample: u32| -> Vec<(&dyn Solver, u32)> {
+            let runs = plan.solvers.iter().zip(done).flat_map(|(solver, done)| {
+                let is_new = move |&repeat: &u32| {
+                    done.binary_search_by_key(&(sample, repeat), Observation::identity).is_err()
+                };
+                (0..plan.repeats as u32).filter(is_new).map(|repeat| (&**solver, repeat))
+            });
+            runs.collect()
+        };
+        if samples.clone().all(|sample| missing(sample).is_empty()) {
+            return Ok(());
+        }
+        let draws: Vec<Draw> = match &cell.supply {
+            Supply::Drawn(source) => source
+                .block(self.folder.seed, block, self.stop)
+                .take(samples.len())
+                .collect::<Result<_>>()?,
+            Supply::Given(members) => {
+                let puzzles = plan.input.as_ref().map_or(&[][..], |input| &input.puzzles);
+                let given = |sample: u32| puzzles[members[sample as usize]].clone();
+                samples
+                    .clone()
+                    .map(|s| Draw { puzzle: given(s), solution: None, known_unique: false })
+                    .collect()
+            }
+        };
+        samples.into_par_iter().zip(draws).try_for_each(|(sample, draw)| {
+            let runs = missing(sample);
+            if !runs.is_empty() {
+                let subject = self.examine(cell, sample, draw)?;
+                runs.into_par_iter().try_for_each(|(solver, repeat)| {
+                    self.settle(self.run_trial(&subject, solver, repeat))
+                });
+            }
+            if (self.stop)() { Err(Error::interrupted()) } else { Ok(()) }
+        })
+    }
+
+    fn examine<'c>(&self, cell: &'c Cell, sample: u32, draw: Draw) -> Result<Subject<'c>> {
+        let mut meter = Meter::new(uniqueness_steps(cell.point.shape), None, self.stop);
+        let unique = if draw.known_unique {
+            Some(true)
+        } else {
+            exact::is_unique(&draw.puzzle, draw.solution.as_ref(), &mut meter)
+        };
+        if (self.stop)() {
+            return Err(Error::interrupted());
+        }
+        Ok(Subject { cell, sample, line: draw.puzzle.to_string(), draw, unique })
+    }
+
+    fn run_trial(&self, subject: &Subject<'_>, solver: &dyn Solver, repeat: u32) -> Result<()> {
+        let Subject { cell: Cell { point, .. }, sample, draw, line, unique } = subject;
+        let box_label = point.shape.box_label();
+        // As for blocks, parameters stay out: two settings of a solver share their luck.
+        let [ensemble, sampler, name] =
+            [&point.ensemble, &point.sampler, solver.name()].map(base_name);
+        let (pattern, clues) = (&point.pattern, point.clues);
+        let identity = format!(
+            "trial/{box_label}/{ensemble}/{sampler}/{pattern}/{clues}/{sample}/{repeat}/{name}"
+        );
+        let seed = derive_seed(self.folder.seed, &identity);
+
+        let outcome = solve::run_until(solver, &draw.puzzle, self.plan.budget, seed, self.stop)?;
+        if outcome.status == Status::Unsolvable
+            && (draw.solution.is_some() || *unique == Some(true))
+        {
+            return Err(Error::failure(format!(
+                "solver `{}` (seed {seed}) claimed that {line} is unsolvable, but it has a solution",
+                solver.name()
+            )));
+        }
+        let trial = Trial {
+            size: point.shape.side(),
+            box_label: &box_label,
+            ensemble: &point.ensemble,
+            sampler: &point.sampler,
+            pattern,
+            clues,
+            block: sample / self.plan.block as u32,
+            sample: *sample,
+            repeat,
+            puzzle: line,
+            solver: solver.name(),
+            seed,
+            status: outcome.status,
+            steps: outcome.steps,
+            best_cost: outcome.best_cost,
+            seconds: outcome.elapsed.as_nanos() as f64 / 1e9,
+            unique: *unique,
+        };
+        self.folder.append(&trial.to_line()?)?;
+        self.progress.advance(1);
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! Taking a run folder for writing: its lock, and whether it holds this study.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::manifest::{INPUT_FILE, Manifest, STUDY_FILE};
+use super::summary::output_files;
+use super::trials::{self, HEADER, TRIALS_FILE, Trials};
+use super::{Plan, Progress};
+use crate::files::{self, cannot_read, cannot_write};
+use crate::rng::fresh_seed;
+use crate::{Error, Result};
+
+/// Makes `results/local/<kind>-001`, or the first such folder that is not there yet.
+pub(crate) fn new_folder(kind: &str) -> Result<PathBuf> {
+    let parent = Path::new("results").join("local");
+    files::prepare_folder(&parent)?;
+    let mut number = 1u64;
+    loop {
+        let dir = parent.join(format!("{kind}-{number:03}"));
+        match fs::create_dir(&dir) {
+            Ok(()) => return Ok(dir),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(cannot_write(&dir, &error)),
+        }
+    }
+}
+
+/// Refuses to draw other runs over a run folder's own summary.
+pub(crate) fn check_overlay_folder(out: &Path, runs: &[PathBuf]) -> Result<()> {
+    let is_itself = matches!(runs, [only] if only.canonicalize().ok() == out.canonicalize().ok());
+    if out.join(STUDY_FILE).exists() && !is_itself {
+        let cause =
+            "it is a run folder, whose own summary would be replaced; choose another with --out";
+        return Err(Error::input(cause).at(out.display()));
+    }
+    files::prepare_folder(out)
+}
+
+/// A run folder that this process alone is writing.
+pub(super) struct Folder {
+    pub(super) seed: u64,
+    path: PathBuf,
+    /// Locked for as long as it is open. `None` after a failed write, which may have cut a row.
+    log: Mutex<Option<File>>,
+    /// Keeps the lock, and serves for reading.
+    pub(super) file: File,
+}
+
+impl Folder {
+    /// Takes `dir` for `plan`, and returns the trials that it already holds.
+    /// A refusal leaves every file as it was.
+    pub(super) fn claim(
+        dir: &Path,
+        plan: &Plan,
+        progress: &dyn Progress,
+    ) -> Result<(Self, Trials)> {
+        let path = dir.join(TRIALS_FILE);
+        let input_text = plan.input.as_ref().map(|input| {
+            let rows = input
+                .puzzles
+                .iter()
+                .map(|puzzle| format!("{},{puzzle}\n", puzzle.shape().box_label()));
+            rows.fold("box,puzzle\n".to_owned(), |text, row| text + &row)
+        });
+        // Once to refuse before anything is made, and again when no other writer can interfere.
+        agreed_manifest(dir, plan, input_text.as_deref())?;
+        files::prepare_folder(dir)?;
+        let file = OpenOptions::new().read(true).append(true).create(true).open(&path);
+        let file = file.map_err(|error| Error::input(cannot_write(&path, &error).to_string()))?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                let cause =
+                    "another sweep is writing there; wait for it, or choose another with --out";
+                return Err(Error::input(cause).at(dir.display()));
+            }
+            Err(TryLockError::Error(_)) => {
+                progress.note("this file system has no locks: keep to one sweep a folder")
+            }
+        }
+        let manifest = agreed_manifest(dir, plan, input_text.as_deref())?;
+        let done = trials::read(&file, &path)?;
+        let whole = trials::whole_length(&file).map_err(|error| cannot_read(&path, &error))?;
+        if whole > 0 && !has_our_header(&file).map_err(|error| cannot_read(&path, &error))? {
+            let cause = "its columns have been changed, so rows cannot be added; restore the file";
+            return Err(Error::input(cause).at(path.display()));
+        }
+
+        if let Some(change) =
+            plan.earlier.as_ref().and_then(|then| manifest.record.change_since(then))
+        {
+            progress.note(&format!("this will not repeat the run that wrote the spec: {change}"));
+        }
+        manifest.record.warnings.iter().for_each(|warning| progress.note(warning));
+        if let Some(text) = input_text {
+            files::replace(&dir.join(INPUT_FILE), text.as_bytes())?;
+        }
+        files::replace(&dir.join(STUDY_FILE), manifest.to_toml()?.as_bytes())?;
+        // Not through `file`: some systems refuse to shorten a file that is open for appending.
+        let cut = || OpenOptions::new().write(true).open(&path)?.set_len(whole);
+        let log =
+            cut().and_then(|()| file.try_clone()).map_err(|error| cannot_write(&path, &error))?;
+        let folder = Self { seed: manifest.seed, path, log: Mutex::new(Some(log)), file };
+        if whole == 0 {
+            folder.append(HEADER.as_bytes())?;
+        }
+        Ok((folder, done))
+    }
+
+    /// Adds whole lines to `trials.csv`, unbuffered.
+    pub(super) fn append(&self, lines: &[u8]) -> Result<()> {
+        let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
+        let written = log.as_mut().map_or_else(
+            || Err(io::Error::other("an earlier write failed")),
+            |file| file.write_all(lines),
+        );
+        written.map_err(|error| {
+            *log = None;
+            cannot_write(&self.path, &error)
+        })
+    }
+}
+
+fn has_our_header(mut file: &File) -> io::Result<bool> {
+    file.rewind()?;
+    let mut line = Vec::new();
+    BufReader::new(file).read_until(b'\n', &mut line)?;
+    Ok(line.trim_ascii_end() == HEADER.trim_end().as_bytes())
+}
+
+/// The manifest of `plan` in `dir`, unless the folder holds something else.
+fn agreed_manifest(dir: &Path, plan: &Plan, input_text: Option<&str>) -> Result<Manifest> {
+    if !dir.join(STUDY_FILE).exists() {
+        let is_foreign = |name: &String| match (fs::metadata(dir.join(name)), input_text) {
+            (Err(_), _) => false,
+            (Ok(_), Some(text)) if name == INPUT_FILE => {
+                !fs::read(dir.join(name)).is_ok_and(|found| found == text.as_bytes())
+            }
+            (Ok(found), _) => found.len() > 0,
+        };
+        let mut ours = output_files();
+        ours.push(TRIALS_FILE.to_owned());
+        ours.extend(input_text.map(|_| INPUT_FILE.to_owned()));
+        if let Some(name) = ours.into_iter().find(is_foreign) {
+            let cause = format!(
+                "it is not a run folder, and its {name} would be replaced; choose another with --out"
+            );
+            return Err(Error::input(cause).at(dir.display()));
+        }
+        return Ok(Manifest::new(plan, plan.seed.unwrap_or_else(fresh_seed), input_text));
+    }
+    let (stored, _) = Manifest::read(dir)?;
+    let manifest = Manifest::new(plan, plan.seed.unwrap_or(stored.seed), input_text);
+    match manifest
+        .conflict_with(&stored)
+        .map_err(|error| error.at(dir.join(STUDY_FILE).display()))?
+    {
+        None => Ok(manifest),
+        Some(conflict) => Err(Error::input(format!(
+            "it holds another study: {conflict}. A run can only gain samples, clue counts and \
+             solvers; choose another folder with --out"
+        ))
+        .at(dir.display())),
+    }
+}

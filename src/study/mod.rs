@@ -1,0 +1,59 @@
+//! Sweeps: spec → trials → run folder → summary → report.
+//!
+//! ```
+//! use montedoku::{Shape, study::Study};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! let study = Study::new(Shape::NINE).clues([20, 30, 40]).solvers(["anneal"]).samples(30).seed(1);
+//! let run = study.run(&folder, &())?;
+//! assert_eq!(run.summary().rows().len(), 3);
+//! # Ok::<(), montedoku::Error>(())
+//! ```
+
+mod builder;
+mod charts;
+mod clues;
+mod execute;
+mod folder;
+mod manifest;
+mod plan;
+mod report;
+mod row;
+mod run;
+mod spec;
+mod spec_file;
+mod summary;
+mod table;
+mod trials;
+
+pub use self::builder::Study;
+pub(crate) use self::clues::Clues;
+pub(crate) use self::folder::{check_overlay_folder, new_folder};
+pub(crate) use self::manifest::STUDY_FILE;
+pub(crate) use self::plan::Plan;
+pub use self::row::{Point, Row};
+pub use self::run::Run;
+pub(crate) use self::spec::{Spec, parse_count, parse_seconds, parse_seed, parse_size, shapes};
+pub use self::summary::Summary;
+
+/// Hears how a study is going, and can stop it. `()` ignores everything.
+pub trait Progress: Sync {
+    /// The study has `total` trials, of which an earlier run has left `done`.
+    fn start(&self, _done: u64, _total: u64) {}
+
+    /// This many more trials are in the run folder.
+    fn advance(&self, _trials: u64) {}
+
+    /// The trials have ended, whether or not all were run.
+    fn finish(&self) {}
+
+    /// Something that the user should know.
+    fn note(&self, _message: &str) {}
+
+    /// Asked often, from every thread. Once it is true it must stay true.
+    fn should_stop(&self) -> bool {
+        false
+    }
+}
+
+impl Progress for () {}

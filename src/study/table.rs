@@ -1,0 +1,167 @@
+//! A summary as tables for people: short in a terminal, whole in the report.
+
+use std::fmt;
+
+use super::charts::label;
+use super::manifest::distinct;
+use super::summary::Curve;
+use super::{Row, Summary};
+use crate::Estimate;
+
+/// The terminal shows about this many clue counts, and this many solvers across.
+const SHORT: (usize, usize) = (10, 3);
+
+/// Rows of text, the first being the header.
+pub(super) type Table = Vec<Vec<String>>;
+
+/// A number rounded to a whole one, with commas between thousands.
+pub(super) fn whole(number: f64) -> String {
+    if number.is_infinite() {
+        return "∞".to_owned();
+    }
+    let digits = format!("{:.0}", number.round());
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A share in percent, which shows 0% and 100% only when it is exactly that.
+fn percent(share: f64) -> String {
+    match share * 100.0 {
+        0.0 => "0%".to_owned(),
+        100.0 => "100%".to_owned(),
+        ..0.05 => "<0.1%".to_owned(),
+        99.95.. => ">99.9%".to_owned(),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
+    let bound = if estimate.is_lower_bound { "≥" } else { "" };
+    format!("{bound}{} [{}, {}]", show(estimate.value), show(estimate.low), show(estimate.high))
+}
+
+fn header(names: &[&str]) -> Table {
+    vec![names.iter().map(|name| (*name).to_owned()).collect()]
+}
+
+/// Each curve's hardest clue count.
+pub(super) fn peaks(curves: &[Curve<'_>]) -> Table {
+    let mut table = header(&["solver", "hardest clues", "median steps", "mean steps", "finished"]);
+    for curve in curves {
+        let peak = curve.peak();
+        table.push(vec![
+            label(curve.solver, curve),
+            format!("{} [{}, {}]", peak.row.point.clues, peak.rivals.0, peak.rivals.1),
+            with_interval(peak.row.median_steps, whole),
+            with_interval(peak.row.mean_steps, whole),
+            with_interval(peak.row.success_rate, percent),
+        ]);
+    }
+    table
+}
+
+/// Every point of a curve.
+pub(super) fn in_full(curve: &Curve<'_>) -> Table {
+    let mut table =
+        header(&["clues", "runs", "finished", "median", "90th percentile", "mean", "unique"]);
+    table.extend(curve.rows.iter().map(|row| {
+        let [.., ninetieth] = row.quantiles;
+        vec![
+            row.point.clues.to_string(),
+            whole(row.runs as f64),
+            with_interval(row.success_rate, percent),
+            with_interval(row.median_steps, whole),
+            with_interval(ninetieth, whole),
+            with_interval(row.mean_steps, whole),
+            with_interval(row.unique_share, percent),
+        ]
+    }));
+    table
+}
+
+/// The medians of some curves at a spread of clue counts, their peaks among them.
+fn medians(curves: &[&Curve<'_>]) -> Table {
+    let mut counts =
+        distinct(curves.iter().flat_map(|curve| &curve.rows).map(|row| row.point.clues));
+    counts.sort_unstable();
+    let mut shown: Vec<usize> =
+        counts.iter().copied().step_by((counts.len() - 1).div_ceil(SHORT.0).max(1)).collect();
+    shown.extend(
+        counts
+            .last()
+            .copied()
+            .into_iter()
+            .chain(curves.iter().map(|curve| curve.peak().row.point.clues)),
+    );
+    counts.retain(|clues| shown.contains(clues));
+
+    let cell = |row: &&Row| {
+        with_interval(row.median_steps, whole) + if row.unfinished() > 0 { "*" } else { " " }
+    };
+    let mut table = header(&["clues"]);
+    table[0].extend(curves.iter().map(|curve| format!("{} ", curve.solver)));
+    for clues in counts {
+        let cells = curves.iter().map(|curve| {
+            curve.rows.iter().find(|row| row.point.clues == clues).map_or_else(String::new, cell)
+        });
+        table.push(std::iter::once(clues.to_string()).chain(cells).collect());
+    }
+    table
+}
+
+fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
+    let width =
+        |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..table[0].len()).map(width).collect();
+    for row in table {
+        let mut line = format!("{:<1$}", row[0], widths[0]);
+        line.extend(
+            row.iter().zip(&widths).skip(1).map(|(cell, &width)| format!("  {cell:>width$}")),
+        );
+        writeln!(f, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let curves = self.curves();
+        writeln!(f, "{}", self.description())?;
+        for family in distinct(curves.iter().map(|curve| &curve.family)) {
+            writeln!(
+                f,
+                "\nMedian steps [95% interval]{}{family}",
+                if family.is_empty() { "" } else { ": " }
+            )?;
+            let members: Vec<&Curve<'_>> =
+                curves.iter().filter(|curve| curve.family == *family).collect();
+            members.chunks(SHORT.1).try_for_each(|some| write_table(f, &medians(some)))?;
+        }
+        let sum = |count: fn(&Row) -> u64| whole(self.rows().iter().map(count).sum::<u64>() as f64);
+        if self.rows().iter().any(|row| row.unfinished() > 0) {
+            let (unfinished, runs) = (sum(Row::unfinished), sum(|row| row.runs));
+            writeln!(
+                f,
+                "* Has unfinished runs, kept as censored: {unfinished} of all {runs}. ≥ is a lower bound."
+            )?;
+        }
+        writeln!(f)?;
+        write_table(f, &peaks(&curves))?;
+        self.warnings().iter().try_for_each(|warning| writeln!(f, "{warning}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_and_shares_never_round_to_certainty() {
+        assert_eq!(
+            [0.0, 999.5, 1234567.0, f64::INFINITY].map(whole),
+            ["0", "1,000", "1,234,567", "∞"]
+        );
+        let shares = [0.0, 0.0001, 0.5, 0.9994, 0.9999, 1.0].map(percent);
+        assert_eq!(shares, ["0%", "<0.1%", "50.0%", "99.9%", ">99.9%", "100%"]);
+    }
+}
