@@ -1,0 +1,202 @@
+//! Every solver, against an oracle and against its promises.
+
+mod common;
+
+use std::ops::ControlFlow;
+
+use common::{PUZZLE, oracle};
+use montedoku::sample::Source;
+use montedoku::solve::{self, Budget, Meter, Outcome, Solver, Status, Verdict, exact};
+use montedoku::{ErrorKind, Grid, Rng, Shape};
+use proptest::prelude::{
+    Just, ProptestConfig, Strategy, any, prop_assert, prop_assert_eq, prop_oneof, proptest,
+};
+use proptest::test_runner::RngSeed;
+
+const SOLVERS: [&str; 4] = ["exact", "backtrack", "anneal", "genetic"];
+
+fn run(solver: &str, puzzle: &Grid, max_steps: u64, seed: u64) -> Outcome {
+    solve::run(
+        &*solve::named(solver).unwrap(),
+        puzzle,
+        Budget::default().max_steps(max_steps),
+        seed,
+    )
+    .unwrap()
+}
+
+fn planted(side: usize, clues: usize, count: usize) -> Vec<Grid> {
+    Source::new(Shape::from_side(side).unwrap()).clues(clues).draw(count, 1).unwrap()
+}
+
+/// Puzzles with few enough solutions for the oracle. Some get a wrong clue that clashes with none.
+fn puzzles() -> impl Strategy<Value = Grid> {
+    let sizes = prop_oneof![
+        (Just((2, 2)), 0..=16usize),
+        (Just((2, 3)), 7..=36usize),
+        (Just((3, 2)), 7..=36usize),
+        (Just((2, 4)), 22..=50usize),
+        (Just((3, 3)), 30..=81usize),
+        (Just((5, 2)), 45..=80usize),
+    ];
+    (sizes, 0..4, any::<u64>()).prop_map(|(((rows, columns), clues), extra, seed)| {
+        let (shape, mut rng) = (Shape::new(rows, columns).unwrap(), Rng::new(seed));
+        let mut cells = Source::new(shape).clues(clues).draw(1, seed).unwrap()[0].cells().to_vec();
+        for _ in 0..extra * extra {
+            let (cell, digit) = (rng.below(cells.len()), 1 + rng.below(shape.side()) as u8);
+            if oracle::allows(shape, &cells, cell, digit) {
+                cells[cell] = digit;
+            }
+        }
+        Grid::new(shape, cells).unwrap()
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn exact_visits_each_of_the_oracles_solutions_once(puzzle in puzzles()) {
+        let (expected, mut found) = (oracle::solutions(&puzzle), Vec::new());
+        exact::enumerate(&puzzle, |solution| {
+            found.push(solution.cells().to_vec());
+            ControlFlow::Continue(())
+        });
+        found.sort();
+        prop_assert_eq!(&found, &expected);
+        for limit in [0, 1, 2, 7, u64::MAX] {
+            prop_assert_eq!(exact::count(&puzzle, limit), limit.min(expected.len() as u64));
+        }
+        prop_assert_eq!(exact::solve(&puzzle).is_some(), !expected.is_empty());
+    }
+
+    #[test]
+    fn no_solver_says_anything_false(puzzle in puzzles(), seed: u64) {
+        let expected = oracle::solutions(&puzzle);
+        for solver in SOLVERS {
+            let outcome = run(solver, &puzzle, 50_000, seed);
+            match outcome.status {
+                Status::Solved => prop_assert!(expected.contains(&outcome.solution.unwrap().cells().to_vec())),
+                Status::Unsolvable => prop_assert!(expected.is_empty(), "{solver}"),
+                _ => prop_assert!(outcome.steps == 50_000 && outcome.best_cost > Some(0), "{solver}"),
+            }
+        }
+    }
+}
+
+/// These need restarts, forgetting and jumps to the floor, which small boards never reach.
+#[test]
+fn counts_on_hard_large_boards_add_up_over_a_cells_digits() {
+    for (side, clues) in [(16, 108), (25, 312)] {
+        for puzzle in planted(side, clues, 4) {
+            let total = exact::count(&puzzle, 100_000);
+            let blank = puzzle.cells().iter().position(|&digit| digit == 0).unwrap();
+            let with = |digit| {
+                let mut cells = puzzle.cells().to_vec();
+                cells[blank] = digit;
+                exact::count(&Grid::new(puzzle.shape(), cells).unwrap(), 100_000)
+            };
+            assert_eq!((1..=side as u8).map(with).sum::<u64>().min(100_000), total);
+        }
+    }
+}
+
+#[test]
+fn exact_counts_the_known_number_of_6x6_grids() {
+    let first_row = format!("123456{}", ".".repeat(30)).parse().unwrap();
+    assert_eq!(exact::count(&first_row, u64::MAX) * 720, 28_200_960);
+}
+
+#[test]
+fn exact_solves_large_boards() {
+    for (side, clues) in [(25, 281), (36, 0), (49, 1700), (64, 0), (64, 3100)] {
+        assert_eq!(run("exact", &planted(side, clues, 1)[0], 1_000_000, 0).status, Status::Solved);
+    }
+}
+
+#[test]
+fn backtrack_counts_every_placement_and_takes_the_lowest_digit_first() {
+    let outcome = run("backtrack", &"................".parse().unwrap(), 100, 0);
+    assert_eq!(
+        (outcome.solution.unwrap().to_string().as_str(), outcome.steps),
+        ("1234341221434321", 16)
+    );
+}
+
+#[test]
+fn a_clash_is_unsolvable_at_once_for_every_solver() {
+    for puzzle in [format!("11{}", ".".repeat(79)), "123456789".repeat(9)] {
+        for solver in SOLVERS {
+            let outcome = run(solver, &puzzle.parse().unwrap(), u64::MAX, 0);
+            assert_eq!((outcome.status, outcome.steps), (Status::Unsolvable, 0));
+            assert!(outcome.clash.is_some());
+        }
+    }
+}
+
+#[test]
+fn every_setting_solves_and_changes_the_search() {
+    let puzzles = planted(9, 42, 10);
+    let mut seen = Vec::new();
+    for solver in [
+        "anneal",
+        "anneal:temperature=0.4",
+        "anneal:schedule=geometric",
+        "anneal:schedule=geometric:temperature=1:cooling=0.9:epoch=100:floor=0.3",
+        "anneal:schedule=reheat:cooling=0.5:epoch=200:patience=3",
+        "anneal:restarts=luby:cutoff=100",
+        "anneal:restarts=fixed:cutoff=700",
+        "anneal:restarts=geometric:cutoff=100",
+        "genetic",
+        "genetic:population=60:elite=10",
+        "genetic:elite=0",
+        "genetic:tournament=3",
+        "genetic:selection=rank:mutation_rate=0.5",
+        "genetic:selection=roulette:mutation_rate=0.3",
+        "genetic:crossover=point",
+        "genetic:crossover=bands",
+        "genetic:crossover_rate=0",
+        "genetic:mutation_rate=0.5:swaps=2",
+        "genetic:patience=20",
+        "genetic:restarts=luby:cutoff=500",
+    ] {
+        let outcomes: Vec<Outcome> =
+            puzzles.iter().map(|puzzle| run(solver, puzzle, 20_000_000, 1)).collect();
+        assert!(outcomes.iter().all(|outcome| outcome.status == Status::Solved), "{solver}");
+        let steps: Vec<u64> = outcomes.iter().map(|outcome| outcome.steps).collect();
+        assert!(!seen.contains(&steps), "{solver}");
+        seen.push(steps);
+    }
+}
+
+#[test]
+fn a_budget_in_steps_or_time_ends_every_solver() {
+    let puzzle = &planted(36, 640, 1)[0];
+    for solver in SOLVERS {
+        let outcome = run(solver, puzzle, 50, 0);
+        assert_eq!((outcome.status, outcome.steps), (Status::Exhausted, 50), "{solver}");
+        let budget =
+            Budget::default().max_steps(u64::MAX).timeout(std::time::Duration::from_millis(5));
+        assert_eq!(
+            solve::run(&*solve::named(solver).unwrap(), puzzle, budget, 0).unwrap().status,
+            Status::Exhausted
+        );
+    }
+}
+
+#[test]
+fn a_false_solution_is_an_error() {
+    struct Liar;
+    impl Solver for Liar {
+        fn name(&self) -> &str {
+            "liar"
+        }
+        fn search(&self, puzzle: &Grid, _: &mut Meter<'_>, _: &mut Rng) -> Verdict {
+            Verdict::Solved(exact::solve(&Grid::blank(puzzle.shape())).unwrap())
+        }
+    }
+    let error = solve::run(&Liar, &PUZZLE.parse().unwrap(), Budget::default(), 0).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Failure);
+}
