@@ -18,6 +18,14 @@ pub(super) enum Status {
     Open,
 }
 
+/// Applies a rule to all five vectors. A closure would not inherit the caller's target features.
+macro_rules! each {
+    ($rule:ident($candidates:expr $(, $more:expr)?)) => {{
+        let [a, b, c, d, e] = $candidates;
+        [$rule(a $(, $more)?), $rule(b $(, $more)?), $rule(c $(, $more)?), $rule(d $(, $more)?), $rule(e $(, $more)?)]
+    }};
+}
+
 /// Applies singles and locked candidates until a round solves no new cell.
 #[inline(always)]
 pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>) -> Status {
@@ -25,14 +33,14 @@ pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>) -> Status {
     let (some, several) = coverage(candidates);
     let mut solved = some.without(several);
     loop {
-        let mut alone = [L::splat(0); 5];
+        // Rule by rule, not digit by digit: five short chains side by side keep the processor full.
+        *candidates = each!(place(*candidates, solved));
+        *candidates = each!(lock_rows(*candidates));
+        *candidates = each!(lock_columns(*candidates));
+        let alone = each!(alone_in_row(*candidates));
         let (mut pinned, mut impossible) = (L::splat(0), L::splat(0));
-        for (digit, alone) in candidates.iter_mut().zip(&mut alone) {
-            let placed = *digit & solved;
-            *digit = lock_columns(lock_rows(digit.without(whole_rows(placed)) | placed));
-            // An empty row borrows from the next, but then the next round empties the word.
-            *alone = digit.without(whole_rows(*digit & digit.minus(L::splat(0o001_001_001))));
-            pinned = pinned | *alone;
+        for (digit, alone) in candidates.iter().zip(alone) {
+            pinned = pinned | alone;
             impossible = impossible | digit.zero_words();
         }
         pinned = pinned | pinned.swap_halves();
@@ -44,19 +52,36 @@ pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>) -> Status {
         if !(impossible | all.without(some) | (pinned & several)).is_zero() {
             return Status::Contradiction;
         }
+        if several.is_zero() {
+            return if is_solution(candidates) { Status::Solved } else { Status::Contradiction };
+        }
         let now_solved = all.without(several);
         if now_solved.without(solved).is_zero() {
-            return if !solved.without(pinned).is_zero() {
-                // Two solved cells of one row hold the same digit.
-                Status::Contradiction
-            } else if several.is_zero() {
-                Status::Solved
-            } else {
+            // Unless two solved cells of one row hold the same digit.
+            return if solved.without(pinned).is_zero() {
                 Status::Open
+            } else {
+                Status::Contradiction
             };
         }
         solved = now_solved;
     }
+}
+
+/// With one candidate in every cell: whether each digit is in every row, box and column.
+#[inline(always)]
+fn is_solution<L: Lanes>(candidates: &Candidates<L>) -> bool {
+    let (mut rows, mut boxes, mut columns) = (L::splat(BAND), L::splat(BAND), L::splat(BAND));
+    for &digit in candidates {
+        let in_band = digit | digit.shr::<9>() | digit.shr::<18>();
+        let in_two_bands = in_band | in_band.next_band();
+        let low = L::splat(0o377_377_377);
+        rows = rows & ((digit & low).plus(low) | digit);
+        boxes = boxes & (in_band | in_band.shr::<1>() | in_band.shr::<2>());
+        columns = columns & (in_band | in_two_bands.next_band());
+    }
+    let lacking = L::splat(0o400_400_400).without(rows) | L::splat(0o111).without(boxes);
+    (lacking | L::splat(0o777).without(columns)).is_zero()
 }
 
 /// The cells with at least one candidate and with at least two, in both halves.
@@ -82,6 +107,20 @@ pub(super) fn fewest_candidates<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -
     }
     let [_, two, three, four] = at_least;
     [two.without(three), three.without(four), four]
+}
+
+/// Clears the rest of each row where the digit is in a `solved` cell.
+#[inline(always)]
+fn place<L: Lanes>(digit: L, solved: L) -> L {
+    let placed = digit & solved;
+    digit.without(whole_rows(placed)) | placed
+}
+
+/// The digit's hidden singles in rows. After locking, those of boxes and columns soon follow.
+#[inline(always)]
+fn alone_in_row<L: Lanes>(digit: L) -> L {
+    // An empty row borrows from the next, but then the state is a contradiction anyway.
+    digit.without(whole_rows(digit & digit.minus(L::splat(0o001_001_001))))
 }
 
 /// Every cell of the rows that `cells` touches.
