@@ -27,7 +27,13 @@ impl Rng {
     /// If `bound` is 0.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
-        self.0.random_range(0..bound as u64) as usize
+        self.below_wide(bound as u64) as usize
+    }
+
+    /// [`Self::below`], for bounds that may not fit a `usize`.
+    #[inline]
+    pub(crate) fn below_wide(&mut self, bound: u64) -> u64 {
+        self.0.random_range(0..bound)
     }
 
     /// A uniform number in `[0, 1)`.

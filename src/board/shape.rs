@@ -119,6 +119,17 @@ impl Shape {
         self.box_columns as usize
     }
 
+    /// Refuses more clues than cells.
+    pub(crate) fn check_clues(self, clues: usize) -> Result<()> {
+        if clues <= self.cells() {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "{clues} clues do not fit a {self} board; the most is {}",
+            self.cells()
+        )))
+    }
+
     /// The set of all digits: digit `d` is bit `d - 1`.
     pub(crate) const fn all_digits(self) -> u64 {
         u64::MAX >> (MAX_SIDE - self.side())

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::{Halt, console};
 use crate::format::Reader;
 use crate::rng::fresh_seed;
+use crate::sample::Source;
 use crate::solve::Budget;
 use crate::study::{parse_count, parse_seconds, parse_seed, parse_size, shapes};
 use crate::{Error, Grid, Result, Shape};
@@ -60,6 +61,40 @@ impl Board {
     pub(super) fn shape(&self) -> Result<Option<Shape>> {
         let shapes = shapes(self.size.as_slice(), self.box_shape.as_slice());
         Ok(shapes.map_err(|error| error.at("--box"))?.pop())
+    }
+}
+
+/// A law over puzzles, but for its clue count.
+#[derive(clap::Args)]
+pub(super) struct Law {
+    #[command(flatten)]
+    board: Board,
+    /// What "a random puzzle" means, with any parameters; `list` shows the choices [default: planted]
+    #[arg(long, value_name = "E")]
+    ensemble: Option<String>,
+    /// How full grids are drawn, with any parameters: exact, chain or naive
+    #[arg(long, value_name = "S")]
+    sampler: Option<String>,
+    /// Where clues may be; `list` shows the choices [default: uniform]
+    #[arg(long, value_name = "P")]
+    pattern: Option<String>,
+}
+
+impl Law {
+    /// `default_sampler` goes before the shape's own default.
+    pub(super) fn source(&self, default_sampler: Option<&str>) -> Result<Source> {
+        let mut source = Source::new(self.board.shape()?.unwrap_or(Shape::NINE));
+        if let Some(label) = &self.ensemble {
+            source = source.ensemble(label).map_err(|error| error.at("--ensemble"))?;
+        }
+        if let Some(label) = self.sampler.as_deref().or(default_sampler) {
+            source = source.sampler(label).map_err(|error| error.at("--sampler"))?;
+        }
+        if let Some(name) = &self.pattern {
+            source = source.pattern(name).map_err(|error| error.at("--pattern"))?;
+            source.check_pattern().map_err(|error| error.at("--pattern"))?;
+        }
+        Ok(source)
     }
 }
 

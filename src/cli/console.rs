@@ -68,10 +68,10 @@ impl Bar {
         }
     }
 
-    /// For a study, which [`interrupt`] can stop from its start on.
-    pub(super) fn for_study(opening: Option<String>) -> Self {
+    /// For a job that [`interrupt`] can stop from its start on.
+    pub(super) fn for_job(unit: &'static str, opening: Option<String>) -> Self {
         INTERRUPTED.store(false, Relaxed);
-        let mut bar = Self::new("trials", true);
+        let mut bar = Self::new(unit, true);
         bar.opening = opening;
         bar
     }

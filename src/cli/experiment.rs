@@ -52,7 +52,9 @@ impl Experiment {
             let out = out.unwrap_or_else(|| {
                 Path::new(if quick { "results/local" } else { "results" }).join(name)
             });
-            threads.install(|| Ok(method(&Self { quick, seed, out, bar: Bar::for_study(None) })?))
+            threads.install(|| {
+                Ok(method(&Self { quick, seed, out, bar: Bar::for_job("trials", None) })?)
+            })
         }))
     }
 

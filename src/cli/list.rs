@@ -56,6 +56,6 @@ pub(super) fn run() -> Result<(), Halt> {
     out += &section("Samplers of full grids", SAMPLERS, |_| Ok(String::new()))?;
     out += &section("Ensembles", ENSEMBLES, |_| Ok(String::new()))?;
     out += "Clue patterns\n";
-    out.extend(PATTERNS.iter().map(|(name, about)| hanging(&format!("  {name:<10}"), about)));
+    out.extend(PATTERNS.iter().map(|(_, name, about)| hanging(&format!("  {name:<10}"), about)));
     console::print(out + "\nParameters follow a name: anneal:temperature=0.3:restarts=luby\n")
 }

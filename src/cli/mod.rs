@@ -3,6 +3,8 @@
 mod args;
 mod console;
 mod count;
+mod diagnose;
+mod estimate;
 mod experiment;
 mod list;
 mod ordered;
@@ -35,6 +37,8 @@ enum Command {
     Sample(sample::Args),
     Solve(solve::Args),
     Count(count::Args),
+    Estimate(estimate::Args),
+    Diagnose(diagnose::Args),
     Plot(plot::Args),
     /// Show every solver, sampler, ensemble and pattern, with their parameters
     List,
@@ -48,6 +52,8 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Sample(args) => sample::run(&args),
             Command::Solve(args) => solve::run(&args),
             Command::Count(args) => count::run(&args),
+            Command::Estimate(args) => estimate::run(&args),
+            Command::Diagnose(args) => diagnose::run(&args),
             Command::Plot(args) => plot::run(&args),
             Command::List => list::run(),
         })

@@ -75,6 +75,5 @@ pub(super) fn print_in_order(
     };
     // Only the first error is kept: later ones are its echo.
     rayon::broadcast(|_| worker().map_err(|error| halt.set(error)).is_ok());
-    bar.finish();
     halt.into_inner().map_or(Ok(()), Err)
 }

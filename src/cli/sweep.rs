@@ -25,10 +25,10 @@ pub(super) struct Args {
     /// What "a random puzzle" means; `list` shows the choices [default: planted]
     #[arg(long, value_name = "E,...")]
     ensemble: Vec<String>,
-    /// How full grids are drawn, with any parameters [default: chain]
+    /// How full grids are drawn, with any parameters [default: exact where it serves, else chain]
     #[arg(long, value_name = "S,...")]
     sampler: Vec<String>,
-    /// Where clues may be [default: uniform]
+    /// Where clues may be; `list` shows the choices [default: uniform]
     #[arg(long, value_name = "P,...")]
     pattern: Vec<String>,
     /// Clue counts: 22,26,30 or 20..40 or 0..60:2 or 40%..50%:1% [default: 0..60:2 on 9×9]
@@ -43,7 +43,7 @@ pub(super) struct Args {
     /// Runs of each solver on each puzzle [default: 1]
     #[arg(long, value_name = "R")]
     repeats: Option<String>,
-    /// Puzzles taken from each chain [default: 1, so that all are independent]
+    /// Puzzles taken from each chain or population [default: 1, or what the method needs]
     #[arg(long, value_name = "N")]
     block: Option<String>,
     /// Steps allowed in each run [default: the solver's own; see `list`]
@@ -94,11 +94,13 @@ fn spec(args: Args) -> Result<Spec> {
 
 pub(super) fn run(mut args: Args) -> Result<(), Halt> {
     let out = args.out.take();
-    let plan = Plan::new(&spec(args)?, &Bar::for_study(None))?;
+    let plan = Plan::new(&spec(args)?, &Bar::for_job("trials", None))?;
     let dir = out.map_or_else(|| new_folder("sweep"), Ok)?;
     let resume =
         format!("montedoku sweep {} --out {}", quoted(&dir.join(STUDY_FILE)), quoted(&dir));
-    match plan.run(&dir, &Bar::for_study(Some(format!("if stopped, resume with: {resume}")))) {
+    match plan
+        .run(&dir, &Bar::for_job("trials", Some(format!("if stopped, resume with: {resume}"))))
+    {
         Ok(run) => plot::show(run.summary(), &dir),
         Err(error) => {
             if error.kind() == ErrorKind::Interrupted {

@@ -1,7 +1,8 @@
 //! Random grids, and random puzzles made from them.
 //!
 //! A *sampler* draws full grids. An *ensemble* is a law over the puzzles with a given number of
-//! clues, and draws on a sampler. A [`Source`] is one of each on one shape.
+//! clues, in the cells that a *pattern* admits. A [`Source`] is one of each on one shape. Each
+//! ensemble picks a *method* for its clue count, and never one with another law.
 //!
 //! ```
 //! use montedoku::{Shape, sample::Source};
@@ -12,97 +13,22 @@
 //! # Ok::<(), montedoku::Error>(())
 //! ```
 
-mod chain;
-mod naive;
-mod planted;
+mod ensembles;
+mod forecast;
+mod grids;
+mod markov;
+mod method;
+mod pattern;
+pub(crate) mod rarity;
 mod source;
-mod unique;
+mod splitting;
+mod swap;
 
-pub use source::Source;
-
-use crate::setting::{self, Entry};
-use crate::solve::Stop;
-use crate::{Error, Grid, Result, Rng, Shape};
-
-/// Every sampler. The first is the default.
-pub(crate) const SAMPLERS: &[Entry<dyn Sampler>] = &[chain::ENTRY, naive::ENTRY];
-
-/// Every ensemble. The first is the default.
-pub(crate) const ENSEMBLES: &[Entry<dyn Ensemble>] = &[planted::ENTRY, unique::ENTRY];
-
-/// Every clue pattern, with what it is. The first is the default.
-pub(crate) const PATTERNS: &[(&str, &str)] =
-    &[("uniform", "Every set of cells is equally likely.")];
-
-pub(crate) fn sampler(label: &str) -> Result<Box<dyn Sampler>> {
-    setting::build("sampler", SAMPLERS, label)
-}
-
-pub(crate) fn ensemble(label: &str) -> Result<Box<dyn Ensemble>> {
-    setting::build("ensemble", ENSEMBLES, label)
-}
-
-pub(crate) fn pattern(label: &str) -> Result<&'static str> {
-    let names: Vec<&str> = PATTERNS.iter().map(|(name, _)| *name).collect();
-    let found = names.iter().copied().find(|name| *name == label.trim());
-    found.ok_or_else(|| Error::unknown("pattern", label, &names))
-}
-
-/// A way of drawing full grids.
-pub(crate) trait Sampler: Send + Sync {
-    /// The name and the parameters that the user set.
-    fn name(&self) -> &str;
-    /// Raised whenever the seeded output changes.
-    fn revision(&self) -> u32;
-    /// Every parameter in force on this shape.
-    fn settings(&self, shape: Shape) -> String;
-    /// Why its grids must not be taken as uniform, if so.
-    fn warning(&self, shape: Shape) -> Option<&'static str>;
-    /// Refuses a shape that it cannot serve.
-    fn check(&self, shape: Shape) -> Result<()>;
-    /// A stream of grids that shares nothing with any other.
-    fn start(&self, shape: Shape) -> Box<dyn Grids>;
-}
-
-/// One stream of full grids.
-pub(crate) trait Grids {
-    /// Fails only if `stop` interrupts it.
-    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid>;
-}
-
-/// A law over puzzles with a given number of clues.
-pub(crate) trait Ensemble: Send + Sync {
-    fn name(&self) -> &str;
-    /// Raised whenever the seeded output changes.
-    fn revision(&self) -> u32;
-    /// Refuses a clue count that is impossible or out of reach.
-    fn check(&self, shape: Shape, clues: usize) -> Result<()>;
-    /// The clue counts that a sweep covers unless told otherwise.
-    fn default_clues(&self, shape: Shape) -> Vec<usize>;
-    fn draw(
-        &self,
-        grids: &mut dyn Grids,
-        clues: usize,
-        rng: &mut Rng,
-        stop: Stop<'_>,
-    ) -> Result<Draw>;
-}
-
-/// A puzzle, with what its maker knows about it.
-pub(crate) struct Draw {
-    pub(crate) puzzle: Grid,
-    pub(crate) solution: Option<Grid>,
-    /// Whether it has been proved to have exactly one solution.
-    pub(crate) known_unique: bool,
-}
-
-/// Refuses a sampler's `keep` parameter if it leaves nothing to knock out.
-fn check_keep(sampler: &str, keep: usize, shape: Shape) -> Result<()> {
-    if keep < shape.cells() {
-        return Ok(());
-    }
-    Err(Error::input(format!(
-        "{sampler}: keeping {keep} cells of a {shape} board knocks out none; the most is {}",
-        shape.cells() - 1
-    )))
-}
+pub(crate) use self::ensembles::{ENSEMBLES, Ensemble, ensemble};
+pub(crate) use self::forecast::cost_note;
+pub(crate) use self::grids::{SAMPLERS, Sampler, default_sampler, grid_count, sampler};
+pub(crate) use self::markov::Subject;
+pub(crate) use self::method::{Draw, Guarantee};
+pub(crate) use self::pattern::{PATTERNS, Pattern};
+pub use self::source::Source;
+pub(crate) use self::source::Supply;

@@ -4,39 +4,39 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Draw, ENSEMBLES, Ensemble, PATTERNS, SAMPLERS, Sampler};
+use super::forecast::{CHEAP, check_cost};
+use super::method::{Method, Request};
+use super::{Draw, ENSEMBLES, Ensemble, Guarantee, Pattern, Sampler, Subject, default_sampler};
 use crate::rng::derive_seed;
-use crate::setting::base_name;
+use crate::setting::{AUTO, base_name};
 use crate::solve::{NEVER, Stop};
 use crate::{Error, Grid, Result, Rng, Shape};
 
-/// A law over puzzles, ready to draw from. It starts as full grids from the default sampler.
+/// A law over puzzles. It starts as full grids from the shape's default sampler.
 #[derive(Clone)]
 pub struct Source {
     pub(crate) shape: Shape,
     pub(crate) ensemble: Arc<dyn Ensemble>,
     pub(crate) sampler: Arc<dyn Sampler>,
-    pub(crate) pattern: &'static str,
-    pub(crate) clues: usize,
+    pub(crate) pattern: Pattern,
+    pub(crate) clues: Option<usize>,
 }
 
 impl Source {
-    /// How many puzzles [`Self::draw`] takes from one chain, to spread the cost of its burn-in.
-    pub(crate) const BATCH: usize = 16;
-
     /// Full grids of this shape.
     pub fn new(shape: Shape) -> Self {
-        let valid = "the defaults take no parameters";
+        let ensemble =
+            super::ensemble(ENSEMBLES[0].name).expect("the default takes no parameters").into();
         Self {
             shape,
-            ensemble: super::ensemble(ENSEMBLES[0].name).expect(valid).into(),
-            sampler: super::sampler(SAMPLERS[0].name).expect(valid).into(),
-            pattern: PATTERNS[0].0,
-            clues: shape.cells(),
+            ensemble,
+            sampler: default_sampler(shape).into(),
+            pattern: Pattern::default(),
+            clues: None,
         }
     }
 
-    /// Sets the ensemble by name.
+    /// Sets the ensemble by name and parameters, such as `unique:method=rejection`.
     ///
     /// # Errors
     /// If `montedoku list` does not show it.
@@ -47,42 +47,159 @@ impl Source {
     /// Sets the sampler by name and parameters, such as `chain:thin=100`.
     ///
     /// # Errors
-    /// If `montedoku list` does not show it.
+    /// If `montedoku list` does not show it, or it does not serve the shape.
     pub fn sampler(self, label: &str) -> Result<Self> {
-        Ok(Self { sampler: super::sampler(label)?.into(), ..self })
+        let sampler =
+            if label.trim() == AUTO { default_sampler(self.shape) } else { super::sampler(label)? };
+        sampler.check(self.shape)?;
+        Ok(Self { sampler: sampler.into(), ..self })
     }
 
-    /// Sets the number of clues.
+    /// Sets the clue pattern by name.
+    ///
+    /// # Errors
+    /// If `montedoku list` does not show it.
+    pub fn pattern(self, name: &str) -> Result<Self> {
+        Ok(Self { pattern: Pattern::named(name)?, ..self })
+    }
+
+    /// Sets the number of clues. Without one, `dug` gives minimal puzzles and the rest full grids.
     #[must_use]
     pub fn clues(self, clues: usize) -> Self {
-        Self { clues, ..self }
+        Self { clues: Some(clues), ..self }
     }
 
     /// Draws `count` puzzles, the same as `montedoku sample` prints for this seed.
     /// A larger count gives the same puzzles and then more, on any number of threads.
     ///
     /// # Errors
-    /// If the clue count is impossible or out of reach, or the sampler cannot serve the shape.
+    /// If no such puzzle exists, or one would take over a year to draw.
     pub fn draw(&self, count: usize, seed: u64) -> Result<Vec<Grid>> {
-        self.check()?;
-        let batch = |number| self.batch(number, count, seed, NEVER);
-        let batches = (0..count.div_ceil(Self::BATCH)).into_par_iter().map(batch);
-        Ok(batches.collect::<Result<Vec<_>>>()?.concat())
+        let supply = self.prepare()?;
+        let batches = (0..count.div_ceil(supply.batch_size())).into_par_iter();
+        Ok(batches
+            .map(|number| supply.batch(number, count, seed, NEVER))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
-        let (shape, clues) = (self.shape, self.clues);
-        if clues > shape.cells() {
-            return Err(Error::input(format!(
-                "{clues} clues do not fit a {shape} board; the most is {}",
-                shape.cells()
-            )));
+    /// Refuses a pattern that the ensemble cannot keep.
+    pub(crate) fn check_pattern(&self) -> Result<()> {
+        if self.pattern == Pattern::Uniform || self.ensemble.takes_patterns() {
+            return Ok(());
         }
-        self.sampler.check(shape)?;
-        self.ensemble.check(shape, clues)
+        Err(Error::input(format!(
+            "`{}` cannot keep the `{}` pattern; only `planted` can, and `unique` by rejection",
+            self.ensemble.name(),
+            self.pattern.name()
+        )))
     }
 
-    /// Part `number` of [`Self::draw`], without its check.
+    fn request(&self) -> Result<Request> {
+        let (shape, clues) = (self.shape, self.clues.unwrap_or(self.shape.cells()));
+        shape.check_clues(clues)?;
+        self.check_pattern()?;
+        self.pattern.check(shape, clues)?;
+        Ok(Request {
+            shape,
+            clues,
+            pattern: self.pattern,
+            grid_seconds: self.sampler.seconds(shape),
+        })
+    }
+
+    /// Chooses the method, or says why there is none.
+    pub(crate) fn prepare(&self) -> Result<Supply> {
+        let request = self.request()?;
+        let uncounted = self.clues.is_none().then(|| self.ensemble.method_without_count(request));
+        let method = uncounted.flatten().map_or_else(|| self.ensemble.method(request), Ok)?;
+        let (name, Request { shape, clues, .. }) = (self.ensemble.name(), request);
+        let what = format!(
+            "one `{name}` {shape} puzzle with {clues} clues, by {},",
+            base_name(&method.name)
+        );
+        check_cost(&what, method.seconds, || {
+            "`montedoku list` gives each ensemble's range".to_owned()
+        })?;
+        Ok(Supply { source: self.clone(), method })
+    }
+
+    /// The clue counts of a sweep that names none: from the blank board to three quarters full in
+    /// about 30 steps, less those where puzzles are slow to draw. A narrow range gets every count.
+    pub(crate) fn default_clues(&self) -> Vec<usize> {
+        let limit = 3.0 * CHEAP + 10.0 * self.sampler.seconds(self.shape);
+        let is_quick = |&clues: &usize| {
+            self.clone()
+                .clues(clues)
+                .prepare()
+                .is_ok_and(|supply| supply.method.seconds.is_some_and(|each| each <= limit))
+        };
+        let last = self.shape.cells() * 3 / 4;
+        let step = (last / 30).max(1);
+        let counts: Vec<usize> =
+            Vec::from_iter((0..=last).step_by(step)).into_par_iter().filter(is_quick).collect();
+        match counts[..] {
+            [first, .., last] if counts.len() < 6 => {
+                (first..=last).into_par_iter().filter(is_quick).collect()
+            }
+            _ => counts,
+        }
+    }
+
+    /// The Markov chain behind it: the ensemble's, or else the pattern's, or else the sampler's.
+    pub(crate) fn chain(&self) -> Result<Option<Subject>> {
+        let request = self.request()?;
+        let is_plain = self.pattern == Pattern::Uniform;
+        if self.clues.is_none() && !(is_plain && self.ensemble.name() == ENSEMBLES[0].name) {
+            return Err(Error::input("the chain of an ensemble or a pattern needs a clue count"));
+        }
+        let own = if is_plain {
+            self.ensemble.chain(request)?
+        } else {
+            self.pattern.chain(self.shape, request.clues)
+        };
+        Ok(own.or_else(|| self.sampler.chain(self.shape)))
+    }
+}
+
+/// A [`Source`] with its method chosen.
+pub(crate) struct Supply {
+    pub(crate) source: Source,
+    pub(crate) method: Method,
+}
+
+impl Supply {
+    /// The weakest of the guarantees of its sampler, pattern and method.
+    pub(crate) fn guarantee(&self) -> Guarantee {
+        let Source { shape, sampler, pattern, .. } = &self.source;
+        self.method.guarantee.max(sampler.guarantee()).max(pattern.guarantee(*shape))
+    }
+
+    /// Roughly what `count` puzzles take on one core; `None` where it may be any time at all.
+    pub(crate) fn seconds(&self, count: u64) -> Option<f64> {
+        Some(self.method.seconds? * count.next_multiple_of(self.method.block as u64) as f64)
+    }
+
+    /// What a reader of the results must know.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let Source { shape, sampler, .. } = &self.source;
+        let of_sampler = sampler
+            .warning(*shape)
+            .map(|warning| format!("the sampler `{}` {warning}", sampler.name()));
+        of_sampler.into_iter().chain(self.method.warning.clone())
+    }
+
+    /// How many puzzles [`Source::draw`] takes from one block. Quick ones share a sampler's
+    /// burn-in, and slow ones go singly so that every thread has work.
+    pub(crate) fn batch_size(&self) -> usize {
+        let quick = 0.01 + 10.0 * self.source.sampler.seconds(self.source.shape);
+        match self.method.block {
+            1 if self.method.seconds.is_some_and(|seconds| seconds < quick) => 16,
+            block => block,
+        }
+    }
+
+    /// Part `number` of [`Source::draw`].
     pub(crate) fn batch(
         &self,
         number: usize,
@@ -90,29 +207,26 @@ impl Source {
         seed: u64,
         stop: Stop<'_>,
     ) -> Result<Vec<Grid>> {
-        let size = Self::BATCH.min(count - number * Self::BATCH);
+        let size = self.batch_size().min(count - number * self.batch_size());
         self.block(seed, number as u64, stop).take(size).map(|draw| Ok(draw?.puzzle)).collect()
-    }
-
-    /// Why the puzzles must not be taken as the ensemble's, if so.
-    pub(crate) fn warning(&self) -> Option<String> {
-        let warning = self.sampler.warning(self.shape)?;
-        Some(format!("the sampler `{}` {warning}", self.sampler.name()))
     }
 
     /// The endless stream that block `number` takes its puzzles from.
     pub(crate) fn block<'a>(
-        &'a self,
+        &self,
         seed: u64,
         number: u64,
         stop: Stop<'a>,
-    ) -> impl Iterator<Item = Result<Draw>> + 'a {
+    ) -> impl Iterator<Item = Result<Draw>> + use<'a> {
+        let Source { shape, ensemble, sampler, pattern, clues } = &self.source;
         // Parameters stay out, so that their order and spelling cannot matter.
-        let (ensemble, sampler) = (base_name(self.ensemble.name()), base_name(self.sampler.name()));
-        let (shape, pattern, clues) = (self.shape.box_label(), self.pattern, self.clues);
-        let identity = format!("block/{shape}/{ensemble}/{sampler}/{pattern}/{clues}/{number}");
+        let [ensemble_name, sampler_name] = [ensemble.name(), sampler.name()].map(base_name);
+        let (label, pattern, clues) =
+            (shape.box_label(), pattern.name(), clues.unwrap_or(shape.cells()));
+        let identity =
+            format!("block/{label}/{ensemble_name}/{sampler_name}/{pattern}/{clues}/{number}");
         let mut rng = Rng::new(derive_seed(seed, &identity));
-        let mut grids = self.sampler.start(self.shape);
-        std::iter::repeat_with(move || self.ensemble.draw(&mut *grids, clues, &mut rng, stop))
+        let (mut grids, mut puzzles) = (sampler.start(*shape), (self.method.start)());
+        std::iter::repeat_with(move || puzzles(&mut *grids, &mut rng, stop))
     }
 }

@@ -1,17 +1,21 @@
-//! Intervals for shares and censored run lengths, where observations come in blocks.
+//! Intervals for shares, means and censored run lengths, and diagnostics of Markov chains.
 //!
-//! Blocks are independent of each other; nothing is assumed about the observations within one.
+//! Observations come in independent blocks; nothing is assumed about those within one.
 //! Every interval is two-sided at 95%.
 
+mod chains;
 mod mean;
 mod quantile;
+mod replicas;
 mod share;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+pub(crate) use self::chains::{Diagnosis, diagnose};
 pub(crate) use self::mean::mean;
 pub(crate) use self::quantile::{End, Run, Survival};
-pub(crate) use self::share::share;
+pub(crate) use self::replicas::Measured;
+pub(crate) use self::share::{share, wilson};
 
 /// The chance that each end of an interval is wrong.
 const TAIL: f64 = 0.025;

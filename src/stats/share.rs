@@ -10,9 +10,12 @@ pub(crate) fn share(blocks: &[Vec<bool>], units: usize) -> Estimate {
     let value = blocks.iter().flatten().filter(|&&hit| hit).count() as f64 / count;
     let influence = |block: &Vec<bool>| block.iter().map(|&hit| f64::from(hit) - value).collect();
     let influences: Vec<Vec<f64>> = blocks.iter().map(influence).collect();
-    let effective = (count / design_effect(&influences)).min(units as f64);
+    wilson(value, (count / design_effect(&influences)).min(units as f64))
+}
 
-    let pull = Z * Z / effective;
+/// Wilson's interval for a share `value` of this many independent observations.
+pub(crate) fn wilson(value: f64, observations: f64) -> Estimate {
+    let pull = Z * Z / observations;
     let centre = (value + pull / 2.0) / (1.0 + pull);
     let half = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt() / (1.0 + pull);
     Estimate {

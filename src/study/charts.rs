@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::manifest::distinct;
+use super::record::MethodRecord;
 use super::summary::Curve;
 use super::table::whole;
-use super::{Row, Summary};
+use super::{Row, Summary, distinct};
 use crate::Estimate;
 use crate::chart::{Axis, Chart, Mark, Point, Series};
+use crate::setting::base_name;
 
 impl Summary {
     /// Median steps against clue count, on a log axis, with censored points marked.
@@ -103,6 +104,30 @@ impl Summary {
         format!("{shapes} {} puzzles", self.listed(|row| Some(row.point.ensemble.clone())))
     }
 
+    /// Each method with its guarantee, and its clue counts where there are several methods.
+    fn methods(&self) -> String {
+        let records = || self.origins.iter().flat_map(|origin| &origin.manifest.record.methods);
+        let name =
+            |record: &MethodRecord| format!("{} ({})", base_name(&record.method), record.guarantee);
+        let names = distinct(records().map(name));
+        let is_one_family =
+            distinct(records().map(|r| (&r.box_label, &r.ensemble, &r.sampler, &r.pattern))).len()
+                == 1;
+        let with_clues = |wanted: &String| {
+            let spans = distinct(
+                records()
+                    .filter(|record| name(record) == *wanted)
+                    .map(|record| record.clues.as_str()),
+            );
+            if names.len() > 1 && is_one_family && spans.len() == 1 {
+                format!("{wanted} at {} clues", spans[0])
+            } else {
+                wanted.clone()
+            }
+        };
+        names.iter().map(with_clues).collect::<Vec<_>>().join(", ")
+    }
+
     /// Where the puzzles came from and how many there were, in sentences.
     pub(super) fn description(&self) -> String {
         if self.rows().is_empty() {
@@ -124,8 +149,8 @@ impl Summary {
             ("file", self.listed(file)),
             ("sampler", self.listed(|row| drawn(row, &row.point.sampler))),
             ("clue pattern", self.listed(|row| drawn(row, &row.point.pattern))),
+            ("method", self.methods()),
             ("puzzles a point", span(&|row| row.puzzles)),
-            ("puzzles a chain", unless_one(span(&|row| manifest(row).block))),
             ("runs a puzzle", unless_one(span(&|row| manifest(row).repeats))),
             ("seed", self.listed(|row| Some(manifest(row).seed.to_string()))),
         ];

@@ -105,13 +105,7 @@ impl Clues {
         for span in &self.0 {
             let (first, last) = (span.first.fine(shape), span.last.fine(shape));
             let (low, high) = (round(first), round(last));
-            if low.max(high) > shape.cells() {
-                return Err(Error::input(format!(
-                    "{} clues do not fit a {shape} board; the most is {}",
-                    low.max(high),
-                    shape.cells()
-                )));
-            }
+            shape.check_clues(low.max(high))?;
             if first > last {
                 let cure = format!("write {high}..{low}");
                 return Err(Error::input(format!("the range {low}..{high} is empty; {cure}")));
@@ -128,6 +122,14 @@ impl Clues {
             return Err(Error::input("there are no clue counts; give at least one"));
         }
         Ok(counts.into_iter().collect())
+    }
+
+    /// The count on this shape, where a list makes no sense.
+    pub(crate) fn single(&self, shape: Shape) -> Result<usize> {
+        match self.on(shape)?[..] {
+            [only] => Ok(only),
+            _ => Err(Error::input("it takes one clue count, not a list or a range")),
+        }
     }
 
     /// Rising counts in this notation, with even runs as ranges.

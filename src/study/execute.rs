@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::folder::Folder;
-use super::plan::{Cell, Supply};
+use super::points::{Cell, Puzzles};
 use super::trials::{Observation, Trial, Trials};
 use super::{Plan, Progress, Run};
 use crate::rng::derive_seed;
@@ -27,9 +27,7 @@ impl Plan {
         if self.seed.is_none() {
             progress.note(&format!("seed {}", folder.seed));
         }
-        if self.budget.timeout.is_some() {
-            progress.note("with a time limit, the rows depend on the machine and its load");
-        }
+        self.cautions().iter().for_each(|caution| progress.note(caution));
         progress.start(done.values().map(|group| group.len() as u64).sum(), self.trials());
 
         // The first failure stops the other threads, whose errors are then only its echo.
@@ -79,10 +77,14 @@ impl Sweep<'_> {
                 .collect()
         };
         let cells: Vec<_> = plan.cells.iter().map(|cell| (cell, done_at(cell))).collect();
-        let blocks =
-            plan.cells.iter().map(|cell| cell.samples.div_ceil(plan.block)).max().unwrap_or(0);
         // Every point advances together, so the time left is honest and a part shows the whole.
-        let jobs = (0..blocks).flat_map(|block| cells.iter().map(move |cell| (block, cell)));
+        let samples = plan.cells.iter().map(|cell| cell.samples).max().unwrap_or(0);
+        let jobs = (0..samples).flat_map(|sample| {
+            let starting = cells
+                .iter()
+                .filter(move |(cell, _)| sample < cell.samples && sample % cell.block == 0);
+            starting.map(move |job| (sample / job.0.block, job))
+        });
         jobs.par_bridge()
             .try_for_each(|(block, (cell, done))| self.settle(self.run_block(cell, block, done)));
     }
@@ -96,7 +98,7 @@ impl Sweep<'_> {
     fn run_block(&self, cell: &Cell, block: u64, done: &[&[Observation]]) -> Result<()> {
         let plan = self.plan;
         let samples =
-            (block * plan.block) as u32..cell.samples.min((block + 1) * plan.block) as u32;
+            (block * cell.block) as u32..cell.samples.min((block + 1) * cell.block) as u32;
         let missing = |sample: u32| -> Vec<(&dyn Solver, u32)> {
             let runs = plan.solvers.iter().zip(done).flat_map(|(solver, done)| {
                 let is_new = move |&repeat: &u32| {
@@ -109,12 +111,12 @@ impl Sweep<'_> {
         if samples.clone().all(|sample| missing(sample).is_empty()) {
             return Ok(());
         }
-        let draws: Vec<Draw> = match &cell.supply {
-            Supply::Drawn(source) => source
+        let draws: Vec<Draw> = match &cell.puzzles {
+            Puzzles::Drawn(supply) => supply
                 .block(self.folder.seed, block, self.stop)
                 .take(samples.len())
                 .collect::<Result<_>>()?,
-            Supply::Given(members) => {
+            Puzzles::Given(members) => {
                 let puzzles = plan.input.as_ref().map_or(&[][..], |input| &input.puzzles);
                 let given = |sample: u32| puzzles[members[sample as usize]].clone();
                 samples
@@ -176,7 +178,7 @@ impl Sweep<'_> {
             sampler: &point.sampler,
             pattern,
             clues,
-            block: sample / self.plan.block as u32,
+            block: sample / subject.cell.block as u32,
             sample: *sample,
             repeat,
             puzzle: line,

@@ -28,6 +28,23 @@ pub(crate) fn new_folder(kind: &str) -> Result<PathBuf> {
     }
 }
 
+/// The folder that the user named, unless that would replace one of `files`, or else a new one.
+pub(crate) fn output_folder(
+    out: Option<&Path>,
+    kind: &str,
+    files: &[impl AsRef<Path>],
+) -> Result<PathBuf> {
+    let Some(out) = out else { return new_folder(kind) };
+    if let Some(taken) = files.iter().map(|name| out.join(name)).find(|path| path.exists()) {
+        return Err(Error::input(
+            "it would be replaced; delete it, or choose another folder with --out",
+        )
+        .at(taken.display()));
+    }
+    files::prepare_folder(out)?;
+    Ok(out.to_owned())
+}
+
 /// Refuses to draw other runs over a run folder's own summary.
 pub(crate) fn check_overlay_folder(out: &Path, runs: &[PathBuf]) -> Result<()> {
     let is_itself = matches!(runs, [only] if only.canonicalize().ok() == out.canonicalize().ok());

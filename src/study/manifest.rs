@@ -6,10 +6,10 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
 
+use super::record::Record;
 use super::spec_file::{place, read_text};
-use super::{Clues, Plan};
+use super::{Clues, Plan, distinct};
 use crate::{Error, Result, Shape};
 
 pub(crate) const STUDY_FILE: &str = "study.toml";
@@ -32,7 +32,7 @@ pub(super) struct Manifest {
     pub(super) solvers: Vec<String>,
     samples: Option<u64>,
     pub(super) repeats: u64,
-    pub(super) block: u64,
+    block: Option<u64>,
     max_steps: Option<u64>,
     pub(super) timeout: Option<f64>,
     input: Option<String>,
@@ -47,117 +47,6 @@ enum CluesByBox {
     Each(BTreeMap<String, String>),
 }
 
-/// What is not the user's choice, but decides the rows or is needed to draw them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Record {
-    /// The rows of a finished `trials.csv`.
-    pub(super) trials: u64,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) warnings: Vec<String>,
-    pub(super) input: Option<InputRecord>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    ensembles: BTreeMap<String, Part>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    samplers: BTreeMap<String, Part>,
-    pub(super) solvers: BTreeMap<String, Part>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct InputRecord {
-    pub(super) name: String,
-    /// Of [`INPUT_FILE`].
-    hash: String,
-}
-
-/// One solver, sampler or ensemble.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Part {
-    revision: u32,
-    /// What a solver's steps are.
-    pub(super) steps: Option<String>,
-    /// By box: every parameter in force.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    settings: BTreeMap<String, String>,
-    /// By box: a solver's budget.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    max_steps: BTreeMap<String, u64>,
-}
-
-/// The items in order of first appearance, each once.
-pub(super) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
-}
-
-impl Record {
-    fn new(plan: &Plan, input_text: Option<&str>) -> Self {
-        let shapes = || plan.shapes.iter().map(|&shape| (shape.box_label(), shape));
-        let settings = |of: &dyn Fn(Shape) -> String| -> BTreeMap<String, String> {
-            shapes()
-                .map(|(label, shape)| (label, of(shape)))
-                .filter(|(_, text)| !text.is_empty())
-                .collect()
-        };
-        let (mut ensembles, mut samplers, mut solvers) =
-            <(BTreeMap<_, _>, BTreeMap<_, _>, BTreeMap<_, _>)>::default();
-        for source in plan.sources() {
-            let (ensemble, sampler) = (&source.ensemble, &source.sampler);
-            ensembles.insert(
-                ensemble.name().to_owned(),
-                Part { revision: ensemble.revision(), ..Part::default() },
-            );
-            samplers.entry(sampler.name().to_owned()).or_insert_with(|| Part {
-                revision: sampler.revision(),
-                settings: settings(&|shape| sampler.settings(shape)),
-                ..Part::default()
-            });
-        }
-        for solver in &plan.solvers {
-            let budget =
-                |shape| plan.budget.max_steps.unwrap_or_else(|| solver.default_max_steps(shape));
-            let part = Part {
-                revision: solver.revision(),
-                steps: Some(solver.steps().to_owned()),
-                settings: settings(&|shape| solver.settings(shape)),
-                max_steps: shapes().map(|(label, shape)| (label, budget(shape))).collect(),
-            };
-            solvers.insert(solver.name().to_owned(), part);
-        }
-        let input = plan.input.as_ref().zip(input_text).map(|(input, text)| {
-            let hash = format!("{:032x}", xxh3_128(text.as_bytes()));
-            // A repeat reads the folder's copy, and keeps the name of the original.
-            let earlier = plan.earlier.as_ref().and_then(|record| record.input.clone());
-            earlier
-                .filter(|earlier| earlier.hash == hash)
-                .unwrap_or(InputRecord { name: input.name.clone(), hash })
-        });
-        let warnings = distinct(plan.sources().filter_map(|source| source.warning()));
-        Self { trials: plan.trials(), warnings, input, ensembles, samplers, solvers }
-    }
-
-    /// The first part that both records name and that has changed since `earlier`.
-    pub(super) fn change_since(&self, earlier: &Self) -> Option<String> {
-        let kinds = [
-            ("ensemble", &self.ensembles, &earlier.ensembles),
-            ("sampler", &self.samplers, &earlier.samplers),
-            ("solver", &self.solvers, &earlier.solvers),
-        ];
-        kinds.into_iter().find_map(|(kind, now, then)| {
-            now.iter().find_map(|(name, now)| {
-                let (then, now) = (then.get(name)?.revision, now.revision);
-                (then != now).then(|| {
-                    format!("the {kind} `{name}` was revision {then} and is now {now}, so its seeded output differs")
-                })
-            })
-        })
-    }
-}
-
 impl Manifest {
     pub(super) fn new(plan: &Plan, seed: u64, input_text: Option<&str>) -> Self {
         let points = || plan.cells.iter().map(|cell| &cell.point);
@@ -166,15 +55,25 @@ impl Manifest {
                 points().filter(|p| p.shape == shape).map(|p| p.clues).collect();
             (shape.box_label(), Clues::write(&Vec::from_iter(counts)))
         };
-        let clues: BTreeMap<String, String> = plan.shapes.iter().copied().map(clues_on).collect();
+        let clues: BTreeMap<String, String> = plan.shapes().into_iter().map(clues_on).collect();
+        let mut sampler = distinct(points().map(|point| point.sampler.clone()));
+        // Shapes with different defaults do not each take all of them.
+        if sampler.len()
+            > distinct(
+                points().filter(|p| p.shape == plan.cells[0].point.shape).map(|p| &p.sampler),
+            )
+            .len()
+        {
+            sampler = plan.sampler_labels.clone();
+        }
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             seed,
-            size: distinct(plan.shapes.iter().map(|shape| shape.side())),
-            boxes: plan.shapes.iter().map(|shape| shape.box_label()).collect(),
+            size: distinct(plan.shapes().iter().map(|shape| shape.side())),
+            boxes: plan.shapes().iter().map(|shape| shape.box_label()).collect(),
             ensemble: distinct(points().map(|point| point.ensemble.clone())),
-            sampler: distinct(points().map(|point| point.sampler.clone())),
+            sampler,
             pattern: distinct(points().map(|point| point.pattern.clone())),
             solvers: plan.solvers.iter().map(|solver| solver.name().to_owned()).collect(),
             samples: plan.samples,
@@ -246,7 +145,7 @@ impl Manifest {
             (hash(stored) != hash(self)).then(|| "its input had other puzzles".to_owned()),
             differs("seed", &[stored.seed], &[self.seed]),
             differs("repeats", &[stored.repeats], &[self.repeats]),
-            differs("block", &[stored.block], &[self.block]),
+            differs("block", stored.block.as_slice(), self.block.as_slice()),
             differs("max_steps", stored.max_steps.as_slice(), self.max_steps.as_slice()),
             differs("timeout", stored.timeout.as_slice(), self.timeout.as_slice()),
             self.record.change_since(&stored.record),

@@ -13,10 +13,14 @@
 mod builder;
 mod charts;
 mod clues;
+mod diagnose;
+mod estimate;
 mod execute;
 mod folder;
 mod manifest;
 mod plan;
+mod points;
+mod record;
 mod report;
 mod row;
 mod run;
@@ -28,7 +32,9 @@ mod trials;
 
 pub use self::builder::Study;
 pub(crate) use self::clues::Clues;
-pub(crate) use self::folder::{check_overlay_folder, new_folder};
+pub(crate) use self::diagnose::Checkup;
+pub(crate) use self::estimate::{CENSUS_FILES, Census};
+pub(crate) use self::folder::{check_overlay_folder, new_folder, output_folder};
 pub(crate) use self::manifest::STUDY_FILE;
 pub(crate) use self::plan::Plan;
 pub use self::row::{Point, Row};
@@ -57,3 +63,14 @@ pub trait Progress: Sync {
 }
 
 impl Progress for () {}
+
+/// The items in order of first appearance, each once.
+pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
+}

@@ -1,54 +1,35 @@
 //! A spec with every default filled in and every choice checked.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::manifest::Record;
-use super::{Point, Progress, Spec, spec};
-use crate::format::Reader;
-use crate::sample::{self, ENSEMBLES, Ensemble, PATTERNS, SAMPLERS, Sampler, Source};
+use super::points::{self, Cell, Input, Puzzles};
+use super::record::Record;
+use super::{Progress, Spec, distinct, spec};
+use crate::sample::{Supply, cost_note};
+use crate::setting::AUTO;
 use crate::solve::{self, Budget, Solver};
-use crate::{Error, Grid, Result, Shape};
+use crate::{Error, Result, Shape};
 
 const DEFAULT_SOLVERS: [&str; 3] = ["anneal", "genetic", "backtrack"];
 const DEFAULT_SAMPLES: u64 = 400;
 
-/// The ensemble of a user's own puzzles, and their sampler and pattern.
-pub(super) const INPUT: (&str, &str) = ("input", "none");
-
 pub(crate) struct Plan {
-    pub(super) shapes: Vec<Shape>,
     pub(super) cells: Vec<Cell>,
     pub(super) solvers: Vec<Arc<dyn Solver>>,
+    /// The samplers as they were asked for, with [`AUTO`] for each shape's default.
+    pub(super) sampler_labels: Vec<String>,
     /// `None` takes all of a user's own puzzles.
     pub(super) samples: Option<u64>,
     pub(super) repeats: u64,
-    pub(super) block: u64,
+    /// `None` leaves it to each point's method.
+    pub(super) block: Option<u64>,
     pub(super) budget: Budget,
     pub(super) seed: Option<u64>,
     pub(super) input: Option<Input>,
     /// What the run that wrote the spec recorded, if one did.
     pub(super) earlier: Option<Record>,
-}
-
-/// A point, and where its puzzles come from.
-pub(super) struct Cell {
-    pub(super) point: Point,
-    pub(super) supply: Supply,
-    pub(super) samples: u64,
-}
-
-pub(super) enum Supply {
-    Drawn(Source),
-    /// Positions in [`Input::puzzles`].
-    Given(Vec<usize>),
-}
-
-pub(super) struct Input {
-    pub(super) name: String,
-    pub(super) puzzles: Vec<Grid>,
 }
 
 impl Plan {
@@ -60,24 +41,37 @@ impl Plan {
                 .map_err(spec.at(key))
         };
         within("max_steps", spec.budget.max_steps, 1..=u64::MAX)?;
-        let mut plan = Self {
-            shapes: spec::shapes(&spec.sizes, &spec.boxes).map_err(spec.at("box"))?,
-            cells: Vec::new(),
-            solvers: solvers(spec).map_err(spec.at("solvers"))?,
-            samples: within("samples", spec.samples, spec::SAMPLES)?,
-            repeats: within("repeats", spec.repeats, spec::REPEATS)?.unwrap_or(1),
-            // A chain to each puzzle costs a burn-in each, and makes them truly independent.
-            block: within("block", spec.block, spec::BLOCK)?.unwrap_or(1),
-            budget: spec.budget,
-            seed: spec.seed,
-            input: None,
-            earlier: spec.record.clone(),
+        let mut samples = within("samples", spec.samples, spec::SAMPLES)?;
+        let repeats = within("repeats", spec.repeats, spec::REPEATS)?.unwrap_or(1);
+        let solvers = solvers(spec).map_err(spec.at("solvers"))?;
+        let shapes = spec::shapes(&spec.sizes, &spec.boxes).map_err(spec.at("box"))?;
+        let (cells, input) = match &spec.input {
+            Some(path) => points::given(spec, &shapes, path, progress)
+                .map(|(cells, input)| (cells, Some(input)))?,
+            None => {
+                let shapes = if shapes.is_empty() { &[Shape::NINE] } else { &shapes[..] };
+                (points::drawn(spec, shapes, *samples.get_or_insert(DEFAULT_SAMPLES))?, None)
+            }
         };
-        match &spec.input {
-            Some(path) => plan.group_input(spec, path, progress)?,
-            None => plan.lay_out_points(spec)?,
-        }
-        Ok(plan)
+        let sampler_labels =
+            if spec.samplers.is_empty() { vec![AUTO.to_owned()] } else { spec.samplers.clone() };
+        let Spec { block, budget, seed, .. } = *spec;
+        Ok(Self {
+            cells,
+            solvers,
+            sampler_labels,
+            samples,
+            repeats,
+            block,
+            budget,
+            seed,
+            input,
+            earlier: spec.record.clone(),
+        })
+    }
+
+    pub(super) fn shapes(&self) -> Vec<Shape> {
+        distinct(self.cells.iter().map(|cell| cell.point.shape))
     }
 
     pub(super) fn trials(&self) -> u64 {
@@ -85,128 +79,38 @@ impl Plan {
         puzzles.saturating_mul(self.repeats).saturating_mul(self.solvers.len() as u64)
     }
 
-    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.cells.iter().filter_map(|cell| match &cell.supply {
-            Supply::Drawn(source) => Some(source),
-            Supply::Given(_) => None,
+    pub(super) fn supplies(&self) -> impl Iterator<Item = &Supply> {
+        self.cells.iter().filter_map(|cell| match &cell.puzzles {
+            Puzzles::Drawn(supply) => Some(supply),
+            Puzzles::Given(_) => None,
         })
     }
 
-    fn lay_out_points(&mut self, spec: &Spec) -> Result<()> {
-        let ensembles: Vec<Arc<dyn Ensemble>> =
-            build_all(&spec.ensembles, ENSEMBLES[0].name, |label| {
-                Ok(sample::ensemble(label)?.into())
-            })
-            .map_err(spec.at("ensemble"))?;
-        let samplers: Vec<Arc<dyn Sampler>> =
-            build_all(&spec.samplers, SAMPLERS[0].name, |label| Ok(sample::sampler(label)?.into()))
-                .map_err(spec.at("sampler"))?;
-        let patterns = build_all(&spec.patterns, PATTERNS[0].0, sample::pattern)
-            .map_err(spec.at("pattern"))?;
-        refuse_twins(ensembles.iter().map(|each| each.name())).map_err(spec.at("ensemble"))?;
-        refuse_twins(samplers.iter().map(|each| each.name())).map_err(spec.at("sampler"))?;
-        refuse_twins(patterns.iter().copied()).map_err(spec.at("pattern"))?;
-        if self.shapes.is_empty() {
-            self.shapes.push(Shape::NINE);
+    /// What to say before the work starts.
+    pub(super) fn cautions(&self) -> Vec<String> {
+        let seconds = self.supplies().map(|supply| supply.seconds(self.samples.unwrap_or(0))).sum();
+        let mut cautions = Vec::from_iter(cost_note(seconds));
+        if self.budget.timeout.is_some() {
+            cautions
+                .push("with a time limit, the rows depend on the machine and its load".to_owned());
         }
-        let samples = *self.samples.get_or_insert(DEFAULT_SAMPLES);
-
-        for &shape in &self.shapes {
-            samplers.iter().try_for_each(|each| each.check(shape)).map_err(spec.at("sampler"))?;
-            let counts =
-                chosen_clues(spec, shape)?.unwrap_or_else(|| default_clues(&ensembles, shape));
-            for ensemble in &ensembles {
-                for (sampler, &pattern) in
-                    samplers.iter().flat_map(|s| patterns.iter().map(move |p| (s, p)))
-                {
-                    for &clues in &counts {
-                        let (ensemble, sampler) = (ensemble.clone(), sampler.clone());
-                        let point =
-                            Point::new(shape, [ensemble.name(), sampler.name(), pattern], clues);
-                        let source = Source { shape, ensemble, sampler, pattern, clues };
-                        source.check().map_err(spec.at("clues"))?;
-                        self.cells.push(Cell { point, supply: Supply::Drawn(source), samples });
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn group_input(&mut self, spec: &Spec, path: &Path, progress: &dyn Progress) -> Result<()> {
-        let drawn_only = [
-            ("ensemble", spec.ensembles.iter().any(|label| label != INPUT.0)),
-            ("sampler", spec.samplers.iter().any(|label| label != INPUT.1)),
-            ("pattern", spec.patterns.iter().any(|label| label != INPUT.1)),
-            ("block", self.block != 1),
-        ];
-        if let Some((key, _)) = drawn_only.iter().find(|(_, is_set)| *is_set) {
-            let cause =
-                "it is for drawn puzzles, but the input file supplies them; drop one of the two";
-            return Err(spec.at(key)(Error::input(cause)));
-        }
-        let mut reader = Reader::open(path)?;
-        if let [shape] = self.shapes[..] {
-            reader = reader.shape(shape);
-        }
-        let puzzles: Vec<Grid> = reader.by_ref().collect::<Result<_>>()?;
-        reader.notes().iter().for_each(|note| progress.note(note));
-
-        let mut groups: BTreeMap<Shape, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
-        for (index, puzzle) in puzzles.iter().enumerate() {
-            groups
-                .entry(puzzle.shape())
-                .or_default()
-                .entry(puzzle.clues())
-                .or_default()
-                .push(index);
-        }
-        if let Some(stray) =
-            groups.keys().find(|s| !self.shapes.is_empty() && !self.shapes.contains(s))
+        let may_be_unsolvable =
+            self.supplies().any(|supply| supply.source.ensemble.may_be_unsolvable());
+        if may_be_unsolvable
+            && self.budget == Budget::default()
+            && self.solvers.iter().any(|solver| solver.uses_chance())
         {
-            let cause =
-                format!("the input has {stray} puzzles, which is not among the sizes given");
-            return Err(spec.at("size")(Error::input(cause)));
+            cautions.push(
+                "a stochastic solver spends its whole budget on a puzzle with no solution, so this may take \
+                 hours; lower --max-steps, or use --solvers exact"
+                    .to_owned(),
+            );
         }
-        self.shapes = groups.keys().copied().collect();
-        for (shape, by_clues) in groups {
-            let wanted = chosen_clues(spec, shape)?;
-            let present: Vec<usize> = by_clues.keys().copied().collect();
-            let before = self.cells.len();
-            for (clues, members) in by_clues {
-                if wanted.as_ref().is_none_or(|wanted| wanted.contains(&clues)) {
-                    let samples = self.samples.unwrap_or(u64::MAX).min(members.len() as u64);
-                    let point = Point::new(shape, [INPUT.0, INPUT.1, INPUT.1], clues);
-                    self.cells.push(Cell { point, supply: Supply::Given(members), samples });
-                }
-            }
-            if self.cells.len() == before {
-                let have = super::Clues::write(&present);
-                let cause =
-                    format!("no {shape} puzzle of the input has such a count; they have {have}");
-                return Err(spec.at("clues")(Error::input(cause)));
-            }
-        }
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let name = if name == "-" { "stdin".to_owned() } else { name.into_owned() };
-        self.input = Some(Input { name, puzzles });
-        Ok(())
+        cautions
     }
 }
 
-fn build_all<T>(
-    labels: &[String],
-    default: &str,
-    build: impl Fn(&str) -> Result<T>,
-) -> Result<Vec<T>> {
-    if labels.is_empty() {
-        Ok(vec![build(default)?])
-    } else {
-        labels.iter().map(|label| build(label)).collect()
-    }
-}
-
-fn refuse_twins<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<()> {
+pub(super) fn refuse_twins<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<()> {
     let mut seen = HashSet::new();
     match names.find(|name| !seen.insert(*name)) {
         Some(twin) => Err(Error::input(format!("`{twin}` is listed twice; list it once"))),
@@ -242,17 +146,4 @@ fn solvers(spec: &Spec) -> Result<Vec<Arc<dyn Solver>>> {
     }
     refuse_twins(solvers.iter().map(|solver| solver.name()))?;
     Ok(solvers)
-}
-
-fn chosen_clues(spec: &Spec, shape: Shape) -> Result<Option<Vec<usize>>> {
-    let clues = spec.clues_by_shape.get(&shape).or(spec.clues.as_ref());
-    clues.map(|clues| clues.on(shape)).transpose().map_err(spec.at("clues"))
-}
-
-/// The counts that every ensemble covers by default, or else the full grid.
-fn default_clues(ensembles: &[Arc<dyn Ensemble>], shape: Shape) -> Vec<usize> {
-    let lists: Vec<Vec<usize>> = ensembles.iter().map(|each| each.default_clues(shape)).collect();
-    let mut common = lists[0].clone();
-    common.retain(|clues| lists.iter().all(|list| list.contains(clues)));
-    if common.is_empty() { vec![shape.cells()] } else { common }
 }

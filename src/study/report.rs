@@ -18,7 +18,7 @@ summary { cursor: pointer; padding: .3rem 0 }
 
 const READING: &str = "\
 Brackets hold 95% intervals, which take only blocks of puzzles as independent: never the repeats on \
-one puzzle, or the puzzles of one chain. A run that exhausted its budget is kept as censored, and ≥ \
+one puzzle, or the puzzles of one chain or population. A run that exhausted its budget is kept as censored, and ≥ \
 marks a figure that this makes a lower bound. The bracket after a hardest clue count spans the \
 counts whose median cannot be told from the peak's.";
 
@@ -63,6 +63,11 @@ pub(super) fn page(summary: &Summary, pictures: &[String]) -> String {
             escape(&format!("{}: {} to finish", label(curve.solver, curve), curve.steps)),
             html_table(&table::in_full(curve))
         ));
+    }
+
+    let methods = table::methods(summary);
+    if methods.len() > 1 {
+        body.push(format!("<h2>How the puzzles were drawn</h2>\n{}", html_table(&methods)));
     }
 
     body.push("<h2>Spec</h2>".to_owned());

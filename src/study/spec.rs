@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Clues;
-use super::manifest::Record;
+use super::record::Record;
 use crate::solve::{Budget, Solver};
 use crate::{Error, Result, Shape};
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::manifest::{Manifest, distinct};
-use super::{Row, Run, report};
+use super::manifest::Manifest;
+use super::{Row, Run, distinct, report};
 use crate::chart::Chart;
 use crate::{Error, Result, files};
 
@@ -173,6 +173,11 @@ impl Summary {
                 manifest.record.warnings.iter().map(|warning| format!("Warning: {warning}.")),
             );
         }
+        if self.rows.iter().any(|row| row.blocks < row.puzzles) {
+            warnings.push(
+                "Puzzles of one block are correlated, and the intervals allow for it.".to_owned(),
+            );
+        }
         distinct(warnings)
     }
 
@@ -200,7 +205,7 @@ impl Summary {
             distinct(
                 keys.iter()
                     .map(|(_, traits, _)| &traits[index])
-                    .filter(|name| *name != super::plan::INPUT.1),
+                    .filter(|name| *name != super::points::INPUT.1),
             )
             .len()
                 > 1

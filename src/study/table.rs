@@ -3,9 +3,8 @@
 use std::fmt;
 
 use super::charts::label;
-use super::manifest::distinct;
 use super::summary::Curve;
-use super::{Row, Summary};
+use super::{Row, Summary, distinct};
 use crate::Estimate;
 
 /// The terminal shows about this many clue counts, and this many solvers across.
@@ -57,6 +56,26 @@ pub(super) fn peaks(curves: &[Curve<'_>]) -> Table {
             with_interval(peak.row.success_rate, percent),
         ]);
     }
+    table
+}
+
+/// How each range of points was drawn.
+pub(super) fn methods(summary: &Summary) -> Table {
+    let mut table =
+        header(&["ensemble", "box", "sampler", "pattern", "clues", "method", "guarantee", "block"]);
+    let records = summary.origins.iter().flat_map(|origin| origin.manifest.record.methods.clone());
+    table.extend(distinct(records).into_iter().map(|r| {
+        vec![
+            r.ensemble,
+            r.box_label,
+            r.sampler,
+            r.pattern,
+            r.clues,
+            r.method,
+            r.guarantee,
+            r.block.to_string(),
+        ]
+    }));
     table
 }
 

@@ -13,9 +13,12 @@
 
 mod general;
 mod nine;
+mod sightings;
 
 use std::ops::ControlFlow;
 
+use self::sightings::Sightings;
+pub(crate) use self::sightings::sole_clues;
 use super::{Budget, Meter, NEVER, Solver, Stop, Verdict};
 use crate::setting::Entry;
 use crate::{Grid, Rng, Shape};
@@ -30,20 +33,19 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
 
 /// A solution, or `None` if there is none.
 pub fn solve(puzzle: &Grid) -> Option<Grid> {
-    match first(puzzle, &mut Meter::unlimited(NEVER)) {
-        Verdict::Solved(solution) => Some(solution),
-        _ => None,
-    }
+    solve_near(puzzle, None, &mut Meter::unlimited(NEVER)).flatten()
 }
 
 /// The number of solutions, or `limit` if there are more.
 pub fn count(puzzle: &Grid, limit: u64) -> u64 {
-    tally(puzzle, None, limit, &mut Meter::unlimited(NEVER), 0).found
+    tally(Query::new(puzzle), limit, &mut Meter::unlimited(NEVER), 0).found
 }
 
 /// Shows `visit` every solution once, in no set order, until it breaks.
 pub fn enumerate(puzzle: &Grid, mut visit: impl FnMut(Grid) -> ControlFlow<()>) {
-    search(puzzle, None, &mut Meter::unlimited(NEVER), &mut |found, _| visit(found.to_grid()));
+    search(Query::new(puzzle), &mut Meter::unlimited(NEVER), &mut |found, _| {
+        visit(found.to_grid())
+    });
 }
 
 /// The solutions that a count found within its budget.
@@ -58,52 +60,100 @@ pub(crate) struct Tally {
 pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop<'_>) -> Tally {
     let default = Exact.default_max_steps(puzzle.shape());
     let mut meter = Meter::new(budget.max_steps.unwrap_or(default), budget.timeout, stop);
-    tally(puzzle, None, limit, &mut meter, if budget.max_steps.is_none() { default } else { 0 })
+    tally(
+        Query::new(puzzle),
+        limit,
+        &mut meter,
+        if budget.max_steps.is_none() { default } else { 0 },
+    )
+}
+
+/// [`count`] on a meter, or `None` if that ends first.
+/// A known `solution` only speeds the search: other solutions are usually close to it.
+pub(crate) fn count_near(
+    puzzle: &Grid,
+    solution: Option<&Grid>,
+    limit: u64,
+    meter: &mut Meter<'_>,
+) -> Option<u64> {
+    let Tally { found, decided } =
+        tally(Query { puzzle, guide: solution, ban: None }, limit, meter, 0);
+    decided.then_some(found)
 }
 
 /// Whether `puzzle` has exactly one solution; `None` if the meter ends first.
-/// A known `solution` only speeds the search: other solutions are usually close to it.
 pub(crate) fn is_unique(
     puzzle: &Grid,
     solution: Option<&Grid>,
     meter: &mut Meter<'_>,
 ) -> Option<bool> {
-    let Tally { found, decided } = tally(puzzle, solution, 2, meter, 0);
-    decided.then_some(found == 1)
+    count_near(puzzle, solution, 2, meter).map(|count| count == 1)
 }
 
-fn tally(
+/// Whether every solution of `puzzle` agrees with `solution` in the blank `cell`; `None` if the
+/// meter ends first. It forbids the digit and seeks one solution, which is cheaper than two.
+pub(crate) fn is_forced(
     puzzle: &Grid,
-    guide: Option<&Grid>,
-    limit: u64,
+    solution: &Grid,
+    cell: usize,
     meter: &mut Meter<'_>,
-    renewal: u64,
-) -> Tally {
+) -> Option<bool> {
+    let ban = Some(Clue { cell, digit: solution.cells()[cell] });
+    let Tally { found, decided } = tally(Query { puzzle, guide: Some(solution), ban }, 1, meter, 0);
+    decided.then_some(found == 0)
+}
+
+/// A digit in a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Clue {
+    pub(crate) cell: usize,
+    pub(crate) digit: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Query<'a> {
+    puzzle: &'a Grid,
+    /// A full grid whose digits are worth trying first.
+    guide: Option<&'a Grid>,
+    /// A digit that a blank may not take.
+    ban: Option<Clue>,
+}
+
+impl<'a> Query<'a> {
+    fn new(puzzle: &'a Grid) -> Self {
+        Self { puzzle, guide: None, ban: None }
+    }
+}
+
+fn tally(query: Query<'_>, limit: u64, meter: &mut Meter<'_>, renewal: u64) -> Tally {
     let mut found = 0;
     let mut visit = |_: &dyn Found, meter: &mut Meter<'_>| {
         found += 1;
         meter.renew(renewal);
         if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let decided = limit == 0 || search(puzzle, guide, meter, &mut visit) == End::Finished;
+    let decided = limit == 0 || search(query, meter, &mut visit) == End::Finished;
     Tally { found, decided }
 }
 
-fn first(puzzle: &Grid, meter: &mut Meter<'_>) -> Verdict {
+/// [`solve`] on a meter, or `None` if that ends first. The digits of `guide` are tried first.
+pub(crate) fn solve_near(
+    puzzle: &Grid,
+    guide: Option<&Grid>,
+    meter: &mut Meter<'_>,
+) -> Option<Option<Grid>> {
     let mut solution = None;
-    let end = search(puzzle, None, meter, &mut |found, _| {
+    let end = search(Query { puzzle, guide, ban: None }, meter, &mut |found, _| {
         solution = Some(found.to_grid());
         ControlFlow::Break(())
     });
-    match end {
-        End::Finished => solution.map_or(Verdict::Unsolvable, Verdict::Solved),
-        End::Exhausted => Verdict::Exhausted,
-    }
+    (end == End::Finished).then_some(solution)
 }
 
 /// A solution in a kernel's own form, so that counting never pays to write it out.
 trait Found {
     fn to_grid(&self) -> Grid;
+    fn add_to(&self, sightings: &mut Sightings);
 }
 
 type Visit<'a> = &'a mut dyn FnMut(&dyn Found, &mut Meter<'_>) -> ControlFlow<()>;
@@ -115,11 +165,14 @@ enum End {
     Exhausted,
 }
 
-fn search(puzzle: &Grid, guide: Option<&Grid>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
-    match puzzle.cells().try_into() {
-        Ok(cells) => nine::search(cells, meter, visit),
-        Err(_) => general::search(puzzle, guide, meter, visit),
+fn search(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
+    let Query { puzzle, guide, ban } = query;
+    if let Ok(cells) = puzzle.cells().try_into() {
+        return nine::search(cells, ban, meter, visit);
     }
+    let allowed =
+        |cell| ban.filter(|ban| ban.cell == cell).map_or(!0, |ban| !(1 << (ban.digit - 1)));
+    general::search(puzzle, guide, &allowed, meter, visit)
 }
 
 struct Exact;
@@ -143,6 +196,7 @@ impl Solver for Exact {
     }
 
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        first(puzzle, meter)
+        let verdict = |found: Option<Grid>| found.map_or(Verdict::Unsolvable, Verdict::Solved);
+        solve_near(puzzle, None, meter).map_or(Verdict::Exhausted, verdict)
     }
 }

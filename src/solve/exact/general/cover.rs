@@ -21,7 +21,7 @@ pub(super) struct Cover {
 
 impl Cover {
     /// `None` if the clues clash or leave a constraint without a candidate.
-    pub(super) fn new(puzzle: &Grid) -> Option<Self> {
+    pub(super) fn new(puzzle: &Grid, allowed: &dyn Fn(usize) -> u64) -> Option<Self> {
         if puzzle.clash().is_some() {
             return None;
         }
@@ -33,7 +33,7 @@ impl Cover {
         for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
             let [row, column, box_index] = place.units();
             let free = shape.all_digits() & !(held[0][row] | held[1][column] | held[2][box_index]);
-            for digit in set_bits(free) {
+            for digit in set_bits(free & allowed(cell)) {
                 let unit = |kind: usize, unit: usize| (kind * cells + unit * side + digit) as u32;
                 let constraints = [cell as u32, unit(1, row), unit(2, column), unit(3, box_index)];
                 constraints.iter().for_each(|&constraint| starts[constraint as usize] += 1);

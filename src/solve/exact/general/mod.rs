@@ -14,7 +14,7 @@ use self::clauses::Clauses;
 use self::cover::Cover;
 use self::learn::Learner;
 use self::trail::{Literal, Reason, Trail};
-use super::{End, Found, Visit};
+use super::{End, Found, Sightings, Visit};
 use crate::Grid;
 use crate::solve::Meter;
 use crate::solve::restarts::luby;
@@ -24,17 +24,18 @@ const RESTART_CONFLICTS: u64 = 100;
 /// The learnt clauses kept at first, and how many more after each reduction.
 const CLAUSE_ROOM: (usize, usize) = (2000, 300);
 
-/// `guide` is a full grid whose digits are tried first.
+/// `guide` is a full grid whose digits are tried first. `allowed` gives the digits open to a blank.
 pub(super) fn search(
     puzzle: &Grid,
     guide: Option<&Grid>,
+    allowed: &dyn Fn(usize) -> u64,
     meter: &mut Meter<'_>,
     visit: Visit<'_>,
 ) -> End {
     if !meter.step() {
         return End::Exhausted;
     }
-    let Some(cover) = Cover::new(puzzle) else { return End::Finished };
+    let Some(cover) = Cover::new(puzzle, allowed) else { return End::Finished };
     // Any lawful grid is a good guide for a nearly blank board, and no worse than none elsewhere.
     let guide = guide.cloned().unwrap_or_else(|| Grid::shifted_rows(puzzle.shape()));
     Search::new(puzzle, &cover, guide).run(meter, visit)
@@ -193,13 +194,23 @@ impl<'a> Search<'a> {
     }
 }
 
+impl Search<'_> {
+    fn placed(&self) -> impl Iterator<Item = (usize, u8)> {
+        let placements = self.trail.literals.iter().filter(|literal| literal.is_placement());
+        let candidates =
+            placements.map(|literal| &self.cover.candidates[literal.candidate() as usize]);
+        candidates.map(|candidate| (candidate.cell.into(), candidate.digit))
+    }
+}
+
 impl Found for Search<'_> {
     fn to_grid(&self) -> Grid {
         let mut grid = self.puzzle.clone();
-        for literal in self.trail.literals.iter().filter(|literal| literal.is_placement()) {
-            let candidate = &self.cover.candidates[literal.candidate() as usize];
-            grid.cells_mut()[usize::from(candidate.cell)] = candidate.digit;
-        }
+        self.placed().for_each(|(cell, digit)| grid.cells_mut()[cell] = digit);
         grid
+    }
+
+    fn add_to(&self, sightings: &mut Sightings) {
+        self.placed().for_each(|(cell, digit)| sightings.add_digit(cell, digit));
     }
 }

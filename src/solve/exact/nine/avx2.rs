@@ -6,16 +6,26 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr};
 
 use super::lanes::Lanes;
-use super::{End, Meter, Visit, search_with};
+use super::{Clue, End, Meter, Visit, search_with};
 
 /// The search in AVX2, or `None` on a processor without it.
-pub(super) fn search(cells: &[u8; 81], meter: &mut Meter<'_>, visit: Visit<'_>) -> Option<End> {
+pub(super) fn search(
+    cells: &[u8; 81],
+    ban: Option<Clue>,
+    meter: &mut Meter<'_>,
+    visit: Visit<'_>,
+) -> Option<End> {
     #[target_feature(enable = "avx2")]
-    fn compiled(cells: &[u8; 81], meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
-        search_with::<Avx2>(cells, meter, visit)
+    fn compiled(
+        cells: &[u8; 81],
+        ban: Option<Clue>,
+        meter: &mut Meter<'_>,
+        visit: Visit<'_>,
+    ) -> End {
+        search_with::<Avx2>(cells, ban, meter, visit)
     }
     // SAFETY: the call is made only where the feature that it is compiled for is present.
-    is_x86_feature_detected!("avx2").then(|| unsafe { compiled(cells, meter, visit) })
+    is_x86_feature_detected!("avx2").then(|| unsafe { compiled(cells, ban, meter, visit) })
 }
 
 /// Private, and named only by `search` after its check: its methods never run without AVX2.

@@ -6,43 +6,73 @@
 mod avx2;
 mod lanes;
 mod rules;
+mod snapshot;
 
 use arrayvec::ArrayVec;
 
 use self::lanes::{Lanes, Plain};
 use self::rules::{Candidates, Status};
-use super::{End, Found, Visit};
-use crate::solve::{Meter, set_bits};
-use crate::{Grid, Shape};
+use self::snapshot::Snapshot;
+pub(super) use self::snapshot::clue_at;
+use super::{Clue, End, Visit};
+use crate::solve::Meter;
 
-pub(super) fn search(cells: &[u8; 81], meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
+/// The nodes without a solution, about a millisecond, after which clause learning is consulted.
+/// Branching on cells alone can otherwise spend seconds on a sparse board's hidden contradiction.
+const STALL: u32 = 5000;
+
+pub(super) fn search(
+    cells: &[u8; 81],
+    ban: Option<Clue>,
+    meter: &mut Meter<'_>,
+    visit: Visit<'_>,
+) -> End {
     #[cfg(target_arch = "x86_64")]
-    if let Some(end) = avx2::search(cells, meter, visit) {
+    if let Some(end) = avx2::search(cells, ban, meter, visit) {
         return end;
     }
-    search_with::<Plain>(cells, meter, visit)
+    search_with::<Plain>(cells, ban, meter, visit)
 }
 
 #[inline(always)]
-fn search_with<L: Lanes>(cells: &[u8; 81], meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
+fn search_with<L: Lanes>(
+    cells: &[u8; 81],
+    ban: Option<Clue>,
+    meter: &mut Meter<'_>,
+    visit: Visit<'_>,
+) -> End {
     // Each waiting alternative stands for a solved cell of the current state.
     let mut waiting: ArrayVec<Candidates<L>, 81> = ArrayVec::new();
     let mut candidates = load::<L>(cells);
+    if let Some(Clue { cell, digit }) = ban {
+        let pair = &mut candidates[usize::from(digit - 1) / 2];
+        let half =
+            L::from_words(if digit == 9 { [!0; 8] } else { HALVES[usize::from(digit - 1) % 2] });
+        *pair = pair.without(half & one_cell(cell / 27, cell % 27));
+    }
+    let mut idle = 0;
     loop {
         if !meter.step() {
             return End::Exhausted;
         }
-        match rules::propagate(&mut candidates) {
+        idle += 1;
+        let mut status = rules::propagate(&mut candidates);
+        if idle > STALL && matches!(status, Status::Open) {
+            // Every waiting state is asked in turn, until one has a solution.
+            match Snapshot::of(&candidates).is_solvable(meter) {
+                None => return End::Exhausted,
+                Some(true) => idle = 0,
+                Some(false) => status = Status::Contradiction,
+            }
+        }
+        match status {
             Status::Open => {
                 waiting.push(guess(&mut candidates));
                 continue;
             }
             Status::Solved => {
-                let mut solution = Solution([[0; 8]; 5]);
-                for (words, pair) in solution.0.iter_mut().zip(candidates) {
-                    *words = pair.to_words();
-                }
-                if visit(&solution, meter).is_break() {
+                idle = 0;
+                if visit(&Snapshot::of(&candidates), meter).is_break() {
                     return End::Finished;
                 }
             }
@@ -70,6 +100,14 @@ fn load<L: Lanes>(cells: &[u8; 81]) -> Candidates<L> {
 const BAND_WORDS: [[u32; 8]; 3] =
     [[!0, 0, 0, !0, !0, 0, 0, !0], [0, !0, 0, 0, 0, !0, 0, 0], [0, 0, !0, 0, 0, 0, !0, 0]];
 
+const HALVES: [[u32; 8]; 2] = [[!0, !0, !0, !0, 0, 0, 0, 0], [0, 0, 0, 0, !0, !0, !0, !0]];
+
+/// One cell, in both halves.
+#[inline(always)]
+fn one_cell<L: Lanes>(band: usize, bit: usize) -> L {
+    L::splat(1 << bit) & L::from_words(BAND_WORDS[band])
+}
+
 /// Gives a most constrained cell its lowest candidate, and returns the state with its others.
 #[inline(always)]
 fn guess<L: Lanes>(candidates: &mut Candidates<L>) -> Candidates<L> {
@@ -81,9 +119,9 @@ fn guess<L: Lanes>(candidates: &mut Candidates<L>) -> Candidates<L> {
     };
     let [a, b, c, ..] = best.to_words();
     let first = (u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64).trailing_zeros();
-    let cell = L::splat(1 << (first % 32)) & L::from_words(BAND_WORDS[first as usize / 32]);
+    let cell: L = one_cell(first as usize / 32, first as usize % 32);
 
-    let lower_half = L::from_words([!0, !0, !0, !0, 0, 0, 0, 0]);
+    let lower_half = L::from_words(HALVES[0]);
     let mut others = *candidates;
     let mut unclaimed = cell;
     for (index, (pair, other)) in candidates.iter_mut().zip(&mut others).enumerate() {
@@ -98,20 +136,6 @@ fn guess<L: Lanes>(candidates: &mut Candidates<L>) -> Candidates<L> {
     others
 }
 
-struct Solution([[u32; 8]; 5]);
-
-impl Found for Solution {
-    fn to_grid(&self) -> Grid {
-        let mut cells = vec![0; 81];
-        for (digit, bands) in (1..=9).zip(self.0.as_flattened().chunks_exact(4)) {
-            for (band, &word) in cells.chunks_exact_mut(27).zip(bands) {
-                set_bits(word.into()).for_each(|cell| band[cell] = digit);
-            }
-        }
-        Grid::from_valid(Shape::NINE, cells)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::ops::ControlFlow;
@@ -122,6 +146,7 @@ mod tests {
     use super::*;
     use crate::solve::NEVER;
     use crate::testing::{damaged_puzzle, seeded};
+    use crate::{Grid, Shape};
 
     /// The first 200 solutions in the order found, and the nodes visited.
     fn trace(search: impl Fn(&mut Meter<'_>, Visit<'_>) -> End) -> (Vec<Grid>, u64) {
@@ -142,8 +167,8 @@ mod tests {
         ) {
             let cells = puzzle.cells().try_into().unwrap();
             prop_assert_eq!(
-                trace(|meter, visit| search(cells, meter, visit)),
-                trace(|meter, visit| search_with::<Plain>(cells, meter, visit))
+                trace(|meter, visit| search(cells, None, meter, visit)),
+                trace(|meter, visit| search_with::<Plain>(cells, None, meter, visit))
             );
         }
 
@@ -152,8 +177,8 @@ mod tests {
             puzzle in damaged_puzzle(Shape::NINE, 24..=45),
         ) {
             let cells = puzzle.cells().try_into().unwrap();
-            let (ours, _) = trace(|meter, visit| search(cells, meter, visit));
-            let (theirs, _) = trace(|meter, visit| general::search(&puzzle, None, meter, visit));
+            let (ours, _) = trace(|meter, visit| search(cells, None, meter, visit));
+            let (theirs, _) = trace(|meter, visit| general::search(&puzzle, None, &|_| !0, meter, visit));
             prop_assert_eq!(ours.len(), theirs.len());
             prop_assert!(ours.iter().all(|solution| solution.solves(&puzzle)));
             prop_assert!(ours.len() == 200 || theirs.iter().all(|other| ours.contains(other)));

@@ -64,11 +64,14 @@ impl Diver {
         weight.expect("a full grid's own digits meet no dead end")
     }
 
-    /// Writes the last proposal into `grid`.
-    pub(super) fn commit(&self, grid: &mut Grid) {
+    /// Writes the last proposal into `grid`, and says whether that changed it.
+    pub(super) fn commit(&self, grid: &mut Grid) -> bool {
+        let mut changed = false;
         for cell in self.holes.iter().map(|hole| usize::from(hole.cell)) {
-            grid.cells_mut()[cell] = self.refill[cell].trailing_zeros() as u8 + 1;
+            let digit = self.refill[cell].trailing_zeros() as u8 + 1;
+            changed |= std::mem::replace(&mut grid.cells_mut()[cell], digit) != digit;
         }
+        changed
     }
 
     /// Places singles, and otherwise lets `choose` fill the first hole with the fewest candidates.

@@ -8,18 +8,18 @@
 
 mod dive;
 mod knockout;
+mod walk;
 
-use self::dive::Diver;
 use self::knockout::KnockOut;
-use super::{Grids, Sampler};
-use crate::board::scramble;
+use self::walk::Walk;
+use super::{BIASED, Grids, Sampler};
+use crate::sample::{Guarantee, Subject};
 use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
-use crate::solve::Stop;
-use crate::{Error, Grid, Result, Rng, Shape};
+use crate::{Result, Shape};
 
 pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
     name: "chain",
-    about: "Knock out, refill, and accept by a Metropolis-Hastings rule. Uniform in the limit. \
+    about: "Asymptotic: knock out, refill, and accept by a Metropolis-Hastings rule. Any size. \
             One step is one proposal, accepted or not.",
     parameters: &[
         Parameter { name: "burn_in", default: AUTO, about: "steps before the first grid" },
@@ -43,15 +43,6 @@ pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
     ],
     build: |setting| Ok(Box::new(Chain::read(setting)?)),
 };
-
-/// The default mix. Lines mix fastest for their cost, and `Cells` slowest at every size.
-const MIXED: [KnockOut; 5] =
-    [KnockOut::Rows, KnockOut::Rows, KnockOut::Columns, KnockOut::Columns, KnockOut::Digits];
-
-/// The chain with every default.
-pub(super) fn standard(shape: Shape) -> impl Grids {
-    Walk::new(shape, Plan::default())
-}
 
 struct Chain {
     name: String,
@@ -130,7 +121,7 @@ impl Sampler for Chain {
     fn warning(&self, shape: Shape) -> Option<&'static str> {
         let (plan, standard) = (self.plan, Plan::default());
         if plan.accept_all {
-            Some("is biased: its grids are not uniform")
+            Some(BIASED)
         } else if plan.only.is_some() {
             Some("uses one kind of knock-out, which may not mix: its grids may be far from uniform")
         } else if plan.burn_in(shape) < standard.burn_in(shape) {
@@ -142,54 +133,33 @@ impl Sampler for Chain {
         }
     }
 
+    fn guarantee(&self) -> Guarantee {
+        if self.plan.accept_all { Guarantee::Biased } else { Guarantee::Asymptotic }
+    }
+
+    fn seconds(&self, shape: Shape) -> f64 {
+        self.plan.thin(shape) as f64 * 7e-8 * libm::pow(shape.side() as f64, 1.5)
+    }
+
+    fn chain(&self, shape: Shape) -> Option<Subject> {
+        let plan = self.plan;
+        Some(Subject {
+            name: format!("the sampler `{}` over full {shape} grids", self.name),
+            observables: walk::OBSERVABLES,
+            burn_in: plan.burn_in(shape),
+            thin: plan.thin(shape),
+            relies_on_mixing: true,
+            start: Box::new(move |number, rng, stop| {
+                Ok(Box::new(Walk::unlike(number, shape, plan, rng, stop)?))
+            }),
+        })
+    }
+
     fn check(&self, shape: Shape) -> Result<()> {
         super::check_keep(&self.name, self.plan.keep(shape), shape)
     }
 
     fn start(&self, shape: Shape) -> Box<dyn Grids> {
         Box::new(Walk::new(shape, self.plan))
-    }
-}
-
-/// One running chain.
-struct Walk {
-    plan: Plan,
-    grid: Grid,
-    burnt_in: bool,
-    holes: Vec<usize>,
-    diver: Diver,
-}
-
-impl Walk {
-    fn new(shape: Shape, plan: Plan) -> Self {
-        let grid = Grid::shifted_rows(shape);
-        let diver = Diver::new(&grid);
-        Self { plan, grid, burnt_in: false, holes: Vec::new(), diver }
-    }
-
-    fn step(&mut self, rng: &mut Rng) {
-        let knockout = self.plan.only.unwrap_or_else(|| MIXED[rng.below(MIXED.len())]);
-        knockout.choose(&self.grid, self.plan.keep(self.grid.shape()), &mut self.holes, rng);
-        self.diver.aim(&self.holes);
-        let Some(new) = self.diver.propose(&self.grid, rng) else { return };
-        if self.plan.accept_all || rng.unit() < libm::exp(new - self.diver.retrace(&self.grid)) {
-            self.diver.commit(&mut self.grid);
-        }
-    }
-}
-
-impl Grids for Walk {
-    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
-        let shape = self.grid.shape();
-        let steps = if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) };
-        self.burnt_in = true;
-        for step in 0..steps {
-            if step % 64 == 0 && stop() {
-                return Err(Error::interrupted());
-            }
-            self.step(rng);
-        }
-        self.grid = scramble(&self.grid, rng);
-        Ok(self.grid.clone())
     }
 }

@@ -4,8 +4,8 @@
 //! the first solution that `backtrack` finds. That search prefers some completions to others and
 //! nothing corrects for it, so the grids are **not** uniform.
 
-use super::planted::reveal;
 use super::{Grids, Sampler};
+use crate::sample::{Guarantee, Pattern};
 use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
 use crate::solve::{Meter, Stop, Verdict, first_solution};
 use crate::{Error, Grid, Result, Rng, Shape};
@@ -68,8 +68,12 @@ impl Sampler for Naive {
         self.in_force.describe(&[("keep", self.keep(shape).to_string())])
     }
 
-    fn warning(&self, _: Shape) -> Option<&'static str> {
-        Some("is biased: its grids are not uniform")
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Biased
+    }
+
+    fn seconds(&self, shape: Shape) -> f64 {
+        f64::from(self.rounds) * if shape.side() <= 9 { 5e-5 } else { 0.02 }
     }
 
     fn check(&self, shape: Shape) -> Result<()> {
@@ -102,12 +106,12 @@ impl Grids for Recipe {
             || complete(&Grid::blank(shape), stop).unwrap_or(Grid::shifted_rows(shape));
         let mut grid = self.start.get_or_insert_with(solve_blank).clone();
         let mut labels: Vec<u8> = (0..=shape.side() as u8).collect();
-        let mut rounds = 0;
+        let (mut masks, mut rounds) = (Pattern::Uniform.start(shape, self.keep), 0);
         while rounds < self.rounds {
             if stop() {
                 return Err(Error::interrupted());
             }
-            let mut puzzle = reveal(&grid, self.keep, rng);
+            let mut puzzle = masks.reveal(&grid, rng, stop)?;
             rng.shuffle(&mut labels[1..]);
             puzzle.cells_mut().iter_mut().for_each(|digit| *digit = labels[usize::from(*digit)]);
             if let Some(completed) = complete(&puzzle, stop) {

@@ -1,0 +1,47 @@
+//! `planted`: a uniform grid, seen through a uniform set of the cells that the pattern admits.
+//!
+//! Each solution of a puzzle is one way to draw it, so a puzzle's weight is its number of solutions.
+
+use super::Ensemble;
+use crate::Result;
+use crate::sample::Draw;
+use crate::sample::method::{Method, Request};
+use crate::setting::Entry;
+
+pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
+    name: "planted",
+    about: "Random cells of a random grid, so a puzzle's weight is its number of solutions. \
+            Exact, at every clue count.",
+    parameters: &[],
+    build: |_| Ok(Box::new(Planted)),
+};
+
+struct Planted;
+
+impl Ensemble for Planted {
+    fn name(&self) -> &str {
+        ENTRY.name
+    }
+
+    fn revision(&self) -> u32 {
+        1
+    }
+
+    fn takes_patterns(&self) -> bool {
+        true
+    }
+
+    fn method(&self, Request { shape, clues, pattern, grid_seconds }: Request) -> Result<Method> {
+        Ok(Method::new("direct", Some(grid_seconds + pattern.seconds(shape)), move || {
+            let mut masks = pattern.start(shape, clues);
+            Box::new(move |grids, rng, stop| {
+                let grid = grids.next(rng, stop)?;
+                Ok(Draw {
+                    puzzle: masks.reveal(&grid, rng, stop)?,
+                    solution: Some(grid),
+                    known_unique: false,
+                })
+            })
+        }))
+    }
+}

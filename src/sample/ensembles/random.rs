@@ -1,0 +1,153 @@
+//! `random`: uniform over the sets of clues with no direct clash. Most have no solution.
+//!
+//! Uniform digits in uniform cells, drawn again until none clash, are exactly that. Where nearly
+//! every try clashes, the swap chain takes over.
+
+use super::Ensemble;
+use crate::board::{MAX_SIDE, Place};
+use crate::sample::forecast::CHEAP;
+use crate::sample::method::{Method, Request};
+use crate::sample::swap::Swap;
+use crate::sample::{Draw, Subject};
+use crate::setting::{AUTO, Entry, Parameter};
+use crate::solve::{Stop, set_bits};
+use crate::{Error, Grid, Result, Rng, Shape};
+
+pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
+    name: "random",
+    about: "Uniform over clues that do not clash, which may have no solution. Exact by rejection \
+            (9×9: up to about 26 clues), asymptotic by a chain (up to three quarters of the cells).",
+    parameters: &[Parameter { name: "method", default: AUTO, about: "auto, rejection or chain" }],
+    build: |setting| {
+        let choices =
+            [(AUTO, None), ("rejection", Some(Choice::Rejection)), ("chain", Some(Choice::Chain))];
+        Ok(Box::new(Random { name: setting.label(), choice: setting.choice("method", &choices)? }))
+    },
+};
+
+/// Deals clues onto a blank board.
+pub(super) struct Dealer {
+    shape: Shape,
+    clues: usize,
+    cells: Vec<usize>,
+    places: Vec<Place>,
+    held: [[u64; MAX_SIDE]; 3],
+    digits: Vec<u8>,
+}
+
+impl Dealer {
+    pub(super) fn new(shape: Shape, clues: usize) -> Self {
+        let (cells, places) = ((0..shape.cells()).collect(), shape.places().collect());
+        Self { shape, clues, cells, places, held: [[0; MAX_SIDE]; 3], digits: Vec::new() }
+    }
+
+    /// One try. `choose` gets a cell's free digits and returns one of them, or gives up.
+    fn deal(
+        &mut self,
+        rng: &mut Rng,
+        mut choose: impl FnMut(u64, &mut Rng) -> Option<usize>,
+    ) -> Option<Grid> {
+        self.held.iter_mut().for_each(|held| held[..self.shape.side()].fill(0));
+        self.digits.clear();
+        for dealt in 0..self.clues {
+            let pick = dealt + rng.below(self.cells.len() - dealt);
+            self.cells.swap(dealt, pick);
+            let units = self.places[self.cells[dealt]].units();
+            let seen = self.held.iter().zip(units).fold(0, |seen, (held, unit)| seen | held[unit]);
+            let digit = choose(self.shape.all_digits() & !seen, rng)?;
+            self.held.iter_mut().zip(units).for_each(|(held, unit)| held[unit] |= 1 << digit);
+            self.digits.push(digit as u8 + 1);
+        }
+        let mut puzzle = Grid::blank(self.shape);
+        self.cells
+            .iter()
+            .zip(&self.digits)
+            .for_each(|(&cell, &digit)| puzzle.cells_mut()[cell] = digit);
+        Some(puzzle)
+    }
+
+    /// A uniform clash-free puzzle.
+    pub(super) fn draw(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
+        let side = self.shape.side();
+        while !stop() {
+            for _ in 0..256 {
+                if let Some(puzzle) = self.deal(rng, |free, rng| {
+                    Some(rng.below(side)).filter(|digit| free >> digit & 1 == 1)
+                }) {
+                    return Ok(puzzle);
+                }
+            }
+        }
+        Err(Error::interrupted())
+    }
+
+    /// Pilot puzzles dealt from free digits only, each with its share of the chance that a real try
+    /// gets through.
+    pub(super) fn pilot(&mut self) -> Vec<(Grid, f64)> {
+        const TRIES: usize = 200;
+        let (mut rng, side) = (Rng::new(0), self.shape.side() as f64);
+        let weighed = |_| {
+            let mut weight = 1.0 / TRIES as f64;
+            let puzzle = self.deal(&mut rng, |free, rng| {
+                let count = free.count_ones() as usize;
+                weight *= count as f64 / side;
+                set_bits(free).nth(rng.below(count.max(1)))
+            });
+            puzzle.map(|puzzle| (puzzle, weight))
+        };
+        (0..TRIES).filter_map(weighed).collect()
+    }
+
+    /// Roughly what [`Self::draw`] takes.
+    pub(super) fn seconds(&mut self) -> f64 {
+        // A try ends at its first clash, after about a side's worth of clues.
+        let chance = self.pilot().iter().fold(0.0, |chance, (_, weight)| chance + weight);
+        1.5e-8 * self.shape.side() as f64 / chance
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Rejection,
+    Chain,
+}
+
+struct Random {
+    name: String,
+    choice: Option<Choice>,
+}
+
+impl Ensemble for Random {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn revision(&self) -> u32 {
+        1
+    }
+
+    fn may_be_unsolvable(&self) -> bool {
+        true
+    }
+
+    fn method(&self, request: Request) -> Result<Method> {
+        let Request { shape, clues, .. } = request;
+        let (seconds, chain) =
+            (Dealer::new(shape, clues).seconds(), Swap::new(shape, clues, false));
+        // Past the chain's range, slow rejection is better than none.
+        let patience = if chain.is_ok() { CHEAP / 10.0 } else { 100.0 * CHEAP };
+        if self.choice.map_or(seconds > patience, |choice| choice == Choice::Chain) {
+            return Ok(chain?.method(request, Some(0.0)));
+        }
+        Ok(Method::new("rejection", Some(seconds), move || {
+            let mut dealer = Dealer::new(shape, clues);
+            Box::new(move |_, rng, stop| {
+                Ok(Draw { puzzle: dealer.draw(rng, stop)?, solution: None, known_unique: false })
+            })
+        }))
+    }
+
+    fn chain(&self, request: Request) -> Result<Option<Subject>> {
+        Ok(Some(Swap::new(request.shape, request.clues, false)?.chain()))
+    }
+}

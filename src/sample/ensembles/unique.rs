@@ -1,0 +1,204 @@
+//! `unique`: uniform over the puzzles with one solution. `minimal`: over those with no spare clue.
+//!
+//! `planted` weighs a puzzle by its solutions, so all those with one weigh the same, and rejection
+//! from it is exact. Each try takes a new grid: trying again on the same one would favour grids
+//! with few unique puzzles. Where almost every try fails, splitting takes over.
+
+use super::Ensemble;
+use crate::sample::forecast::{CHEAP, Outlook, hit_rate, pilot_meter, solve_seconds};
+use crate::sample::grids::Grids;
+use crate::sample::method::{Method, Request, decided};
+use crate::sample::pattern::Masks;
+use crate::sample::splitting::{self, Splitting, Walker};
+use crate::sample::{Pattern, Subject};
+use crate::setting::{AUTO, Entry, Parameter, Setting};
+use crate::solve::{Meter, NEVER, Stop, exact};
+use crate::{Error, Result, Rng, Shape};
+
+const PARAMETERS: &[Parameter] = &[
+    Parameter { name: "method", default: AUTO, about: "auto, rejection or splitting" },
+    splitting::WALKERS,
+    splitting::START,
+];
+
+pub(super) const UNIQUE: Entry<dyn Ensemble> = Entry {
+    name: "unique",
+    about: "Uniform over puzzles with one solution. Exact by rejection (9×9: 26 clues and up), \
+            asymptotic by splitting (9×9: down to 17). With a pattern, by rejection only.",
+    parameters: PARAMETERS,
+    build: |setting| Ok(Box::new(Unique::read(setting, false)?)),
+};
+
+pub(super) const MINIMAL: Entry<dyn Ensemble> = Entry {
+    name: "minimal",
+    about: "Uniform over unique puzzles with no spare clue. Exact by rejection (4×4, 6×6), \
+            asymptotic by splitting (9×9: 17 to about 30 clues).",
+    parameters: PARAMETERS,
+    build: |setting| Ok(Box::new(Unique::read(setting, true)?)),
+};
+
+/// The proved fewest clues that force one solution, by side.
+const FEWEST_CLUES: [(usize, usize); 4] = [(4, 4), (6, 8), (8, 14), (9, 17)];
+
+/// Refuses a clue count at which no puzzle has one solution.
+pub(in crate::sample) fn check_fewest(shape: Shape, clues: usize) -> Result<()> {
+    // With two digits absent, swapping them gives a second solution.
+    let proved = FEWEST_CLUES.iter().find(|(side, _)| *side == shape.side());
+    let fewest = proved.map_or(shape.side() - 1, |(_, fewest)| *fewest);
+    if clues >= fewest {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "no {shape} puzzle with {clues} clues has one solution: it takes at least {fewest}"
+    )))
+}
+
+fn check_most(shape: Shape, clues: usize) -> Result<()> {
+    let cause = match shape.side() {
+        4 if clues > 6 => format!("no 4×4 puzzle with {clues} clues is minimal: they have 4 to 6"),
+        9 if clues > 40 => format!(
+            "no minimal 9×9 puzzle with {clues} clues is known: the record is 40, and almost all have 24 to 29"
+        ),
+        // The last cell of a row follows from the others.
+        side if clues > shape.cells() - side => {
+            format!("a {shape} puzzle with {clues} clues has a full row, and so a spare clue")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::input(cause))
+}
+
+/// Draws planted puzzles until one is unique.
+pub(in crate::sample) fn by_rejection(
+    masks: &mut Masks,
+    grids: &mut dyn Grids,
+    rng: &mut Rng,
+    stop: Stop<'_>,
+) -> Result<Walker> {
+    while !stop() {
+        let grid = grids.next(rng, stop)?;
+        let puzzle = masks.reveal(&grid, rng, stop)?;
+        // No budget: giving up on the hard puzzles would change the law.
+        if decided(exact::is_unique(&puzzle, Some(&grid), &mut Meter::unlimited(stop)))? {
+            return Ok(Walker::new(puzzle, grid));
+        }
+    }
+    Err(Error::interrupted())
+}
+
+struct Unique {
+    name: String,
+    only_minimal: bool,
+    may_reject: bool,
+    /// `None` if it may not split.
+    splitting: Option<Splitting>,
+}
+
+impl Unique {
+    fn read(setting: &Setting<'_>, only_minimal: bool) -> Result<Self> {
+        let methods =
+            [(AUTO, (true, true)), ("rejection", (true, false)), ("splitting", (false, true))];
+        let (may_reject, may_split) = setting.choice("method", &methods)?;
+        let splitting = may_split.then(|| Splitting::read(setting)).transpose()?;
+        Ok(Self { name: setting.label(), only_minimal, may_reject, splitting })
+    }
+
+    /// The share of tries that a pilot of about this many seconds accepts.
+    fn acceptance(&self, Request { shape, clues, pattern, .. }: Request, seconds: f64) -> f64 {
+        let mut masks = pattern.start(shape, clues);
+        hit_rate(shape, seconds / (solve_seconds(shape) + pattern.seconds(shape)), |grid, rng| {
+            masks.reveal(grid, rng, NEVER).is_ok_and(|puzzle| {
+                exact::is_unique(&puzzle, Some(grid), &mut pilot_meter(shape)) == Some(true)
+                    && (!self.only_minimal
+                        || Walker::new(puzzle, grid.clone()).is_minimal(NEVER).unwrap_or(false))
+            })
+        })
+    }
+
+    fn rejection(&self, request: Request, acceptance: f64) -> Method {
+        let (Request { shape, clues, pattern, grid_seconds }, only_minimal) =
+            (request, self.only_minimal);
+        let seconds = (grid_seconds + pattern.seconds(shape) + solve_seconds(shape)) / acceptance;
+        Method::new("rejection", Some(seconds), move || {
+            let mut masks = pattern.start(shape, clues);
+            Box::new(move |grids, rng, stop| {
+                loop {
+                    let mut walker = by_rejection(&mut masks, grids, rng, stop)?;
+                    if !only_minimal || walker.is_minimal(stop)? {
+                        return Ok(walker.into_draw());
+                    }
+                }
+            })
+        })
+    }
+
+    /// Rejection where there is nothing else, however long it takes.
+    fn rejection_alone(&self, request: Request) -> Result<Method> {
+        let Request { shape, clues, pattern, .. } = request;
+        let mut acceptance =
+            self.acceptance(request, if shape == Shape::NINE { 0.15 } else { 0.5 });
+        if acceptance == 0.0 && shape == Shape::NINE {
+            let outlook = Outlook::of(shape);
+            acceptance = outlook.unique_rate(clues)
+                * if self.only_minimal { outlook.minimal_share(clues) } else { 1.0 };
+        }
+        if acceptance == 0.0 {
+            let cure = match pattern {
+                Pattern::Uniform => "use method=splitting",
+                _ => "splitting cannot keep a pattern, so ask for more clues",
+            };
+            return Err(Error::input(format!(
+                "rejection is hopeless for {shape} puzzles with {clues} clues in the `{}` pattern: \
+                 a pilot run found almost none, and there may be none; {cure}",
+                pattern.name()
+            )));
+        }
+        Ok(self.rejection(request, acceptance))
+    }
+
+    fn check(&self, Request { shape, clues, .. }: Request) -> Result<()> {
+        check_fewest(shape, clues)?;
+        if self.only_minimal { check_most(shape, clues) } else { Ok(()) }
+    }
+}
+
+impl Ensemble for Unique {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn revision(&self) -> u32 {
+        1
+    }
+
+    fn takes_patterns(&self) -> bool {
+        !self.only_minimal && self.may_reject
+    }
+
+    fn method(&self, request: Request) -> Result<Method> {
+        self.check(request)?;
+        let Some(splitting) = self.splitting.filter(|_| request.pattern == Pattern::Uniform) else {
+            return self.rejection_alone(request);
+        };
+        let acceptance = if self.may_reject { self.acceptance(request, 1.5 * CHEAP) } else { 0.0 };
+        let rejection = (acceptance > 0.0).then(|| self.rejection(request, acceptance));
+        // Splitting starts by rejection at 1 in 100, so above that it has nothing to offer.
+        match rejection {
+            Some(rejection) if acceptance >= 0.01 || rejection.seconds <= Some(CHEAP) => {
+                Ok(rejection)
+            }
+            rejection => {
+                let splitting = splitting.method(request, self.only_minimal)?;
+                let limit = splitting.seconds.map_or(f64::INFINITY, |seconds| 3.0 * seconds);
+                Ok(rejection
+                    .filter(|rejection| rejection.seconds <= Some(limit))
+                    .unwrap_or(splitting))
+            }
+        }
+    }
+
+    fn chain(&self, request: Request) -> Result<Option<Subject>> {
+        check_fewest(request.shape, request.clues)?;
+        self.splitting.map(|splitting| splitting.chain(request.shape, request.clues)).transpose()
+    }
+}

@@ -1,0 +1,238 @@
+//! Rough costs, to choose a method and to warn or refuse before any work.
+//!
+//! Everything here comes from pilot runs with a fixed seed, never from a clock, so a request always
+//! gets the same method. A forecast changes which method runs, and never the law that it draws.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use super::ensembles::dig;
+use super::grids::default_sampler;
+use super::rarity::threshold;
+use super::splitting::sweeps;
+use crate::solve::{Meter, NEVER};
+use crate::{Error, Grid, Result, Rng, Shape};
+
+pub(super) fn tune(name: &str, default: f64) -> f64 {
+    static G: LazyLock<HashMap<String, f64>> = LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect()
+    });
+    G.get(name).copied().unwrap_or(default)
+}
+
+const HOUR: f64 = 3600.0;
+const DAY: f64 = 24.0 * HOUR;
+
+/// A request is refused if one puzzle would take longer than this on one core.
+const HOPELESS: f64 = 365.0 * DAY;
+
+/// An exact method is preferred while a puzzle takes no longer than this.
+pub(super) const CHEAP: f64 = 0.1;
+
+/// A meter for one search of a pilot. A search that needs more is too dear to forecast.
+pub(super) fn pilot_meter(shape: Shape) -> Meter<'static> {
+    Meter::new(
+        if shape == Shape::NINE { 100_000 } else { 2000 + shape.cells() as u64 },
+        None,
+        NEVER,
+    )
+}
+
+/// One easy search.
+pub(super) fn solve_seconds(shape: Shape) -> f64 {
+    if shape == Shape::NINE { 2e-6 } else { 4e-7 * shape.cells() as f64 }
+}
+
+fn remembered<T: Clone>(
+    known: &Mutex<HashMap<Shape, T>>,
+    shape: Shape,
+    compute: impl FnOnce() -> T,
+) -> T {
+    known
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(shape)
+        .or_insert_with(compute)
+        .clone()
+}
+
+/// The grids that every pilot on this shape reuses.
+pub(super) fn pilot_grids(shape: Shape) -> Arc<[Grid]> {
+    static KNOWN: LazyLock<Mutex<HashMap<Shape, Arc<[Grid]>>>> = LazyLock::new(Mutex::default);
+    remembered(&KNOWN, shape, || {
+        let (sampler, mut rng) = (default_sampler(shape), Rng::new(0));
+        let (count, mut grids) =
+            ((0.02 / sampler.seconds(shape)).clamp(1.0, 256.0) as usize, sampler.start(shape));
+        (0..count).map(|_| grids.next(&mut rng, NEVER).expect("nothing interrupts it")).collect()
+    })
+}
+
+/// The share of pilot tries that succeed; 0 if fewer than 3 do within `tries`.
+pub(super) fn hit_rate(
+    shape: Shape,
+    tries: f64,
+    mut attempt: impl FnMut(&Grid, &mut Rng) -> bool,
+) -> f64 {
+    let (mut rng, mut hits, mut tried) = (Rng::new(0), 0.0, 0.0);
+    for grid in pilot_grids(shape).iter().cycle() {
+        hits += f64::from(attempt(grid, &mut rng));
+        tried += 1.0;
+        if hits >= 10.0 || tried >= tries.max(20.0) {
+            break;
+        }
+    }
+    if hits < 3.0 { 0.0 } else { hits / tried }
+}
+
+/// Where a shape's unique puzzles run out.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    shape: Shape,
+    /// The clue count at which about 1 planted puzzle in 100 is unique.
+    pub(super) start: usize,
+    /// The mean and standard deviation of the clues that digging leaves.
+    dug: (f64, f64),
+    /// Whether digging met searches too long for a pilot. Then `dug` is where they begin.
+    is_hard: bool,
+}
+
+impl Outlook {
+    pub(super) fn of(shape: Shape) -> Self {
+        static KNOWN: LazyLock<Mutex<HashMap<Shape, Outlook>>> = LazyLock::new(Mutex::default);
+        remembered(&KNOWN, shape, || Self::measure(shape))
+    }
+
+    fn measure(shape: Shape) -> Self {
+        let (grids, mut rng, cells) = (pilot_grids(shape), Rng::new(0), shape.cells());
+        let affordable = |searches: usize, least: f64| {
+            (0.1 / solve_seconds(shape) / searches as f64).clamp(least, 4000.0) as usize
+        };
+
+        let mut order: Vec<usize> = (0..cells).collect();
+        let first_unique = |grid: &Grid| {
+            rng.shuffle(&mut order);
+            let is_unique = |puzzle: &Grid| {
+                Ok(crate::solve::exact::is_unique(puzzle, Some(grid), &mut pilot_meter(shape))
+                    == Some(true))
+            };
+            threshold(grid, &order, 0, is_unique).unwrap_or(cells)
+        };
+        let mut thresholds: Vec<usize> =
+            grids.iter().cycle().take(affordable(8, 10.0)).map(first_unique).collect();
+        thresholds.sort_unstable();
+
+        let digs: Vec<_> = grids
+            .iter()
+            .cycle()
+            .take(affordable(cells, 1.0))
+            .map(|grid| dig(grid, 0, &mut rng, &|| pilot_meter(shape)))
+            .collect();
+        let left: Vec<f64> = digs.iter().map(|(puzzle, _)| puzzle.clues() as f64).collect();
+        let mean = left.iter().sum::<f64>() / left.len() as f64;
+        // The spread is close to an eighth of the side wherever it has been measured.
+        let dug = (mean, shape.side() as f64 / 8.0);
+        Self {
+            shape,
+            start: thresholds[thresholds.len() / 100],
+            dug,
+            is_hard: digs.iter().any(|(_, is_done)| !is_done),
+        }
+    }
+
+    /// Whether searches at this clue count may take any time at all.
+    pub(super) fn is_unknown(self, clues: usize) -> bool {
+        self.is_hard && (clues as f64) < self.dug.0 + self.dug.1
+    }
+
+    /// How many standard deviations `clues` is above the end of a dig.
+    fn height(self, clues: f64) -> f64 {
+        (clues - self.dug.0) / self.dug.1
+    }
+
+    /// The share of digs that get down to `clues`.
+    pub(super) fn dig_rate(self, clues: usize) -> f64 {
+        libm::erfc(-self.height(clues as f64 + 0.5) / std::f64::consts::SQRT_2) / 2.0
+    }
+
+    /// The mean spare clues of a unique puzzle. The curve is fitted to 9×9 from 18 to 30 clues.
+    pub(super) fn spare_clues(self, clues: usize) -> f64 {
+        let root = 0.44 * libm::log1p(libm::exp((self.height(clues as f64) + 3.3).min(700.0)));
+        (root * root).min(clues as f64)
+    }
+
+    pub(super) fn minimal_share(self, clues: usize) -> f64 {
+        libm::exp(-self.spare_clues(clues))
+    }
+
+    /// P(unique), at or below `start`.
+    pub(super) fn unique_rate(self, clues: usize) -> f64 {
+        0.01 * (clues + 1..=self.start)
+            .map(|above| self.spare_clues(above) / above as f64)
+            .product::<f64>()
+    }
+
+    /// One Gibbs move on each clue, and a test of each.
+    pub(super) fn sweep_seconds(self, clues: usize) -> f64 {
+        let searches_a_move = 2.0 + 12.0 / (1.0 + self.spare_clues(clues));
+        clues as f64 * searches_a_move * solve_seconds(self.shape)
+    }
+
+    /// What splitting spends on one walker, from `start` down to `clues`.
+    pub(super) fn walker_seconds(
+        self,
+        start: usize,
+        clues: usize,
+        grid_seconds: f64,
+    ) -> Option<f64> {
+        let founding = (grid_seconds + solve_seconds(self.shape)) / self.unique_rate(start);
+        let level =
+            |clues: usize| sweeps(self.spare_clues(clues + 1)) as f64 * self.sweep_seconds(clues);
+        // A level that finds no spare clue sends its population back to the start.
+        let restarts = 1.0 + 1e-3 / self.spare_clues(clues + 1);
+        (!self.is_unknown(clues))
+            .then(|| (founding + (clues..=start).map(level).sum::<f64>()) * restarts)
+    }
+}
+
+fn in_words(seconds: f64) -> String {
+    let (amount, unit) = match seconds {
+        _ if seconds < 2.0 * HOUR => (seconds / 60.0, "minutes"),
+        _ if seconds < 2.0 * DAY => (seconds / HOUR, "hours"),
+        _ if seconds < 2.0 * HOPELESS => (seconds / DAY, "days"),
+        _ if seconds < 1000.0 * HOPELESS => (seconds / HOPELESS, "years"),
+        _ => return "thousands of years".to_owned(),
+    };
+    format!("{amount:.0} {unit}")
+}
+
+/// Refuses `what` if one of it would take over a year.
+pub(super) fn check_cost(
+    what: &str,
+    seconds: Option<f64>,
+    cure: impl FnOnce() -> String,
+) -> Result<()> {
+    match seconds {
+        Some(seconds) if seconds > HOPELESS => Err(Error::input(format!(
+            "{what} would take roughly {}; {}",
+            in_words(seconds),
+            cure()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// What to say before sampling that takes this long on one core, if it is long.
+pub(crate) fn cost_note(seconds: Option<f64>) -> Option<String> {
+    let threads = rayon::current_num_threads();
+    match seconds.map(|seconds| seconds / threads as f64) {
+        None => Some(
+            "searches at this size and clue count have no useful bound: this may take days"
+                .to_owned(),
+        ),
+        Some(seconds) if seconds > 300.0 => Some(format!(
+            "sampling will take roughly {} on {threads} threads, give or take a factor of 10",
+            in_words(seconds)
+        )),
+        Some(_) => None,
+    }
+}

@@ -1,0 +1,131 @@
+//! One running chain.
+
+use super::Plan;
+use super::dive::Diver;
+use super::knockout::KnockOut;
+use crate::board::scramble;
+use crate::sample::grids::Grids;
+use crate::sample::markov::Markov;
+use crate::solve::Stop;
+use crate::{Grid, Result, Rng, Shape};
+
+/// The default mix. Lines mix fastest for their cost, and `Cells` slowest at every size.
+const MIXED: [KnockOut; 5] =
+    [KnockOut::Rows, KnockOut::Rows, KnockOut::Columns, KnockOut::Columns, KnockOut::Digits];
+
+/// No symmetry within bands and stacks changes these, so shuffling cannot hide slow mixing.
+pub(super) const OBSERVABLES: &[&str] = &["rectangles", "row_repeats", "column_repeats"];
+
+pub(super) struct Walk {
+    plan: Plan,
+    grid: Grid,
+    burnt_in: bool,
+    holes: Vec<usize>,
+    diver: Diver,
+}
+
+impl Walk {
+    pub(super) fn new(shape: Shape, plan: Plan) -> Self {
+        let grid = Grid::shifted_rows(shape);
+        let diver = Diver::new(&grid);
+        Self { plan, grid, burnt_in: false, holes: Vec::new(), diver }
+    }
+
+    /// In turn: the usual start, another ordered grid, a biased random one and a fair one.
+    pub(super) fn unlike(
+        number: usize,
+        shape: Shape,
+        plan: Plan,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<Self> {
+        let grid = match number % 4 {
+            0 => Grid::shifted_rows(shape),
+            1 => shifted_boxes(shape),
+            kind => Self::new(shape, Plan { accept_all: kind == 2, ..Plan::default() })
+                .next(rng, stop)?,
+        };
+        Ok(Self { grid, ..Self::new(shape, plan) })
+    }
+}
+
+/// The grid in which each box is the first, with its rows and its columns rotated.
+fn shifted_boxes(shape: Shape) -> Grid {
+    let (height, width) = (shape.box_rows(), shape.box_columns());
+    let digit = |[row, column, _]: [usize; 3]| {
+        (row + column / width) % height * width + (column + row / height) % width
+    };
+    Grid::from_valid(shape, shape.places().map(|place| digit(place.units()) as u8 + 1).collect())
+}
+
+/// How often two digits share a line of one box and again of another: the pairs of such
+/// meetings, summed over pairs of digits. `line` numbers the lines of all boxes.
+fn repeats(grid: &Grid, line: impl Fn([usize; 3]) -> usize) -> f64 {
+    let side = grid.shape().side();
+    let mut lines = vec![Vec::new(); side * side];
+    for (place, &digit) in grid.shape().places().zip(grid.cells()) {
+        lines[line(place.units())].push(usize::from(digit - 1));
+    }
+    let (mut meetings, mut repeats) = (vec![0u32; side * side], 0);
+    for (digits, &a) in
+        lines.iter().flat_map(|digits| digits.iter().map(move |digit| (digits, digit)))
+    {
+        for &b in digits.iter().filter(|&&b| b < a) {
+            repeats += meetings[a * side + b];
+            meetings[a * side + b] += 1;
+        }
+    }
+    repeats.into()
+}
+
+impl Markov for Walk {
+    fn step(&mut self, rng: &mut Rng, _: Stop<'_>) -> Result<bool> {
+        let knockout = self.plan.only.unwrap_or_else(|| MIXED[rng.below(MIXED.len())]);
+        knockout.choose(&self.grid, self.plan.keep(self.grid.shape()), &mut self.holes, rng);
+        self.diver.aim(&self.holes);
+        let Some(new) = self.diver.propose(&self.grid, rng) else { return Ok(false) };
+        let is_accepted =
+            self.plan.accept_all || rng.unit() < libm::exp(new - self.diver.retrace(&self.grid));
+        Ok(is_accepted && self.diver.commit(&mut self.grid))
+    }
+
+    fn observe(&mut self, _: Stop<'_>) -> Result<Vec<f64>> {
+        let (grid, side) = (&self.grid, self.grid.shape().side());
+        let rows = repeats(grid, |[row, _, its_box]| its_box * side + row);
+        Ok(vec![
+            grid.rectangles() as f64,
+            rows,
+            repeats(grid, |[_, column, its_box]| its_box * side + column),
+        ])
+    }
+}
+
+impl Grids for Walk {
+    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
+        let shape = self.grid.shape();
+        self.advance(
+            if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) },
+            rng,
+            stop,
+        )?;
+        self.burnt_in = true;
+        self.grid = scramble(&self.grid, rng);
+        Ok(self.grid.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ordered_starts_are_lawful() {
+        for shape in Shape::defaults().chain(Shape::new(5, 3)) {
+            assert!(
+                [Grid::shifted_rows(shape), shifted_boxes(shape)]
+                    .iter()
+                    .all(|grid| grid.solves(grid))
+            );
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Clue patterns. Each means uniform over the sets of cells that it admits.
+
+mod balanced;
+
+use self::balanced::Balanced;
+use super::{Guarantee, Subject};
+use crate::solve::Stop;
+use crate::{Error, Grid, Result, Rng, Shape};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Pattern {
+    #[default]
+    Uniform,
+    Balanced,
+    Digits,
+    HalfTurn,
+    Mirror,
+    Diagonal,
+}
+
+/// Every pattern, with its name and what it admits.
+pub(crate) const PATTERNS: [(Pattern, &str, &str); 6] = [
+    (Pattern::Uniform, "uniform", "Any cells."),
+    (
+        Pattern::Balanced,
+        "balanced",
+        "The clues of any two rows, columns or boxes differ in number by at most 1. Exact up to 6×6, asymptotic beyond.",
+    ),
+    (Pattern::Digits, "digits", "The clues of any two digits differ in number by at most 1."),
+    (
+        Pattern::HalfTurn,
+        "half-turn",
+        "The cells look the same upside down. Even sides need an even clue count.",
+    ),
+    (
+        Pattern::Mirror,
+        "mirror",
+        "The cells look the same with left and right swapped. Even sides need an even clue count.",
+    ),
+    (Pattern::Diagonal, "diagonal", "The cells look the same with rows and columns swapped."),
+];
+
+impl Pattern {
+    pub(crate) fn named(label: &str) -> Result<Self> {
+        let found = PATTERNS.iter().find(|(_, name, _)| *name == label.trim());
+        found
+            .map(|(pattern, ..)| *pattern)
+            .ok_or_else(|| Error::unknown("pattern", label, &PATTERNS.map(|(_, name, _)| name)))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        PATTERNS[self as usize].1
+    }
+
+    /// Refuses a clue count that no admitted set has.
+    pub(super) fn check(self, shape: Shape, clues: usize) -> Result<()> {
+        let pairs_every_cell =
+            matches!(self, Self::HalfTurn | Self::Mirror) && shape.side().is_multiple_of(2);
+        if pairs_every_cell && clues % 2 == 1 {
+            return Err(Error::input(format!(
+                "the `{}` pattern pairs every cell of a {shape} board, so it cannot have {clues} \
+                 clues; the nearest are {} and {}, and a range takes a step of 2",
+                self.name(),
+                clues - 1,
+                clues + 1
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn guarantee(self, shape: Shape) -> Guarantee {
+        if self == Self::Balanced && !balanced::is_exact(shape) {
+            Guarantee::Asymptotic
+        } else {
+            Guarantee::Exact
+        }
+    }
+
+    /// Roughly what a set of cells takes on one core.
+    pub(super) fn seconds(self, shape: Shape) -> f64 {
+        shape.cells() as f64 * if self == Self::Balanced { 1e-6 } else { 5e-9 }
+    }
+
+    /// The Markov chain that serves it on large boards, if it needs one.
+    pub(super) fn chain(self, shape: Shape, clues: usize) -> Option<Subject> {
+        (self == Self::Balanced).then(|| balanced::subject(shape, clues))
+    }
+
+    /// A stream of sets of `clues` cells. The count must have passed [`Self::check`].
+    pub(super) fn start(self, shape: Shape, clues: usize) -> Masks {
+        let (side, last) = (shape.side(), shape.cells() - 1);
+        let kind = match self {
+            Self::Uniform => Kind::Uniform(Vec::from_iter(0..=last)),
+            Self::Balanced => Kind::Balanced(Box::new(Balanced::new(shape, clues))),
+            Self::Digits => Kind::Digits,
+            Self::HalfTurn => Kind::paired(shape, clues, |cell| last - cell),
+            Self::Mirror => {
+                Kind::paired(shape, clues, |cell| cell / side * side + side - 1 - cell % side)
+            }
+            Self::Diagonal => Kind::paired(shape, clues, |cell| cell % side * side + cell / side),
+        };
+        Masks { clues, kind }
+    }
+}
+
+pub(super) struct Masks {
+    clues: usize,
+    kind: Kind,
+}
+
+enum Kind {
+    Uniform(Vec<usize>),
+    Balanced(Box<Balanced>),
+    Digits,
+    Paired {
+        /// The cells that are their own image.
+        axis: Vec<usize>,
+        pairs: Vec<[usize; 2]>,
+        /// Each possible number of clues on the axis, with the running share of sets.
+        splits: Vec<(usize, f64)>,
+    },
+}
+
+pub(crate) fn ln_choose(n: usize, k: usize) -> f64 {
+    let ln_factorial = |n: usize| libm::lgamma(n as f64 + 1.0);
+    ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k)
+}
+
+impl Kind {
+    fn paired(shape: Shape, clues: usize, image: impl Fn(usize) -> usize) -> Self {
+        let axis: Vec<usize> = (0..shape.cells()).filter(|&cell| image(cell) == cell).collect();
+        let pairs: Vec<[usize; 2]> =
+            (0..shape.cells()).map(|cell| [cell, image(cell)]).filter(|[a, b]| a < b).collect();
+        let on_axis = (clues % 2..=clues.min(axis.len()))
+            .step_by(2)
+            .filter(|on| (clues - on) / 2 <= pairs.len());
+        let ln_sets =
+            |on: usize| ln_choose(axis.len(), on) + ln_choose(pairs.len(), (clues - on) / 2);
+        let (most, mut total) = (on_axis.clone().map(ln_sets).fold(f64::MIN, f64::max), 0.0);
+        let add = |on| {
+            total += libm::exp(ln_sets(on) - most);
+            (on, total)
+        };
+        let mut splits: Vec<(usize, f64)> = on_axis.map(add).collect();
+        splits.iter_mut().for_each(|(_, running)| *running /= total);
+        Self::Paired { axis, pairs, splits }
+    }
+}
+
+impl Masks {
+    /// `grid`, seen through the next set of cells.
+    pub(super) fn reveal(&mut self, grid: &Grid, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
+        let (clues, side) = (self.clues, grid.shape().side());
+        Ok(match &mut self.kind {
+            Kind::Uniform(cells) => grid.keeping(rng.choose(cells, clues)),
+            Kind::Balanced(balanced) => grid.keeping(&balanced.next(rng, stop)?),
+            // Every grid has as many such sets as any other, so the grid stays uniform.
+            Kind::Digits => {
+                let mut cells: Vec<usize> = (0..side * side).collect();
+                cells.sort_by_key(|&cell| grid.cells()[cell]);
+                let mut by_digit: Vec<&mut [usize]> = cells.chunks_exact_mut(side).collect();
+                rng.shuffle(&mut by_digit);
+                let mut kept = Vec::with_capacity(clues);
+                for (rank, cells) in by_digit.into_iter().enumerate() {
+                    kept.extend(rng.choose(cells, clues / side + usize::from(rank < clues % side)));
+                }
+                grid.keeping(&kept)
+            }
+            Kind::Paired { axis, pairs, splits } => {
+                let luck = rng.unit();
+                let (on_axis, _) = splits[splits.partition_point(|&(_, running)| running <= luck)];
+                let kept = [
+                    rng.choose(axis, on_axis),
+                    rng.choose(pairs, (clues - on_axis) / 2).as_flattened(),
+                ];
+                grid.keeping(&kept.concat())
+            }
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! One replica's unbiased estimates of how rare unique and minimal puzzles are.
+//!
+//! Down to the starting level they are plain frequencies: reveal a uniform grid's cells in a random
+//! order, and note when it becomes unique. The puzzles that are unique at that level then found a
+//! population, and splitting gives the ratio from each level to the next.
+
+use std::sync::Arc;
+
+use super::Sampler;
+use super::ensembles::check_fewest;
+use super::forecast::{Outlook, check_cost, solve_seconds};
+use super::method::decided;
+pub(crate) use super::pattern::ln_choose;
+use super::splitting::{Population, Walker};
+use crate::solve::{Meter, Stop, exact};
+use crate::{Error, Grid, Result, Rng, Shape};
+
+/// The grids that a replica reveals for each walker: about one of them founds it.
+const TRIES_PER_WALKER: usize = 100;
+
+/// The fewest of `order`'s cells that make `grid` unique, or `floor` if that many already do.
+/// More clues never add a solution, so halving finds it.
+pub(super) fn threshold(
+    grid: &Grid,
+    order: &[usize],
+    floor: usize,
+    is_unique: impl Fn(&Grid) -> Result<bool>,
+) -> Result<usize> {
+    let (mut low, mut high) = (floor, order.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_unique(&grid.keeping(&order[..middle]))? { high = middle } else { low = middle + 1 }
+    }
+    Ok(low)
+}
+
+/// The chances that a planted puzzle with some number of clues is unique, and that it is minimal.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Chances {
+    pub(crate) unique: f64,
+    pub(crate) minimal: f64,
+}
+
+/// What every replica of an estimate does.
+pub(crate) struct Rarity {
+    pub(crate) shape: Shape,
+    pub(crate) sampler: Arc<dyn Sampler>,
+    pub(crate) down_to: usize,
+    /// The clue count below which splitting takes over.
+    pub(crate) start: usize,
+    pub(crate) walkers: usize,
+    /// Roughly what a replica takes; `None` where it may be any time at all.
+    pub(crate) seconds: Option<f64>,
+}
+
+impl Rarity {
+    pub(crate) fn new(
+        shape: Shape,
+        sampler: Arc<dyn Sampler>,
+        down_to: usize,
+        start: Option<usize>,
+        walkers: usize,
+    ) -> Result<Self> {
+        check_fewest(shape, down_to)?;
+        let outlook = Outlook::of(shape);
+        let start = start.unwrap_or(outlook.start);
+        let revealing =
+            TRIES_PER_WALKER as f64 * (sampler.seconds(shape) + 8.0 * solve_seconds(shape));
+        let splitting = if down_to <= start {
+            outlook.walker_seconds(start.max(outlook.start), down_to, 0.0)
+        } else {
+            (!outlook.is_unknown(down_to)).then_some(0.0)
+        };
+        let seconds = splitting.map(|splitting| walkers as f64 * (revealing + splitting));
+        check_cost(&format!("one replica down to {down_to} clues on {shape}"), seconds, || {
+            "ask for more clues".to_owned()
+        })?;
+        Ok(Self { shape, sampler, down_to, start, walkers, seconds })
+    }
+
+    /// The grids that one replica reveals.
+    pub(crate) fn tries(&self) -> usize {
+        self.walkers * TRIES_PER_WALKER
+    }
+
+    /// The number of times that a replica calls its `tick`.
+    pub(crate) fn stages(&self) -> usize {
+        1 + (self.down_to..=self.start).count()
+    }
+
+    /// One replica's estimates, by clue count. Those below `down_to` are not made.
+    pub(crate) fn replica(
+        &self,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+        tick: &dyn Fn(),
+    ) -> Result<Vec<Chances>> {
+        let (mut chances, founders) = self.reveal(rng, stop)?;
+        tick();
+        let mut population = Population::new(&founders, self.walkers, rng);
+        let mut unique = chances[self.start].unique;
+        for clues in (self.down_to..=self.start).rev() {
+            // A starved replica stays in the average, as 0.
+            chances[clues] = Chances::default();
+            if !population.is_starved() {
+                let level = population.descend(rng, stop)?;
+                chances[clues] = Chances { unique, minimal: unique * level.minimal_share };
+                unique *= level.spare_clues / clues as f64;
+            }
+            tick();
+        }
+        Ok(chances)
+    }
+
+    /// The frequencies from the starting level up, and the puzzles that are unique at that level.
+    fn reveal(&self, rng: &mut Rng, stop: Stop<'_>) -> Result<(Vec<Chances>, Vec<Walker>)> {
+        let (cells, lowest) = (self.shape.cells(), self.start.max(self.down_to - 1));
+        let (mut grids, mut order) = (self.sampler.start(self.shape), Vec::from_iter(0..cells));
+        let (mut chances, mut founders) = (vec![Chances::default(); cells + 1], Vec::new());
+        for _ in 0..self.tries() {
+            if stop() {
+                return Err(Error::interrupted());
+            }
+            let grid = grids.next(rng, stop)?;
+            rng.shuffle(&mut order);
+            let is_unique = |puzzle: &Grid| {
+                decided(exact::is_unique(puzzle, Some(&grid), &mut Meter::unlimited(stop)))
+            };
+            let clues = threshold(&grid, &order, lowest, is_unique)?;
+            chances[clues].unique += 1.0;
+            // With any more clues the last one is spare, so only this puzzle can be minimal.
+            let mut walker = Walker::new(grid.keeping(&order[..clues]), grid);
+            if clues > lowest {
+                chances[clues].minimal += f64::from(walker.is_minimal(stop)?);
+            } else if lowest == self.start {
+                founders.push(walker);
+            }
+        }
+        let (tries, mut so_far) = (self.tries() as f64, 0.0);
+        for chances in &mut chances {
+            so_far += chances.unique;
+            *chances = Chances { unique: so_far / tries, minimal: chances.minimal / tries };
+        }
+        Ok((chances, founders))
+    }
+}

@@ -1,0 +1,113 @@
+//! Walkers that go down the clue counts together.
+//!
+//! A unique puzzle with k − 1 clues has one unique parent for each blank, so removing the clue of a
+//! uniform (puzzle, spare clue) pair at k gives a uniform puzzle at k − 1, and
+//! P(unique | k − 1) / P(unique | k) is the mean share of spare clues. Each level moves every
+//! walker, takes its pairs from all the states visited, and resamples them. The product of the
+//! shares is an unbiased estimate for any number of walkers, however slowly they mix.
+
+use super::walker::Walker;
+use crate::sample::forecast::tune;
+use crate::solve::Stop;
+use crate::{Result, Rng};
+
+/// What one level saw, as means over the states visited.
+#[derive(Clone, Copy)]
+pub(in crate::sample) struct Level {
+    pub(in crate::sample) spare_clues: f64,
+    pub(in crate::sample) minimal_share: f64,
+}
+
+/// The sweeps at a level, from the mean spare clues of the one above: the rarer they are, the
+/// longer it takes to find new ones. Using only the past keeps the estimate unbiased.
+pub(in crate::sample) fn sweeps(spare_above: f64) -> usize {
+    (tune("SC", 3.0) / libm::pow(spare_above, tune("SP", 0.75))).ceil().clamp(1.0, 500.0) as usize
+}
+
+pub(in crate::sample) struct Population {
+    walkers: Vec<Walker>,
+    size: usize,
+    spare_above: f64,
+}
+
+/// `count` of `0..total`, each with the same expected number of copies and little chance in it.
+fn spread(total: usize, count: usize, rng: &mut Rng) -> impl Iterator<Item = usize> + use<> {
+    let offset = rng.below_wide(total as u64);
+    (0..count as u64).map(move |pick| ((offset + pick * total as u64) / count as u64) as usize)
+}
+
+impl Population {
+    /// `size` walkers, resampled from independent uniform `founders`. It is empty if they are.
+    pub(in crate::sample) fn new(founders: &[Walker], size: usize, rng: &mut Rng) -> Self {
+        let mut walkers = Vec::new();
+        if !founders.is_empty() {
+            walkers.extend(spread(founders.len(), size, rng).map(|pick| founders[pick].clone()));
+        }
+        Self { walkers, size, spare_above: f64::INFINITY }
+    }
+
+    /// Whether a level above found no spare clue.
+    pub(in crate::sample) fn is_starved(&self) -> bool {
+        self.walkers.is_empty()
+    }
+
+    /// Sweeps every walker for this level's time, and shows `visit` the state after each sweep.
+    pub(super) fn roam(
+        &mut self,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+        mut visit: impl FnMut(&mut Walker, bool) -> Result<()>,
+    ) -> Result<()> {
+        let sweeps = sweeps(self.spare_above);
+        for walker in &mut self.walkers {
+            for sweep in 1..=sweeps {
+                walker.sweep(rng, stop)?;
+                visit(walker, sweep == sweeps)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Measures this level and moves to the next. The population must not be starved.
+    pub(in crate::sample) fn descend(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Level> {
+        let (mut states, mut parents, mut pairs) = (0, Vec::new(), Vec::new());
+        self.roam(rng, stop, |walker, _| {
+            states += 1;
+            let spare = walker.spare_cells(stop)?;
+            if !spare.is_empty() {
+                pairs.extend(spare.iter().map(|&cell| (parents.len(), cell)));
+                parents.push(walker.clone());
+            }
+            Ok(())
+        })?;
+        self.walkers.clear();
+        if !pairs.is_empty() {
+            let chosen = spread(pairs.len(), self.size, rng).map(|pick| pairs[pick]);
+            self.walkers.extend(chosen.map(|(parent, cell)| parents[parent].without(cell)));
+        }
+        self.spare_above = pairs.len() as f64 / f64::from(states);
+        Ok(Level {
+            spare_clues: self.spare_above,
+            minimal_share: 1.0 - parents.len() as f64 / f64::from(states),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resampling_gives_everything_its_fair_share_of_copies() {
+        let mut rng = Rng::new(1);
+        for (total, count) in [(7, 3), (3, 7), (5, 5)] {
+            let mut copies = vec![0.0f64; total];
+            (0..20_000)
+                .for_each(|_| spread(total, count, &mut rng).for_each(|pick| copies[pick] += 5e-5));
+            assert!(
+                copies.iter().all(|mean| (mean - count as f64 / total as f64).abs() < 0.015),
+                "{copies:?}"
+            );
+        }
+    }
+}

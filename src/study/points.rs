@@ -1,0 +1,178 @@
+//! The points of a study, and where each one's puzzles come from.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::plan::refuse_twins;
+use super::{Clues, Point, Progress, Spec};
+use crate::format::Reader;
+use crate::sample::{self, ENSEMBLES, Ensemble, Pattern, Source, Supply};
+use crate::setting::AUTO;
+use crate::{Error, Grid, Result, Shape};
+
+/// The ensemble of a user's own puzzles, and their sampler and pattern.
+pub(super) const INPUT: (&str, &str) = ("input", "none");
+
+pub(super) struct Cell {
+    pub(super) point: Point,
+    pub(super) puzzles: Puzzles,
+    pub(super) samples: u64,
+    /// The puzzles in each block.
+    pub(super) block: u64,
+}
+
+pub(super) enum Puzzles {
+    Drawn(Supply),
+    /// Positions in [`Input::puzzles`].
+    Given(Vec<usize>),
+}
+
+pub(super) struct Input {
+    pub(super) name: String,
+    pub(super) puzzles: Vec<Grid>,
+}
+
+fn build_all<T>(
+    labels: &[String],
+    default: &str,
+    build: impl Fn(&str) -> Result<T>,
+) -> Result<Vec<T>> {
+    if labels.is_empty() {
+        Ok(vec![build(default)?])
+    } else {
+        labels.iter().map(|label| build(label)).collect()
+    }
+}
+
+fn chosen_clues(spec: &Spec, shape: Shape) -> Result<Option<Vec<usize>>> {
+    let clues = spec.clues_by_shape.get(&shape).or(spec.clues.as_ref());
+    clues.map(|clues| clues.on(shape)).transpose().map_err(spec.at("clues"))
+}
+
+/// Every ensemble, sampler and pattern of `spec` on one shape, with no clue count yet.
+fn sources(spec: &Spec, shape: Shape) -> Result<Vec<Source>> {
+    let ensembles: Vec<Arc<dyn Ensemble>> =
+        build_all(&spec.ensembles, ENSEMBLES[0].name, |label| Ok(sample::ensemble(label)?.into()))
+            .map_err(spec.at("ensemble"))?;
+    let bases = build_all(&spec.samplers, AUTO, |label| Source::new(shape).sampler(label))
+        .map_err(spec.at("sampler"))?;
+    let patterns = build_all(&spec.patterns, Pattern::default().name(), Pattern::named)
+        .map_err(spec.at("pattern"))?;
+    refuse_twins(ensembles.iter().map(|each| each.name())).map_err(spec.at("ensemble"))?;
+    refuse_twins(bases.iter().map(|each| each.sampler.name())).map_err(spec.at("sampler"))?;
+    refuse_twins(patterns.iter().map(|each| each.name())).map_err(spec.at("pattern"))?;
+
+    let mut sources = Vec::new();
+    for ensemble in &ensembles {
+        for base in &bases {
+            sources.extend(patterns.iter().map(|&pattern| Source {
+                ensemble: ensemble.clone(),
+                pattern,
+                ..base.clone()
+            }));
+        }
+    }
+    sources.iter().try_for_each(Source::check_pattern).map_err(spec.at("pattern"))?;
+    Ok(sources)
+}
+
+/// The counts that every source covers by default.
+fn default_clues(sources: &[Source]) -> Result<Vec<usize>> {
+    let lists: Vec<Vec<usize>> = sources.iter().map(Source::default_clues).collect();
+    let mut common = lists[0].clone();
+    common.retain(|clues| lists.iter().all(|list| list.contains(clues)));
+    if common.is_empty() {
+        let cause = format!(
+            "no clue count is quick to draw on {} for all that was asked; name the counts with --clues",
+            sources[0].shape
+        );
+        return Err(Error::input(cause));
+    }
+    Ok(common)
+}
+
+/// The points of a study that draws its puzzles.
+pub(super) fn drawn(spec: &Spec, shapes: &[Shape], samples: u64) -> Result<Vec<Cell>> {
+    let mut wanted = Vec::new();
+    for &shape in shapes {
+        let sources = sources(spec, shape)?;
+        let counts = chosen_clues(spec, shape)?.map_or_else(|| default_clues(&sources), Ok)?;
+        wanted.extend(
+            sources.iter().flat_map(|source| {
+                counts.iter().map(|&clues| (source.clone().clues(clues), clues))
+            }),
+        );
+    }
+    let cell = |(source, clues): (Source, usize)| {
+        let supply = source.prepare()?;
+        let point = Point::new(
+            source.shape,
+            [source.ensemble.name(), source.sampler.name(), source.pattern.name()],
+            clues,
+        );
+        let block = spec.block.unwrap_or(supply.method.block as u64);
+        Ok(Cell { point, puzzles: Puzzles::Drawn(supply), samples, block })
+    };
+    // Collected first, so that the error reported is the first in order.
+    let cells: Vec<Result<Cell>> = wanted.into_par_iter().map(cell).collect();
+    cells.into_iter().collect::<Result<_>>().map_err(spec.at("clues"))
+}
+
+/// The points of a study of the puzzles in a file. With no `shapes`, the file decides them.
+pub(super) fn given(
+    spec: &Spec,
+    shapes: &[Shape],
+    path: &Path,
+    progress: &dyn Progress,
+) -> Result<(Vec<Cell>, Input)> {
+    let drawn_only = [
+        ("ensemble", spec.ensembles.iter().any(|label| label != INPUT.0)),
+        ("sampler", spec.samplers.iter().any(|label| label != INPUT.1)),
+        ("pattern", spec.patterns.iter().any(|label| label != INPUT.1)),
+        ("block", spec.block.is_some()),
+    ];
+    if let Some((key, _)) = drawn_only.iter().find(|(_, is_set)| *is_set) {
+        let cause =
+            "it is for drawn puzzles, but the input file supplies them; drop one of the two";
+        return Err(spec.at(key)(Error::input(cause)));
+    }
+    let mut reader = Reader::open(path)?;
+    if let [shape] = *shapes {
+        reader = reader.shape(shape);
+    }
+    let puzzles: Vec<Grid> = reader.by_ref().collect::<Result<_>>()?;
+    reader.notes().iter().for_each(|note| progress.note(note));
+
+    let mut groups: BTreeMap<Shape, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
+    for (index, puzzle) in puzzles.iter().enumerate() {
+        groups.entry(puzzle.shape()).or_default().entry(puzzle.clues()).or_default().push(index);
+    }
+    let mut cells = Vec::new();
+    for (shape, mut by_clues) in groups {
+        if !shapes.is_empty() && !shapes.contains(&shape) {
+            let cause =
+                format!("the input has {shape} puzzles, which is not among the sizes given");
+            return Err(spec.at("size")(Error::input(cause)));
+        }
+        let present = Clues::write(&Vec::from_iter(by_clues.keys().copied()));
+        if let Some(wanted) = chosen_clues(spec, shape)? {
+            by_clues.retain(|clues, _| wanted.contains(clues));
+        }
+        if by_clues.is_empty() {
+            let cause =
+                format!("no {shape} puzzle of the input has such a count; they have {present}");
+            return Err(spec.at("clues")(Error::input(cause)));
+        }
+        for (clues, members) in by_clues {
+            let samples = spec.samples.unwrap_or(u64::MAX).min(members.len() as u64);
+            let point = Point::new(shape, [INPUT.0, INPUT.1, INPUT.1], clues);
+            cells.push(Cell { point, puzzles: Puzzles::Given(members), samples, block: 1 });
+        }
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = if name == "-" { "stdin".to_owned() } else { name.into_owned() };
+    Ok((cells, Input { name, puzzles }))
+}
