@@ -73,7 +73,7 @@ fn output_is_the_same_on_one_thread_and_two() {
 fn a_reported_seed_repeats_a_sample_and_a_larger_count_extends_it() {
     let desk = Desk::new();
     let first = desk.ok("sample --count 20", "");
-    let seed = first.stderr.trim().strip_prefix("note: seed ").unwrap();
+    let seed = first.stderr.lines().find_map(|line| line.strip_prefix("note: seed ")).unwrap();
     assert!(
         desk.ok(&format!("sample --count 50 --seed {seed}"), "").stdout.starts_with(&first.stdout)
     );
@@ -148,5 +148,6 @@ fn a_closed_pipe_ends_a_command_quietly() {
     let mut child = command.spawn().unwrap();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    assert_eq!(output.status.code(), Some(0));
+    assert!(output.stderr.lines().all(|line| line.unwrap().starts_with("note: ")));
 }

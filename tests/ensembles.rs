@@ -41,7 +41,11 @@ static PLANTED: LazyLock<Vec<Law>> = LazyLock::new(|| {
 });
 
 fn uniform_over(clues: usize, admits: impl Fn(Puzzle, f64) -> bool) -> Law {
-    PLANTED[clues].iter().filter(|(p, solutions)| admits(**p, **solutions)).map(|(&p, _)| (p, 1.0)).collect()
+    PLANTED[clues]
+        .iter()
+        .filter(|(p, solutions)| admits(**p, **solutions))
+        .map(|(&p, _)| (p, 1.0))
+        .collect()
 }
 
 fn solvable(clues: usize) -> Law {
@@ -67,7 +71,10 @@ fn clash_free(clues: u32) -> Law {
     for cells in sets_of(clues) {
         for digits in 0..1 << (2 * clues) {
             let mut puzzle = [0; 16];
-            cells.iter().enumerate().for_each(|(n, &cell)| puzzle[cell] = (digits >> (2 * n) & 3) as u8 + 1);
+            cells
+                .iter()
+                .enumerate()
+                .for_each(|(n, &cell)| puzzle[cell] = (digits >> (2 * n) & 3) as u8 + 1);
             if cells.iter().all(|&cell| oracle::allows(shape, &puzzle, cell, puzzle[cell])) {
                 law.insert(pack(&puzzle), 1.0);
             }
@@ -92,9 +99,16 @@ fn unlabelled(puzzle: Puzzle) -> Puzzle {
 fn profile(puzzle: Puzzle) -> Puzzle {
     let cells = unpack(puzzle);
     let clues: Vec<usize> = (0..16).filter(|&cell| cells[cell] != 0).collect();
-    let pairs = |key: &dyn Fn(usize) -> usize| clues.iter().map(|&a| clues.iter().filter(|&&b| key(a) == key(b)).count() as u64).sum::<u64>();
+    let pairs = |key: &dyn Fn(usize) -> usize| {
+        clues
+            .iter()
+            .map(|&a| clues.iter().filter(|&&b| key(a) == key(b)).count() as u64)
+            .sum::<u64>()
+    };
     let solutions = PLANTED[clues.len()].get(&puzzle).map_or(0, |&count| count as u64);
-    solutions << 16 | pairs(&|cell| cell / 8 * 2 + cell % 4 / 2) << 8 | pairs(&|cell| cells[cell].into())
+    solutions << 16
+        | pairs(&|cell| cell / 8 * 2 + cell % 4 / 2) << 8
+        | pairs(&|cell| cells[cell].into())
 }
 
 /// The least p-value of the draws against `law`: puzzle by puzzle, by profile, and by first digit.
@@ -104,10 +118,15 @@ fn fit_of(draws: &[Grid], law: &Law) -> f64 {
     let views: [&dyn Fn(Puzzle) -> Puzzle; 3] = [&unlabelled, &profile, &first_digit];
     let through = |view: &dyn Fn(Puzzle) -> Puzzle| {
         let mut classes = Law::new();
-        law.iter().for_each(|(&puzzle, weight)| *classes.entry(view(puzzle)).or_default() += weight);
+        law.iter()
+            .for_each(|(&puzzle, weight)| *classes.entry(view(puzzle)).or_default() += weight);
         fit(draws.iter().map(|&draw| view(draw)), &classes)
     };
-    if draws.iter().all(|draw| law.contains_key(draw)) { views.map(through).into_iter().fold(1.0, f64::min) } else { 0.0 }
+    if draws.iter().all(|draw| law.contains_key(draw)) {
+        views.map(through).into_iter().fold(1.0, f64::min)
+    } else {
+        0.0
+    }
 }
 
 /// Enough draws for six in each class of [`unlabelled`].
@@ -133,23 +152,41 @@ fn check(law: &Law, clues: usize, right: &[&str], wrong: &[&str]) {
 #[test]
 fn the_enumerated_laws_have_the_reference_sizes() {
     let sizes = |clues| [solvable(clues).len(), unique(clues).len(), minimal(clues).len()];
-    assert_eq!([4, 5, 6].map(sizes), [[164_320, 25_728, 25_728], [652_032, 284_160, 58_368], [1_594_752, 1_041_408, 1536]]);
+    assert_eq!(
+        [4, 5, 6].map(sizes),
+        [[164_320, 25_728, 25_728], [652_032, 284_160, 58_368], [1_594_752, 1_041_408, 1536]]
+    );
 }
 
 #[test]
 fn planted_weighs_a_puzzle_by_its_solutions() {
-    check(&PLANTED[3], 3, &["planted", "planted --sampler chain"], &["solvable", "planted --sampler naive"]);
+    check(
+        &PLANTED[3],
+        3,
+        &["planted", "planted --sampler chain"],
+        &["solvable", "planted --sampler naive"],
+    );
 }
 
 #[test]
 fn unique_is_uniform() {
-    check(&unique(4), 4, &["unique", "unique:method=splitting:start=7"], &["unique --sampler naive"]);
+    check(
+        &unique(4),
+        4,
+        &["unique", "unique:method=splitting:start=7"],
+        &["unique --sampler naive"],
+    );
     check(&unique(5), 5, &["unique:method=rejection", "unique:method=splitting"], &["dug"]);
 }
 
 #[test]
 fn minimal_is_uniform() {
-    check(&minimal(5), 5, &["minimal:method=rejection", "minimal:method=splitting"], &["dug", "minimal --sampler naive"]);
+    check(
+        &minimal(5),
+        5,
+        &["minimal:method=rejection", "minimal:method=splitting"],
+        &["dug", "minimal --sampler naive"],
+    );
 }
 
 #[test]
@@ -167,14 +204,21 @@ fn random_is_uniform() {
 fn admits(pattern: &str, puzzle: Puzzle) -> bool {
     let cells = unpack(puzzle);
     let is_even = |key: &dyn Fn(usize) -> usize| {
-        let counts = [0, 1, 2, 3].map(|unit| (0..16).filter(|&cell| cells[cell] != 0 && key(cell) == unit).count());
+        let counts = [0, 1, 2, 3]
+            .map(|unit| (0..16).filter(|&cell| cells[cell] != 0 && key(cell) == unit).count());
         counts.iter().max().unwrap() - counts.iter().min().unwrap() <= 1
     };
     let keeps = |image: &dyn Fn(usize, usize) -> (usize, usize)| {
-        (0..16).map(|cell| (cell, image(cell / 4, cell % 4))).all(|(cell, (r, c))| (cells[cell] == 0) == (cells[4 * r + c] == 0))
+        (0..16)
+            .map(|cell| (cell, image(cell / 4, cell % 4)))
+            .all(|(cell, (r, c))| (cells[cell] == 0) == (cells[4 * r + c] == 0))
     };
     match pattern {
-        "balanced" => is_even(&|cell| cell / 4) && is_even(&|cell| cell % 4) && is_even(&|cell| cell / 8 * 2 + cell % 4 / 2),
+        "balanced" => {
+            is_even(&|cell| cell / 4)
+                && is_even(&|cell| cell % 4)
+                && is_even(&|cell| cell / 8 * 2 + cell % 4 / 2)
+        }
         "digits" => is_even(&|cell| usize::from(cells[cell] - 1)),
         "half-turn" => keeps(&|row, column| (3 - row, 3 - column)),
         "mirror" => keeps(&|row, column| (row, 3 - column)),
@@ -185,8 +229,11 @@ fn admits(pattern: &str, puzzle: Puzzle) -> bool {
 
 #[test]
 fn each_pattern_is_uniform_over_the_cells_that_it_admits() {
-    for (pattern, clues) in [("balanced", 6), ("digits", 5), ("half-turn", 6), ("mirror", 6), ("diagonal", 6)] {
-        for (ensemble, mut law) in [("planted", PLANTED[clues].clone()), ("unique", unique(clues))] {
+    for (pattern, clues) in
+        [("balanced", 6), ("digits", 5), ("half-turn", 6), ("mirror", 6), ("diagonal", 6)]
+    {
+        for (ensemble, mut law) in [("planted", PLANTED[clues].clone()), ("unique", unique(clues))]
+        {
             law.retain(|&puzzle, _| admits(pattern, puzzle));
             let right = format!("{ensemble} --pattern {pattern}");
             check(&law, clues, &[&right], &[&format!("{right} --sampler naive")]);
@@ -203,7 +250,9 @@ fn a_diagonal_pattern_built_greedily_fails() {
         let (grid, mut cells) = (&grids[rng.below(288)], vec![0; 16]);
         while cells.iter().filter(|&&digit| digit != 0).count() < 6 {
             let (row, column) = (rng.below(4), rng.below(4));
-            [4 * row + column, 4 * column + row].into_iter().for_each(|cell| cells[cell] = grid[cell]);
+            [4 * row + column, 4 * column + row]
+                .into_iter()
+                .for_each(|cell| cells[cell] = grid[cell]);
         }
         Grid::new(Shape::from_side(4).unwrap(), cells).unwrap()
     });

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::fit::{ERRORS, P_VALUE, distance, fit, lag_correlation};
+use common::fit::{ERRORS, P_VALUE, distance, fit, lag_correlation, mean_and_variance};
 use common::{oracle, sample};
 
 /// The mean rectangles of a uniform grid, and that figure's standard error.
@@ -37,6 +37,40 @@ fn fit_4x4(sampler: &str) -> f64 {
 #[test]
 fn the_chain_is_uniform_over_all_288_small_grids() {
     assert!(fit_4x4("chain") > P_VALUE);
+}
+
+#[test]
+fn the_exact_sampler_is_uniform() {
+    assert!(fit_4x4("exact") > P_VALUE);
+    assert!(distance(&rectangles(6, "exact", 100_000), reference(6)) < ERRORS);
+    let million = rectangles(9, "exact", 1_000_000);
+    assert!(distance(&million, reference(9)) < ERRORS);
+    assert!((mean_and_variance(&million).1.sqrt() - 3.517).abs() < 0.012);
+    assert!(lag_correlation(&million).abs() * 1000.0 < ERRORS);
+}
+
+/// Rectangles cannot see a symmetry that was left out, and this can.
+#[test]
+fn the_exact_sampler_favours_no_place_and_no_label() {
+    let grids = sample("--count 100000");
+    // In another row, a cell's digit is as likely in any box as in any other that can hold it.
+    for (cell, row) in [(0, 1), (40, 5), (80, 0), (13, 7)] {
+        let is_open = |column: usize| {
+            column != cell % 9 && (row / 3 != cell / 27 || column / 3 != cell % 9 / 3)
+        };
+        let weight = |column: usize| {
+            if row / 3 != cell / 27 && column / 3 == cell % 9 / 3 { 1.5 } else { 1.0 }
+        };
+        let places = (0..9).filter(|&column| is_open(column));
+        let law = places
+            .flat_map(|column| (1..=9).map(move |digit| ((digit, column), weight(column))))
+            .collect();
+        let seen = grids.iter().map(|grid| {
+            let digit = grid.cells()[cell];
+            (digit, grid.cells()[9 * row..].iter().position(|&other| other == digit).unwrap())
+        });
+        assert!(fit(seen, &law) > P_VALUE, "{cell}, {row}");
+    }
 }
 
 #[test]

@@ -82,7 +82,8 @@ fn the_chance_of_one_solution_matches_the_reference_table() {
     for theirs in records(&text("p_unique_9x9.csv")) {
         let row = ours.iter().find(|row| row["clues"] == theirs["clues"]).unwrap();
         let chance = 10f64.powf(number(row, "log10_p_unique"));
-        let error = (chance * 10f64.ln() * number(row, "standard_error")).hypot(number(&theirs, "standard_error"));
+        let error = (chance * 10f64.ln() * number(row, "standard_error"))
+            .hypot(number(&theirs, "standard_error"));
         assert!((chance - number(&theirs, "p_unique")).abs() < 4.0 * error, "{}", theirs["clues"]);
     }
 }

@@ -10,7 +10,8 @@ use montedoku::solve::exact;
 fn spare_clues(puzzle: &Grid) -> f64 {
     let is_spare = |&cell: &usize| {
         let mut cells = puzzle.cells().to_vec();
-        std::mem::take(&mut cells[cell]) != 0 && exact::count(&Grid::new(puzzle.shape(), cells).unwrap(), 2) == 1
+        std::mem::take(&mut cells[cell]) != 0
+            && exact::count(&Grid::new(puzzle.shape(), cells).unwrap(), 2) == 1
     };
     (0..puzzle.cells().len()).filter(is_spare).count() as f64
 }
@@ -18,10 +19,16 @@ fn spare_clues(puzzle: &Grid) -> f64 {
 /// The means of the spare clues and of the solutions' rectangles, in each block of unique puzzles.
 fn figures(ensemble: &str, clues: usize, count: usize, block: usize) -> [Vec<f64>; 2] {
     let puzzles = sample(&format!("--ensemble {ensemble} --clues {clues} --count {count}"));
-    assert!(puzzles.len() == count && puzzles.iter().all(|p| p.clues() == clues && exact::count(p, 2) == 1));
+    assert!(
+        puzzles.len() == count
+            && puzzles.iter().all(|p| p.clues() == clues && exact::count(p, 2) == 1)
+    );
     let rectangles = |puzzle: &Grid| exact::solve(puzzle).unwrap().rectangles() as f64;
     let means = |figure: fn(&Grid) -> f64| {
-        puzzles.chunks(block).map(|block| block.iter().map(figure).sum::<f64>() / block.len() as f64).collect()
+        puzzles
+            .chunks(block)
+            .map(|block| block.iter().map(figure).sum::<f64>() / block.len() as f64)
+            .collect()
     };
     [means(spare_clues), means(rectangles)]
 }
@@ -34,7 +41,9 @@ fn gap(ours: &[f64], theirs: &[f64]) -> f64 {
 
 #[test]
 fn unique_puzzles_match_the_reference_by_either_method_and_dug_ones_do_not() {
-    for (clues, rejected, reference) in [(30, 4000, [(13.45, 0.02), (10.09, 0.02)]), (26, 400, [(4.55, 0.05), (9.60, 0.08)])] {
+    for (clues, rejected, reference) in
+        [(30, 4000, [(13.45, 0.02), (10.09, 0.02)]), (26, 400, [(4.55, 0.05), (9.60, 0.08)])]
+    {
         let errors = |ensemble: &str, count, block| {
             let [spare, rectangles] = figures(ensemble, clues, count, block);
             distance(&spare, reference[0]).max(distance(&rectangles, reference[1]))
@@ -47,7 +56,9 @@ fn unique_puzzles_match_the_reference_by_either_method_and_dug_ones_do_not() {
 
 #[test]
 fn four_times_the_walkers_changes_nothing_at_22_clues() {
-    let [few, many] = [(100, 800), (400, 1200)].map(|(walkers, count)| figures(&format!("unique:walkers={walkers}"), 22, count, walkers / 4));
+    let [few, many] = [(200, 800), (800, 1200)].map(|(walkers, count)| {
+        figures(&format!("unique:walkers={walkers}"), 22, count, walkers / 8)
+    });
     assert!(gap(&few[0], &many[0]) < ERRORS && gap(&few[1], &many[1]) < ERRORS);
     assert!(gap(&few[1], &figures("dug", 22, 800, 1)[1]) > ERRORS);
 }
@@ -56,9 +67,13 @@ fn four_times_the_walkers_changes_nothing_at_22_clues() {
 fn minimal_and_dug_puzzles_have_no_spare_clue() {
     for args in ["minimal --clues 23,27", "dug", "minimal --size 6 --clues 11", "dug --size 8"] {
         let puzzles = sample(&format!("--count 5 --ensemble {args}"));
-        assert!(puzzles.iter().all(|puzzle| exact::count(puzzle, 2) == 1 && spare_clues(puzzle) == 0.0), "{args}");
+        assert!(
+            puzzles.iter().all(|puzzle| exact::count(puzzle, 2) == 1 && spare_clues(puzzle) == 0.0),
+            "{args}"
+        );
     }
-    let clues: Vec<f64> = sample("--ensemble dug --count 3000").iter().map(|puzzle| puzzle.clues() as f64).collect();
+    let clues: Vec<f64> =
+        sample("--ensemble dug --count 3000").iter().map(|puzzle| puzzle.clues() as f64).collect();
     assert!(distance(&clues, (24.4, 0.03)) < ERRORS);
 }
 
@@ -67,12 +82,27 @@ fn minimal_and_dug_puzzles_have_no_spare_clue() {
 fn the_swap_chain_agrees_with_exact_methods_on_9x9_and_planted_puzzles_do_not() {
     for (ensemble, clues) in [("random", 22), ("solvable", 32)] {
         let candidates = |ensemble: &str| -> Vec<f64> {
-            let allowed = |puzzle: &Grid, cell: usize| (1..=9).filter(|&d| common::oracle::allows(puzzle.shape(), puzzle.cells(), cell, d)).count();
-            let total = |puzzle: &Grid| (0..81).filter(|&cell| puzzle.cells()[cell] == 0).map(|cell| allowed(puzzle, cell)).sum::<usize>() as f64;
-            sample(&format!("--ensemble {ensemble} --clues {clues} --count 3000")).iter().map(total).collect()
+            let allowed = |puzzle: &Grid, cell: usize| {
+                (1..=9)
+                    .filter(|&d| common::oracle::allows(puzzle.shape(), puzzle.cells(), cell, d))
+                    .count()
+            };
+            let total = |puzzle: &Grid| {
+                (0..81)
+                    .filter(|&cell| puzzle.cells()[cell] == 0)
+                    .map(|cell| allowed(puzzle, cell))
+                    .sum::<usize>() as f64
+            };
+            sample(&format!("--ensemble {ensemble} --clues {clues} --count 3000"))
+                .iter()
+                .map(total)
+                .collect()
         };
         let exact = candidates(ensemble);
-        assert!(gap(&candidates(&format!("{ensemble}:method=chain")), &exact) < ERRORS, "{ensemble}");
+        assert!(
+            gap(&candidates(&format!("{ensemble}:method=chain")), &exact) < ERRORS,
+            "{ensemble}"
+        );
         assert!(gap(&candidates("planted"), &exact) > ERRORS, "{ensemble}");
     }
 }
@@ -81,18 +111,36 @@ fn the_swap_chain_agrees_with_exact_methods_on_9x9_and_planted_puzzles_do_not() 
 fn patterns_hold_on_larger_boards() {
     for (side, clues) in [(9usize, 31usize), (9, 50), (16, 150)] {
         let spread = |puzzle: &Grid, key: &dyn Fn(usize) -> usize| {
-            let counts = (0..side).map(|unit| (0..side * side).filter(|&cell| puzzle.cells()[cell] != 0 && key(cell) == unit).count());
+            let counts = (0..side).map(|unit| {
+                (0..side * side)
+                    .filter(|&cell| puzzle.cells()[cell] != 0 && key(cell) == unit)
+                    .count()
+            });
             counts.clone().max().unwrap() - counts.min().unwrap()
         };
-        let puzzles = |pattern: &str| sample(&format!("--size {side} --ensemble unique --clues {clues} --count 4 --pattern {pattern}"));
+        let puzzles = |pattern: &str| {
+            sample(&format!(
+                "--size {side} --ensemble unique --clues {clues} --count 4 --pattern {pattern}"
+            ))
+        };
         let root = side.isqrt();
         for puzzle in puzzles("balanced") {
-            let keys: [&dyn Fn(usize) -> usize; 3] = [&|c| c / side, &|c| c % side, &|c| c / side / root * root + c % side / root];
+            let keys: [&dyn Fn(usize) -> usize; 3] =
+                [&|c| c / side, &|c| c % side, &|c| c / side / root * root + c % side / root];
             assert!(puzzle.clues() == clues && keys.iter().all(|key| spread(&puzzle, key) <= 1));
         }
-        assert!(puzzles("digits").iter().all(|p| p.clues() == clues && spread(p, &|c| usize::from(p.cells()[c] - 1)) <= 1));
-        let shown = |puzzle: &Grid| puzzle.cells().iter().map(|&digit| digit != 0).collect::<Vec<_>>();
-        assert!(puzzles("half-turn").iter().all(|p| p.clues() == clues && shown(p).iter().eq(shown(p).iter().rev())));
+        assert!(
+            puzzles("digits")
+                .iter()
+                .all(|p| p.clues() == clues && spread(p, &|c| usize::from(p.cells()[c] - 1)) <= 1)
+        );
+        let shown =
+            |puzzle: &Grid| puzzle.cells().iter().map(|&digit| digit != 0).collect::<Vec<_>>();
+        assert!(
+            puzzles("half-turn")
+                .iter()
+                .all(|p| p.clues() == clues && shown(p).iter().eq(shown(p).iter().rev()))
+        );
     }
 }
 
@@ -128,7 +176,10 @@ fn a_sample_says_its_guarantee_and_warns_of_a_long_wait() {
     let notes = |args: &str| Desk::new().ok(&format!("sample --count 0 {args}"), "").stderr;
     for (args, words) in [
         ("--ensemble unique --clues 26", "exact: ensemble unique, sampler exact, method rejection"),
-        ("--ensemble unique --clues 25", "asymptotic: ensemble unique, sampler exact, method splitting"),
+        (
+            "--ensemble unique --clues 25",
+            "asymptotic: ensemble unique, sampler exact, method splitting",
+        ),
         ("--ensemble solvable --clues 18..30", "exact: "),
         ("--clues 30 --pattern balanced", "asymptotic: "),
         ("--size 16", "asymptotic: ensemble planted, sampler chain"),
@@ -139,7 +190,9 @@ fn a_sample_says_its_guarantee_and_warns_of_a_long_wait() {
     assert!(!notes("--ensemble solvable --clues 18..30").contains("asymptotic"));
 
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_montedoku"));
-    command.args("sample --ensemble unique:method=rejection --clues 21 --count 100 --threads 1".split(' '));
+    command.args(
+        "sample --ensemble unique:method=rejection --clues 21 --count 100 --threads 1".split(' '),
+    );
     let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
     let lines = std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().unwrap()));
     let warning = lines.map(Result::unwrap).nth(2).unwrap();
@@ -154,9 +207,15 @@ fn a_sweep_by_splitting_resamples_whole_populations_and_says_so() {
     desk.ok(&format!("{study} --samples 60"), "");
     desk.ok(&format!("{study} --samples 100"), "");
     let summary = desk.table("run/summary.csv");
-    assert_eq!([&summary[0]["blocks"], &summary[1]["blocks"], &summary[0]["unique_share"]], ["4", "100", "1"]);
+    assert_eq!(
+        [&summary[0]["blocks"], &summary[1]["blocks"], &summary[0]["unique_share"]],
+        ["4", "100", "1"]
+    );
     let report = desk.read("run/report.html");
-    assert!(report.contains("splitting (asymptotic) at 24 clues") && report.contains("the intervals allow for it"));
+    assert!(
+        report.contains("splitting (asymptotic) at 24 clues")
+            && report.contains("the intervals allow for it")
+    );
     desk.ok("sweep run/study.toml --threads 1 --out again", "");
     assert!(desk.trials("again") == desk.trials("run"));
 }
@@ -172,26 +231,45 @@ fn at(table: &[Record], clues: usize) -> &Record {
 #[test]
 fn the_default_estimate_matches_the_reference_and_berthiers_counts() {
     let table = estimate("--down-to 21 --seed 1");
-    for (clues, log_p) in [(26, -3.90), (25, -4.66), (24, -5.61), (23, -6.77), (22, -8.20), (21, -9.97)] {
+    for (clues, log_p) in
+        [(26, -3.90), (25, -4.66), (24, -5.61), (23, -6.77), (22, -8.20), (21, -9.97)]
+    {
         assert!((number(at(&table, clues), "log10_p_unique") - log_p).abs() < 0.15, "{clues}");
     }
     // Berthier's minimal puzzles per grid. His own error is about 1.2% at 22 clues, and less above.
-    for (clues, per_grid) in [(26, 1.486e15f64), (25, 6.251e14), (24, 1.064e14), (23, 6.884e12), (22, 1.62e11)] {
+    for (clues, per_grid) in
+        [(26, 1.486e15f64), (25, 6.251e14), (24, 1.064e14), (23, 6.884e12), (22, 1.62e11)]
+    {
         let row = at(&table, clues);
         let error = number(row, "minimal_standard_error").hypot(0.005);
-        assert!(error < 0.03 && (number(row, "log10_minimal_per_grid") - per_grid.log10()).abs() < ERRORS * error, "{clues}");
+        assert!(
+            error < 0.03
+                && (number(row, "log10_minimal_per_grid") - per_grid.log10()).abs()
+                    < ERRORS * error,
+            "{clues}"
+        );
     }
-    assert_eq!([&at(&table, 81)["log10_p_unique"], &at(&table, 60)["minimal_share"]], ["0.000000", ""]);
+    assert_eq!(
+        [&at(&table, 81)["log10_p_unique"], &at(&table, 60)["minimal_share"]],
+        ["0.000000", ""]
+    );
 }
 
 #[test]
 fn splitting_finds_the_exact_4x4_counts() {
     let table = estimate("--size 4 --down-to 4 --start 9 --seed 1");
-    for (clues, unique, minimal) in [(6, 1_041_408.0f64, 1536.0f64), (5, 284_160.0, 58_368.0), (4, 25_728.0, 25_728.0)] {
+    for (clues, unique, minimal) in
+        [(6, 1_041_408.0f64, 1536.0f64), (5, 284_160.0, 58_368.0), (4, 25_728.0, 25_728.0)]
+    {
         let row = at(&table, clues);
-        let errors = |column, error, exact: f64| (number(row, column) - exact.log10()).abs() / number(row, error);
+        let errors = |column, error, exact: f64| {
+            (number(row, column) - exact.log10()).abs() / number(row, error)
+        };
         assert!(errors("log10_unique_puzzles", "standard_error", unique) < ERRORS, "{clues}");
-        assert!(errors("log10_minimal_puzzles", "minimal_standard_error", minimal) < ERRORS, "{clues}");
+        assert!(
+            errors("log10_minimal_puzzles", "minimal_standard_error", minimal) < ERRORS,
+            "{clues}"
+        );
         assert_eq!(row["method"], "splitting");
     }
 }
@@ -202,22 +280,41 @@ fn diagnose_passes_the_default_chain_and_flags_a_frozen_one() {
     let output = desk.ok("diagnose --seed 1 --out good", "");
     let table = records(&output.stdout);
     assert!(output.stderr.contains("the chains agree"), "{}", output.stderr);
-    assert!((number(&table[0], "mean") - 11.577).abs() < ERRORS * number(&table[0], "standard_error"));
-    assert!(table.iter().all(|row| number(row, "thin") > 2.0 * number(row, "autocorrelation_time")));
+    assert!(
+        (number(&table[0], "mean") - 11.577).abs() < ERRORS * number(&table[0], "standard_error")
+    );
+    assert!(
+        table.iter().all(|row| number(row, "thin") > 2.0 * number(row, "autocorrelation_time"))
+    );
     assert!(desk.read("good/trace_rectangles.svg").contains("chain 3"));
-    assert_eq!(desk.table("good/draws.csv").iter().filter(|row| row["is_burn_in"] == "false").count(), 8000);
+    assert_eq!(
+        desk.table("good/draws.csv").iter().filter(|row| row["is_burn_in"] == "false").count(),
+        8000
+    );
     desk.refuses("diagnose --out good", &["would be replaced"]);
 
-    let frozen = desk.ok("diagnose --size 16 --sampler chain:knockout=cells --draws 50 --seed 1", "");
-    assert!(number(&records(&frozen.stdout)[1], "r_hat") > 1.1 && frozen.stderr.contains("do not yet agree"));
+    let frozen =
+        desk.ok("diagnose --size 16 --sampler chain:knockout=cells --draws 50 --seed 1", "");
+    assert!(
+        number(&records(&frozen.stdout)[1], "r_hat") > 1.1
+            && frozen.stderr.contains("do not yet agree")
+    );
 }
 
 #[test]
 fn every_other_chain_mixes_within_its_thinning() {
-    for args in ["--ensemble random --clues 45", "--ensemble solvable --clues 24", "--pattern balanced --clues 29"] {
+    for args in [
+        "--ensemble random --clues 45",
+        "--ensemble solvable --clues 24",
+        "--pattern balanced --clues 29",
+    ] {
         let output = Desk::new().ok(&format!("diagnose {args} --draws 1000 --seed 1"), "");
         assert!(output.stderr.contains("the chains agree"), "{args}: {}", output.stderr);
     }
-    let gibbs = records(&Desk::new().ok("diagnose --ensemble unique --clues 30 --seed 1", "").stdout);
-    assert!((number(&gibbs[0], "mean") - 13.45).abs() < ERRORS * number(&gibbs[0], "standard_error").hypot(0.02));
+    let gibbs =
+        records(&Desk::new().ok("diagnose --ensemble unique --clues 30 --seed 1", "").stdout);
+    assert!(
+        (number(&gibbs[0], "mean") - 13.45).abs()
+            < ERRORS * number(&gibbs[0], "standard_error").hypot(0.02)
+    );
 }

@@ -68,6 +68,7 @@ fn any_other_difference_is_refused() {
         ("--size 16", "its box is"),
         ("--ensemble unique", "its ensemble is"),
         ("--sampler naive", "its sampler is"),
+        ("--pattern mirror", "its pattern is"),
         ("--repeats 2", "its repeats is 1"),
         ("--block 1", "its block is 4"),
         ("--max-steps 9", "its max_steps is not set"),

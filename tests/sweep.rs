@@ -87,7 +87,7 @@ fn a_run_folder_has_its_contracted_files_and_columns() {
 #[test]
 fn rows_depend_on_neither_threads_nor_the_rest_of_the_study() {
     let desk = Desk::new();
-    let study = format!("{SMALL} --block 5 --repeats 2");
+    let study = format!("{SMALL} --sampler chain --block 5 --repeats 2");
     desk.ok(&format!("{study} --threads 1 --out one"), "");
     desk.ok(&format!("{study} --threads 2 --out two"), "");
     let whole = desk.trials("one");
@@ -95,7 +95,7 @@ fn rows_depend_on_neither_threads_nor_the_rest_of_the_study() {
     assert!(whole == desk.trials("two"));
     assert_eq!(desk.read("one/summary.csv"), desk.read("two/summary.csv"));
 
-    desk.ok("sweep --clues 45 --samples 7 --seed 4 --block 5 --solvers genetic --out part", "");
+    desk.ok("sweep --clues 45 --samples 7 --seed 4 --sampler chain --block 5 --solvers genetic --out part", "");
     assert!(desk.trials("part").iter().all(|row| whole.contains(row)));
     let puzzles: BTreeSet<_> =
         whole.iter().map(|row| (&row["clues"], &row["sample"], &row["puzzle"])).collect();
@@ -160,9 +160,9 @@ fn repeats_of_a_solver_without_chance_narrow_no_interval() {
 #[test]
 fn a_spec_file_means_what_the_flags_do() {
     let desk = Desk::new();
-    desk.ok("sweep --size 4,6 --clues 25%,50% --solvers anneal:temperature=0.4:restarts=luby,exact --samples 5 --seed 18446744073709551615 --out flags", "");
+    desk.ok("sweep --size 4,8 --clues 25%,50% --solvers anneal:temperature=0.4:restarts=luby,exact --samples 5 --seed 18446744073709551615 --out flags", "");
     let head =
-        "size = [4, 6]\nclues = [\"25%\", \"50%\"]\nsamples = 9\nseed = 18446744073709551615\n";
+        "size = [4, 8]\nclues = [\"25%\", \"50%\"]\nsamples = 9\nseed = 18446744073709551615\n";
     for (index, solvers) in [
         "solvers = [\"anneal:temperature=0.4:restarts=luby\", \"exact\"]",
         "solvers = [{ name = \"anneal\", temperature = 0.4, restarts = \"luby\" }, \"exact\"]",

@@ -9,16 +9,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use super::ensembles::dig;
 use super::grids::default_sampler;
 use super::rarity::threshold;
-use super::splitting::sweeps;
+use super::splitting::Pace;
 use crate::solve::{Meter, NEVER};
 use crate::{Error, Grid, Result, Rng, Shape};
-
-pub(super) fn tune(name: &str, default: f64) -> f64 {
-    static G: LazyLock<HashMap<String, f64>> = LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect()
-    });
-    G.get(name).copied().unwrap_or(default)
-}
 
 const HOUR: f64 = 3600.0;
 const DAY: f64 = 24.0 * HOUR;
@@ -171,10 +164,15 @@ impl Outlook {
             .product::<f64>()
     }
 
+    /// The pace that splitting is likely to keep at this level.
+    pub(super) fn pace(self, clues: usize) -> Pace {
+        Pace::below(self.spare_clues(clues + 1))
+    }
+
     /// One Gibbs move on each clue, and a test of each.
     pub(super) fn sweep_seconds(self, clues: usize) -> f64 {
-        let searches_a_move = 2.0 + 12.0 / (1.0 + self.spare_clues(clues));
-        clues as f64 * searches_a_move * solve_seconds(self.shape)
+        let enumerating = (self.pace(clues).cap * self.shape.cells() as u64) as f64 * 2.5e-9;
+        clues as f64 * (1.5 * solve_seconds(self.shape) + enumerating)
     }
 
     /// What splitting spends on one walker, from `start` down to `clues`.
@@ -185,8 +183,7 @@ impl Outlook {
         grid_seconds: f64,
     ) -> Option<f64> {
         let founding = (grid_seconds + solve_seconds(self.shape)) / self.unique_rate(start);
-        let level =
-            |clues: usize| sweeps(self.spare_clues(clues + 1)) as f64 * self.sweep_seconds(clues);
+        let level = |clues: usize| self.pace(clues).sweeps as f64 * self.sweep_seconds(clues);
         // A level that finds no spare clue sends its population back to the start.
         let restarts = 1.0 + 1e-3 / self.spare_clues(clues + 1);
         (!self.is_unknown(clues))

@@ -29,7 +29,7 @@ pub(super) struct Swap {
 
 impl Swap {
     pub(super) fn new(shape: Shape, clues: usize, solvable: bool) -> Result<Self> {
-        let most = (super::forecast::tune("DENSE", DENSEST) * shape.cells() as f64) as usize;
+        let most = (DENSEST * shape.cells() as f64) as usize;
         if clues > most {
             return Err(Error::input(format!(
                 "the chain over clue sets freezes near a full board, so it would not be fair with \
@@ -43,7 +43,8 @@ impl Swap {
     fn thin(self) -> u64 {
         let free = 1.0 - self.clues as f64 / self.shape.cells() as f64;
         let acceptance = (free * free * free).max(free / self.shape.side() as f64);
-        (super::forecast::tune("ST", 10.0) * self.clues.max(1) as f64 / acceptance) as u64
+        let turnovers = if self.solvable { 20.0 } else { 10.0 };
+        (turnovers * self.clues.max(1) as f64 / acceptance) as u64
     }
 
     fn burn_in(self) -> u64 {
@@ -52,7 +53,7 @@ impl Swap {
 
     /// `search_seconds` is what a test for a solution takes, if that is known.
     pub(super) fn method(self, request: Request, search_seconds: Option<f64>) -> Method {
-        let searches = if self.solvable { 20.0 * self.clues as f64 } else { 0.0 };
+        let searches = if self.solvable { 30.0 * self.clues as f64 } else { 0.0 };
         let seconds = search_seconds.map(|search| {
             1.5 * (self.thin() as f64 * 3e-8 + searches * search) + request.grid_seconds
         });

@@ -15,8 +15,9 @@ pub(super) fn is_exact(shape: Shape) -> bool {
     shape.side() <= 6
 }
 
+/// About four autocorrelation times of the slowest observable.
 fn thin(shape: Shape) -> u64 {
-    crate::sample::forecast::tune("BT", 20.0) as u64 * shape.cells() as u64
+    15 * shape.cells() as u64
 }
 
 fn burn_in(shape: Shape) -> u64 {

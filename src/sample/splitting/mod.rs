@@ -7,7 +7,8 @@
 mod population;
 mod walker;
 
-pub(super) use self::population::{Population, sweeps};
+pub(super) use self::population::{Pace, Population};
+use self::walker::Gibbs;
 pub(super) use self::walker::Walker;
 use super::ensembles::{dig_to, unique_by_rejection};
 use super::forecast::Outlook;
@@ -20,8 +21,8 @@ use crate::{Error, Result, Rng, Shape};
 
 pub(super) const WALKERS: Parameter = Parameter {
     name: "walkers",
-    default: "100",
-    about: "walkers in a population; a quarter as many puzzles are taken from it (splitting)",
+    default: "200",
+    about: "walkers in a population; an eighth as many puzzles are taken from it (splitting)",
 };
 
 pub(super) const START: Parameter = Parameter {
@@ -30,8 +31,14 @@ pub(super) const START: Parameter = Parameter {
     about: "clues to start from, by default where 1 planted puzzle in 100 is unique (splitting)",
 };
 
+/// A population gives one puzzle for this many walkers.
+const WALKERS_A_PUZZLE: usize = 8;
+
+/// The last level is swept this many times as long as the others, to part close relatives.
+const FINAL_ROUNDS: usize = 8;
+
 /// Below this many spare clues a puzzle, a default population descends from only a few.
-const SCARCE_SPARE_CLUES: f64 = 0.02;
+const SCARCE_SPARE_CLUES: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Splitting {
@@ -51,7 +58,7 @@ struct Descent {
 impl Splitting {
     pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
         Ok(Self {
-            walkers: setting.number(WALKERS.name, 4..=1_000_000)?,
+            walkers: setting.number(WALKERS.name, WALKERS_A_PUZZLE..=1_000_000)?,
             start: setting.number_or_auto(START.name, 1..=4096)?,
         })
     }
@@ -73,14 +80,12 @@ impl Splitting {
     pub(super) fn method(self, request: Request, only_minimal: bool) -> Result<Method> {
         let Request { shape, clues, grid_seconds, .. } = request;
         let (descent, outlook) = (self.descent(shape, clues)?, Outlook::of(shape));
-        let block = self.walkers / 4;
-        let filtering = if only_minimal {
-            outlook.sweep_seconds(clues) / outlook.minimal_share(clues)
-        } else {
-            0.0
-        };
+        let block = self.walkers / WALKERS_A_PUZZLE;
+        let share = if only_minimal { outlook.minimal_share(clues) } else { 1.0 };
+        let rounds = FINAL_ROUNDS as f64 + 0.5 / share;
+        let filtering = rounds * outlook.pace(clues).sweeps as f64 * outlook.sweep_seconds(clues);
         let per_walker = outlook.walker_seconds(descent.start, clues, grid_seconds);
-        let seconds = per_walker.map(|seconds| 4.0 * (seconds + filtering));
+        let seconds = per_walker.map(|seconds| WALKERS_A_PUZZLE as f64 * (seconds + filtering));
         let name = format!("splitting:walkers={}:start={}", self.walkers, descent.start);
         let method = Method::new(&name, seconds, move || {
             let mut ready: Vec<Walker> = Vec::new();
@@ -94,7 +99,7 @@ impl Splitting {
             })
         });
         let is_thin =
-            outlook.spare_clues(clues + 1) * self.walkers as f64 / 100.0 < SCARCE_SPARE_CLUES;
+            outlook.spare_clues(clues + 1) * self.walkers as f64 / 200.0 < SCARCE_SPARE_CLUES;
         let warning = is_thin.then(|| {
             format!("at {clues} clues a population of {} walkers has few ancestors, so its bias may be large: raise `walkers`", self.walkers)
         });
@@ -104,7 +109,8 @@ impl Splitting {
     /// The Gibbs chain at one clue count.
     pub(super) fn chain(self, shape: Shape, clues: usize) -> Result<Subject> {
         let (descent, outlook) = (self.descent(shape, clues)?, Outlook::of(shape));
-        let level = (sweeps(outlook.spare_clues(clues + 1)) * clues) as u64;
+        let Pace { sweeps, cap } = outlook.pace(clues);
+        let level = (FINAL_ROUNDS * sweeps * clues) as u64;
         let can_dig = outlook.dig_rate(clues) > 1e-3;
         Ok(Subject {
             name: format!("the Gibbs chain over unique {shape} puzzles with {clues} clues"),
@@ -114,11 +120,12 @@ impl Splitting {
             relies_on_mixing: false,
             start: Box::new(move |number, rng, stop| {
                 let grids = &mut *default_sampler(shape).start(shape);
-                Ok(Box::new(if can_dig && number % 2 == 1 {
+                let walker = if can_dig && number % 2 == 1 {
                     dig_to(clues, grids, rng, stop)?
                 } else {
                     descent.harvest(false, grids, rng, stop)?.swap_remove(0)
-                }))
+                };
+                Ok(Box::new(Gibbs { walker, cap }))
             }),
         })
     }
@@ -143,7 +150,7 @@ impl Descent {
         }
     }
 
-    /// At least as many puzzles as walkers, from one population.
+    /// At least half as many puzzles as walkers, from one population.
     fn harvest(
         self,
         only_minimal: bool,
@@ -152,14 +159,15 @@ impl Descent {
         stop: Stop<'_>,
     ) -> Result<Vec<Walker>> {
         let (mut population, mut found) = (self.arrive(grids, rng, stop)?, Vec::new());
+        (1..FINAL_ROUNDS).try_for_each(|_| population.roam(rng, stop, |_| Ok(())))?;
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
-        while found.len() < self.walkers {
-            population.roam(rng, stop, |walker, is_last| {
-                if if only_minimal { walker.is_minimal(stop)? } else { is_last } {
+        while found.len() < self.walkers / 2 {
+            population.roam(rng, stop, |_| Ok(()))?;
+            for walker in population.walkers() {
+                if !only_minimal || walker.is_minimal(stop)? {
                     found.push(walker.clone());
                 }
-                Ok(())
-            })?;
+            }
         }
         Ok(found)
     }

@@ -7,7 +7,6 @@
 //! shares is an unbiased estimate for any number of walkers, however slowly they mix.
 
 use super::walker::Walker;
-use crate::sample::forecast::tune;
 use crate::solve::Stop;
 use crate::{Result, Rng};
 
@@ -18,16 +17,31 @@ pub(in crate::sample) struct Level {
     pub(in crate::sample) minimal_share: f64,
 }
 
-/// The sweeps at a level, from the mean spare clues of the one above: the rarer they are, the
-/// longer it takes to find new ones. Using only the past keeps the estimate unbiased.
-pub(in crate::sample) fn sweeps(spare_above: f64) -> usize {
-    (tune("SC", 3.0) / libm::pow(spare_above, tune("SP", 0.75))).ceil().clamp(1.0, 500.0) as usize
+/// The effort at one level.
+#[derive(Clone, Copy)]
+pub(in crate::sample) struct Pace {
+    pub(in crate::sample) sweeps: usize,
+    /// The solutions past which a Gibbs move gives up.
+    pub(in crate::sample) cap: u64,
+}
+
+impl Pace {
+    /// From the mean spare clues of the level above: using only the past keeps estimates unbiased.
+    ///
+    /// A low cap gives the most moves for the time. But as spare clues grow rare it leaves walkers
+    /// on small islands, and new spare clues take longer to find, so both figures rise.
+    pub(in crate::sample) fn below(spare_clues: f64) -> Self {
+        Self {
+            sweeps: libm::pow(spare_clues, -0.6).ceil().clamp(1.0, 50.0) as usize,
+            cap: (20.0 + 0.08 / (spare_clues * spare_clues)).min(1000.0) as u64,
+        }
+    }
 }
 
 pub(in crate::sample) struct Population {
     walkers: Vec<Walker>,
     size: usize,
-    spare_above: f64,
+    pace: Pace,
 }
 
 /// `count` of `0..total`, each with the same expected number of copies and little chance in it.
@@ -43,7 +57,7 @@ impl Population {
         if !founders.is_empty() {
             walkers.extend(spread(founders.len(), size, rng).map(|pick| founders[pick].clone()));
         }
-        Self { walkers, size, spare_above: f64::INFINITY }
+        Self { walkers, size, pace: Pace::below(f64::INFINITY) }
     }
 
     /// Whether a level above found no spare clue.
@@ -51,18 +65,21 @@ impl Population {
         self.walkers.is_empty()
     }
 
+    pub(super) fn walkers(&mut self) -> &mut [Walker] {
+        &mut self.walkers
+    }
+
     /// Sweeps every walker for this level's time, and shows `visit` the state after each sweep.
     pub(super) fn roam(
         &mut self,
         rng: &mut Rng,
         stop: Stop<'_>,
-        mut visit: impl FnMut(&mut Walker, bool) -> Result<()>,
+        mut visit: impl FnMut(&mut Walker) -> Result<()>,
     ) -> Result<()> {
-        let sweeps = sweeps(self.spare_above);
         for walker in &mut self.walkers {
-            for sweep in 1..=sweeps {
-                walker.sweep(rng, stop)?;
-                visit(walker, sweep == sweeps)?;
+            for _ in 0..self.pace.sweeps {
+                walker.sweep(self.pace.cap, rng, stop)?;
+                visit(walker)?;
             }
         }
         Ok(())
@@ -71,7 +88,7 @@ impl Population {
     /// Measures this level and moves to the next. The population must not be starved.
     pub(in crate::sample) fn descend(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Level> {
         let (mut states, mut parents, mut pairs) = (0, Vec::new(), Vec::new());
-        self.roam(rng, stop, |walker, _| {
+        self.roam(rng, stop, |walker| {
             states += 1;
             let spare = walker.spare_cells(stop)?;
             if !spare.is_empty() {
@@ -85,11 +102,9 @@ impl Population {
             let chosen = spread(pairs.len(), self.size, rng).map(|pick| pairs[pick]);
             self.walkers.extend(chosen.map(|(parent, cell)| parents[parent].without(cell)));
         }
-        self.spare_above = pairs.len() as f64 / f64::from(states);
-        Ok(Level {
-            spare_clues: self.spare_above,
-            minimal_share: 1.0 - parents.len() as f64 / f64::from(states),
-        })
+        let spare_clues = pairs.len() as f64 / f64::from(states);
+        self.pace = Pace::below(spare_clues);
+        Ok(Level { spare_clues, minimal_share: 1.0 - parents.len() as f64 / f64::from(states) })
     }
 }
 

@@ -73,19 +73,18 @@ impl Walker {
     }
 
     /// Moves each clue once, in a random order.
-    pub(super) fn sweep(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
+    pub(super) fn sweep(&mut self, cap: u64, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
         if stop() {
             return Err(Error::interrupted());
         }
         rng.shuffle(&mut self.cells);
-        (0..self.cells.len()).try_for_each(|slot| self.replace(slot, rng, stop).map(drop))
+        (0..self.cells.len()).try_for_each(|slot| self.replace(slot, cap, rng, stop).map(drop))
     }
 
     /// The Gibbs move on one clue. Returns whether the puzzle changed.
-    fn replace(&mut self, slot: usize, rng: &mut Rng, stop: Stop<'_>) -> Result<bool> {
+    fn replace(&mut self, slot: usize, cap: u64, rng: &mut Rng, stop: Stop<'_>) -> Result<bool> {
         let cell = self.cells[slot];
         let old = Clue { cell, digit: std::mem::take(&mut self.puzzle.cells_mut()[cell]) };
-        let cap = crate::sample::forecast::tune("CAP", 100.0) as u64;
         let mut others =
             exact::sole_clues(&self.puzzle, &self.solution, cap, stop)?.unwrap_or_default();
         // Leaving out the old clue keeps the move symmetric, and wastes fewer of them.
@@ -107,13 +106,20 @@ impl Walker {
 
 pub(super) const OBSERVABLES: &[&str] = &["spare_clues", "rectangles", "fingerprint"];
 
-impl Markov for Walker {
+/// A walker that moves one random clue at each step.
+pub(super) struct Gibbs {
+    pub(super) walker: Walker,
+    pub(super) cap: u64,
+}
+
+impl Markov for Gibbs {
     fn step(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<bool> {
-        self.replace(rng.below(self.cells.len()), rng, stop)
+        self.walker.replace(rng.below(self.walker.cells.len()), self.cap, rng, stop)
     }
 
     fn observe(&mut self, stop: Stop<'_>) -> Result<Vec<f64>> {
-        let spare = self.spare_cells(stop)?.len();
-        Ok(vec![spare as f64, self.solution.rectangles() as f64, fingerprint(&self.puzzle)])
+        let spare = self.walker.spare_cells(stop)?.len();
+        let Walker { puzzle, solution, .. } = &self.walker;
+        Ok(vec![spare as f64, solution.rectangles() as f64, fingerprint(puzzle)])
     }
 }
