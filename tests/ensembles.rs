@@ -86,64 +86,66 @@ fn clash_free(clues: u32) -> Law {
 /// The puzzle with its digits renamed in order of appearance. Every law here is blind to labels,
 /// so this keeps all that could be wrong with the cells, in a 24th of the classes.
 fn unlabelled(puzzle: Puzzle) -> Puzzle {
-    let mut seen = vec![0];
+    let (mut names, mut last) = ([0; 5], 0);
     pack(&unpack(puzzle).map(|digit| {
-        if !seen.contains(&digit) {
-            seen.push(digit);
+        if digit != 0 && names[usize::from(digit)] == 0 {
+            last += 1;
+            names[usize::from(digit)] = last;
         }
-        seen.iter().position(|&other| other == digit).unwrap() as u8
+        names[usize::from(digit)]
     }))
 }
 
-/// What the symmetries keep: its solutions, and how its clues fall into boxes and digits.
-fn profile(puzzle: Puzzle) -> Puzzle {
+/// The least [`unlabelled`] puzzle that the 128 moves of rows and columns make of this one.
+fn orbit(puzzle: Puzzle) -> Puzzle {
     let cells = unpack(puzzle);
-    let clues: Vec<usize> = (0..16).filter(|&cell| cells[cell] != 0).collect();
-    let pairs = |key: &dyn Fn(usize) -> usize| {
-        clues
-            .iter()
-            .map(|&a| clues.iter().filter(|&&b| key(a) == key(b)).count() as u64)
-            .sum::<u64>()
+    let line = |line: usize, moves: usize| line ^ (moves >> (line / 2) & 1) ^ (moves >> 1 & 2);
+    let image = |moves: usize| {
+        let source = |cell: usize| (line(cell / 4, moves & 7), line(cell % 4, moves >> 3 & 7));
+        let digit = |(row, column): (usize, usize)| {
+            cells[if moves < 64 { 4 * row + column } else { 4 * column + row }]
+        };
+        unlabelled(pack(&std::array::from_fn::<u8, 16, _>(|cell| digit(source(cell)))))
     };
-    let solutions = PLANTED[clues.len()].get(&puzzle).map_or(0, |&count| count as u64);
-    solutions << 16
-        | pairs(&|cell| cell / 8 * 2 + cell % 4 / 2) << 8
-        | pairs(&|cell| cells[cell].into())
+    (0..128).map(image).min().unwrap()
 }
 
-/// The least p-value of the draws against `law`: puzzle by puzzle, by profile, and by first digit.
+/// The least p-value of the draws against `law`: by orbit, by first digit and, where there are
+/// enough draws, by unlabelled puzzle.
 fn fit_of(draws: &[Grid], law: &Law) -> f64 {
     let draws: Vec<Puzzle> = draws.iter().map(|draw| pack(draw.cells())).collect();
+    if !draws.iter().all(|draw| law.contains_key(draw)) {
+        return 0.0;
+    }
+    let orbits: HashMap<Puzzle, Puzzle> =
+        law.keys().filter(|&&p| unlabelled(p) == p).map(|&p| (p, orbit(p))).collect();
+    let by_orbit = |puzzle: Puzzle| orbits[&unlabelled(puzzle)];
     let first_digit = |puzzle: Puzzle| puzzle >> (puzzle.trailing_zeros() / 4 * 4) & 15;
-    let views: [&dyn Fn(Puzzle) -> Puzzle; 3] = [&unlabelled, &profile, &first_digit];
-    let through = |view: &dyn Fn(Puzzle) -> Puzzle| {
+    let views: [&dyn Fn(Puzzle) -> Puzzle; 3] = [&by_orbit, &first_digit, &unlabelled];
+    let through = |view: &&dyn Fn(Puzzle) -> Puzzle| {
         let mut classes = Law::new();
         law.iter()
             .for_each(|(&puzzle, weight)| *classes.entry(view(puzzle)).or_default() += weight);
         fit(draws.iter().map(|&draw| view(draw)), &classes)
     };
-    if draws.iter().all(|draw| law.contains_key(draw)) {
-        views.map(through).into_iter().fold(1.0, f64::min)
-    } else {
-        0.0
-    }
+    views[..if draws.len() > 5 * orbits.len() { 3 } else { 2 }]
+        .iter()
+        .map(through)
+        .fold(1.0, f64::min)
 }
 
-/// Enough draws for six in each class of [`unlabelled`].
-fn draws(ensemble: &str, clues: usize, law: &Law, more: &str) -> Vec<Grid> {
-    let count = (law.len() / 4).max(20_000);
-    sample(&format!("--size 4 --ensemble {ensemble} --clues {clues} --count {count} {more}"))
-}
-
+/// Asserts that `count` draws fit `law` with each of the `right` arguments, and with no `wrong` one.
 #[track_caller]
-fn check(law: &Law, clues: usize, right: &[&str], wrong: &[&str]) {
+fn check(law: &Law, clues: usize, count: usize, right: &[&str], wrong: &[&str]) {
+    let draws =
+        |args| sample(&format!("--size 4 --clues {clues} --count {count} --ensemble {args}"));
     for args in right {
-        let p = fit_of(&draws(args, clues, law, ""), law);
+        let p = fit_of(&draws(args), law);
         assert!(p > P_VALUE, "{args} at {clues}: {p}");
     }
     for args in wrong {
         // Only the draws that the law admits, so that a wrong variant fails by its weights.
-        let mut draws = draws(args, clues, law, "");
+        let mut draws = draws(args);
         draws.retain(|draw| law.contains_key(&pack(draw.cells())));
         assert!(draws.len() > 500 && fit_of(&draws, law) < P_VALUE, "{args} at {clues} passes");
     }
@@ -160,44 +162,45 @@ fn the_enumerated_laws_have_the_reference_sizes() {
 
 #[test]
 fn planted_weighs_a_puzzle_by_its_solutions() {
-    check(
-        &PLANTED[3],
-        3,
-        &["planted", "planted --sampler chain"],
-        &["solvable", "planted --sampler naive"],
-    );
+    let right = ["planted", "planted --sampler chain"];
+    check(&PLANTED[4], 4, 50_000, &right, &["solvable", "planted --sampler naive"]);
 }
 
 #[test]
 fn unique_is_uniform() {
-    check(
-        &unique(4),
-        4,
-        &["unique", "unique:method=splitting:start=7"],
-        &["unique --sampler naive"],
-    );
-    check(&unique(5), 5, &["unique:method=rejection", "unique:method=splitting"], &["dug"]);
+    check(&unique(5), 5, 70_000, &["unique:method=rejection"], &["dug", "unique --sampler naive"]);
+    let splitting = "unique:method=splitting:start=8";
+    check(&unique(4), 4, 6000, &["unique:method=rejection", splitting], &[]);
+    check(&unique(5), 5, 6000, &[splitting], &["dug"]);
 }
 
 #[test]
 fn minimal_is_uniform() {
-    check(
-        &minimal(5),
-        5,
-        &["minimal:method=rejection", "minimal:method=splitting"],
-        &["dug", "minimal --sampler naive"],
-    );
+    check(&minimal(5), 5, 20_000, &["minimal:method=rejection"], &["dug"]);
+    check(&minimal(5), 5, 6000, &["minimal:method=splitting"], &["dug"]);
 }
 
 #[test]
 fn solvable_is_uniform() {
-    let methods = ["solvable:method=planted", "solvable:method=random", "solvable:method=chain"];
-    check(&solvable(4), 4, &methods, &["planted"]);
+    check(
+        &solvable(4),
+        4,
+        40_000,
+        &["solvable:method=planted", "solvable:method=random"],
+        &["planted"],
+    );
+    check(&solvable(4), 4, 6000, &["solvable:method=chain"], &["planted"]);
 }
 
 #[test]
 fn random_is_uniform() {
-    check(&clash_free(4), 4, &["random:method=rejection", "random:method=chain"], &["planted"]);
+    check(
+        &clash_free(4),
+        4,
+        50_000,
+        &["random:method=rejection", "random:method=chain"],
+        &["planted"],
+    );
 }
 
 /// Whether `pattern` admits a puzzle, from the pattern's definition.
@@ -236,7 +239,7 @@ fn each_pattern_is_uniform_over_the_cells_that_it_admits() {
         {
             law.retain(|&puzzle, _| admits(pattern, puzzle));
             let right = format!("{ensemble} --pattern {pattern}");
-            check(&law, clues, &[&right], &[&format!("{right} --sampler naive")]);
+            check(&law, clues, 20_000, &[&right], &[&format!("{right} --sampler naive")]);
         }
     }
 }

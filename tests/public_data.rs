@@ -78,7 +78,7 @@ fn a_sweep_charts_berthiers_minimal_puzzles() {
 #[test]
 #[ignore = "needs MONTEDOKU_DATA"]
 fn the_chance_of_one_solution_matches_the_reference_table() {
-    let ours = records(&Desk::new().ok("estimate --down-to 26 --seed 1", "").stdout);
+    let ours = records(&Desk::new().ok("estimate --down-to 26 --walkers 200 --seed 1", "").stdout);
     for theirs in records(&text("p_unique_9x9.csv")) {
         let row = ours.iter().find(|row| row["clues"] == theirs["clues"]).unwrap();
         let chance = 10f64.powf(number(row, "log10_p_unique"));

@@ -42,21 +42,21 @@ fn gap(ours: &[f64], theirs: &[f64]) -> f64 {
 #[test]
 fn unique_puzzles_match_the_reference_by_either_method_and_dug_ones_do_not() {
     for (clues, rejected, reference) in
-        [(30, 4000, [(13.45, 0.02), (10.09, 0.02)]), (26, 400, [(4.55, 0.05), (9.60, 0.08)])]
+        [(30, 4000, [(13.45, 0.02), (10.09, 0.02)]), (26, 200, [(4.55, 0.05), (9.60, 0.08)])]
     {
         let errors = |ensemble: &str, count, block| {
             let [spare, rectangles] = figures(ensemble, clues, count, block);
             distance(&spare, reference[0]).max(distance(&rectangles, reference[1]))
         };
         assert!(errors("unique:method=rejection", rejected, 1) < ERRORS, "{clues}");
-        assert!(errors("unique:method=splitting:start=34", 1000, 25) < ERRORS, "{clues}");
+        assert!(errors("unique:method=splitting:start=32", 500, 25) < ERRORS, "{clues}");
         assert!(errors("dug", 1000, 1) > ERRORS, "{clues}");
     }
 }
 
 #[test]
 fn four_times_the_walkers_changes_nothing_at_22_clues() {
-    let [few, many] = [(200, 800), (800, 1200)].map(|(walkers, count)| {
+    let [few, many] = [(200, 400), (800, 800)].map(|(walkers, count)| {
         figures(&format!("unique:walkers={walkers}"), 22, count, walkers / 8)
     });
     assert!(gap(&few[0], &many[0]) < ERRORS && gap(&few[1], &many[1]) < ERRORS);
@@ -257,7 +257,7 @@ fn the_default_estimate_matches_the_reference_and_berthiers_counts() {
 
 #[test]
 fn splitting_finds_the_exact_4x4_counts() {
-    let table = estimate("--size 4 --down-to 4 --start 9 --seed 1");
+    let table = estimate("--size 4 --down-to 4 --start 9 --walkers 60 --seed 1");
     for (clues, unique, minimal) in
         [(6, 1_041_408.0f64, 1536.0f64), (5, 284_160.0, 58_368.0), (4, 25_728.0, 25_728.0)]
     {

@@ -22,7 +22,7 @@ pub(super) struct Args {
     /// Independent replicas, whose spread gives the errors
     #[arg(long, value_name = "R", default_value = "32", value_parser = |text: &str| parse_count(text, 2..=10_000))]
     replicas: u64,
-    /// Walkers in each replica [default: 200 up to 9×9, 20 beyond]
+    /// Walkers in each replica [default: 400 up to 9×9, 20 beyond]
     #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=1_000_000))]
     walkers: Option<u64>,
     /// The clue count below which splitting takes over [default: where 1 puzzle in 100 is unique]
@@ -57,7 +57,7 @@ fn rarity(args: &Args) -> Result<Rarity> {
         );
         return Err(Error::input(cause).at("--sampler"));
     }
-    let walkers = args.walkers.unwrap_or(if shape.side() <= 9 { 200 } else { 20 });
+    let walkers = args.walkers.unwrap_or(if shape.side() <= 9 { 400 } else { 20 });
     Rarity::new(shape, sampler, down_to, start, walkers as usize)
         .map_err(|error| error.at("--down-to"))
 }

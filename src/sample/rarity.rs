@@ -103,7 +103,7 @@ impl Rarity {
             // A starved replica stays in the average, as 0.
             chances[clues] = Chances::default();
             if !population.is_starved() {
-                let level = population.descend(rng, stop)?;
+                let level = population.descend(true, rng, stop)?;
                 chances[clues] = Chances { unique, minimal: unique * level.minimal_share };
                 unique *= level.spare_clues / clues as f64;
             }

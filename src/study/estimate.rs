@@ -192,3 +192,38 @@ impl Census {
             .save(dir.join("counts"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Shape;
+    use crate::sample::sampler;
+
+    /// How many of 30 seeds give an interval that holds `truth`.
+    fn covering(side: usize, grids: &str, clues: usize, start: Option<usize>, truth: f64) -> usize {
+        let covers = |&seed: &u64| {
+            let (shape, grids) = (Shape::from_side(side).unwrap(), sampler(grids).unwrap().into());
+            let census =
+                Census::run(Rarity::new(shape, grids, clues, start, 4).unwrap(), 16, seed, &())
+                    .unwrap();
+            let estimate = census.levels.last().unwrap().unique.estimate;
+            (estimate.low..=estimate.high).contains(&truth)
+        };
+        (1..=30).filter(covers).count()
+    }
+
+    #[test]
+    fn intervals_cover_the_known_values_directly_and_by_splitting() {
+        for start in [None, Some(7)] {
+            assert!(covering(4, "exact", 4, start, 25_728.0 / 524_160.0) >= 25);
+        }
+        for start in [None, Some(34)] {
+            assert!(covering(9, "exact", 30, start, 0.010_155) >= 25);
+        }
+    }
+
+    #[test]
+    fn they_miss_when_the_grids_are_biased() {
+        assert!(covering(4, "naive:keep=12:rounds=1", 4, None, 25_728.0 / 524_160.0) < 25);
+    }
+}

@@ -109,7 +109,7 @@ impl Splitting {
     /// The Gibbs chain at one clue count.
     pub(super) fn chain(self, shape: Shape, clues: usize) -> Result<Subject> {
         let (descent, outlook) = (self.descent(shape, clues)?, Outlook::of(shape));
-        let Pace { sweeps, cap } = outlook.pace(clues);
+        let Pace { sweeps, cap, .. } = outlook.pace(clues);
         let level = (FINAL_ROUNDS * sweeps * clues) as u64;
         let can_dig = outlook.dig_rate(clues) > 1e-3;
         Ok(Subject {
@@ -141,7 +141,7 @@ impl Descent {
             let (mut population, mut clues) =
                 (Population::new(&founders, self.walkers, rng), self.start);
             while clues > self.clues && !population.is_starved() {
-                population.descend(rng, stop)?;
+                population.descend(false, rng, stop)?;
                 clues -= 1;
             }
             if !population.is_starved() {
@@ -159,10 +159,10 @@ impl Descent {
         stop: Stop<'_>,
     ) -> Result<Vec<Walker>> {
         let (mut population, mut found) = (self.arrive(grids, rng, stop)?, Vec::new());
-        (1..FINAL_ROUNDS).try_for_each(|_| population.roam(rng, stop, |_| Ok(())))?;
+        (1..FINAL_ROUNDS).try_for_each(|_| population.roam(rng, stop))?;
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
         while found.len() < self.walkers / 2 {
-            population.roam(rng, stop, |_| Ok(()))?;
+            population.roam(rng, stop)?;
             for walker in population.walkers() {
                 if !only_minimal || walker.is_minimal(stop)? {
                     found.push(walker.clone());

@@ -23,6 +23,8 @@ pub(in crate::sample) struct Pace {
     pub(in crate::sample) sweeps: usize,
     /// The solutions past which a Gibbs move gives up.
     pub(in crate::sample) cap: u64,
+    /// Whether nearly every puzzle has a spare clue.
+    is_crowded: bool,
 }
 
 impl Pace {
@@ -34,6 +36,7 @@ impl Pace {
         Self {
             sweeps: libm::pow(spare_clues, -0.6).ceil().clamp(1.0, 50.0) as usize,
             cap: (20.0 + 0.08 / (spare_clues * spare_clues)).min(1000.0) as u64,
+            is_crowded: spare_clues > 3.5,
         }
     }
 }
@@ -69,42 +72,47 @@ impl Population {
         &mut self.walkers
     }
 
-    /// Sweeps every walker for this level's time, and shows `visit` the state after each sweep.
-    pub(super) fn roam(
-        &mut self,
-        rng: &mut Rng,
-        stop: Stop<'_>,
-        mut visit: impl FnMut(&mut Walker) -> Result<()>,
-    ) -> Result<()> {
+    /// Sweeps every walker for this level's time.
+    pub(super) fn roam(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
         for walker in &mut self.walkers {
-            for _ in 0..self.pace.sweeps {
-                walker.sweep(self.pace.cap, rng, stop)?;
-                visit(walker)?;
-            }
+            (0..self.pace.sweeps)
+                .try_for_each(|_| walker.sweep(self.pace.cap, false, rng, stop).map(drop))?;
         }
         Ok(())
     }
 
     /// Measures this level and moves to the next. The population must not be starved.
-    pub(in crate::sample) fn descend(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Level> {
-        let (mut states, mut parents, mut pairs) = (0, Vec::new(), Vec::new());
-        self.roam(rng, stop, |walker| {
-            states += 1;
-            let spare = walker.spare_cells(stop)?;
-            if !spare.is_empty() {
-                pairs.extend(spare.iter().map(|&cell| (parents.len(), cell)));
-                parents.push(walker.clone());
+    ///
+    /// With `seeks_minimal`, it looks after every move at the levels where minimal puzzles are
+    /// too rare to count once a sweep.
+    pub(in crate::sample) fn descend(
+        &mut self,
+        seeks_minimal: bool,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<Level> {
+        let is_watched = seeks_minimal && self.pace.is_crowded;
+        let (mut minimal, mut parents, mut pairs) = (0.0, Vec::new(), Vec::new());
+        for walker in &mut self.walkers {
+            for _ in 0..self.pace.sweeps {
+                let watched = walker.sweep(self.pace.cap, is_watched, rng, stop)?;
+                let spare = walker.spare_cells(stop)?;
+                minimal += if is_watched { watched } else { f64::from(spare.is_empty()) };
+                if !spare.is_empty() {
+                    pairs.extend(spare.iter().map(|&cell| (parents.len(), cell)));
+                    parents.push(walker.clone());
+                }
             }
-            Ok(())
-        })?;
+        }
+        let states = (self.walkers.len() * self.pace.sweeps) as f64;
         self.walkers.clear();
         if !pairs.is_empty() {
             let chosen = spread(pairs.len(), self.size, rng).map(|pick| pairs[pick]);
             self.walkers.extend(chosen.map(|(parent, cell)| parents[parent].without(cell)));
         }
-        let spare_clues = pairs.len() as f64 / f64::from(states);
+        let spare_clues = pairs.len() as f64 / states;
         self.pace = Pace::below(spare_clues);
-        Ok(Level { spare_clues, minimal_share: 1.0 - parents.len() as f64 / f64::from(states) })
+        Ok(Level { spare_clues, minimal_share: minimal / states })
     }
 }
 

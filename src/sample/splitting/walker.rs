@@ -72,13 +72,27 @@ impl Walker {
         Ok(true)
     }
 
-    /// Moves each clue once, in a random order.
-    pub(super) fn sweep(&mut self, cap: u64, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
+    /// Moves each clue once, in a random order. If `is_watched`, it returns the share of those
+    /// moves after which the puzzle was minimal.
+    pub(super) fn sweep(
+        &mut self,
+        cap: u64,
+        is_watched: bool,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<f64> {
         if stop() {
             return Err(Error::interrupted());
         }
         rng.shuffle(&mut self.cells);
-        (0..self.cells.len()).try_for_each(|slot| self.replace(slot, cap, rng, stop).map(drop))
+        let (mut is_minimal, mut minimal) = (false, 0);
+        for slot in 0..self.cells.len() {
+            if (self.replace(slot, cap, rng, stop)? || slot == 0) && is_watched {
+                is_minimal = self.is_minimal(stop)?;
+            }
+            minimal += u32::from(is_minimal);
+        }
+        Ok(f64::from(minimal) / self.cells.len() as f64)
     }
 
     /// The Gibbs move on one clue. Returns whether the puzzle changed.
