@@ -53,6 +53,12 @@ impl Rng {
     }
 }
 
+/// An index below `len` from 32 random bits. Its bias, under `len / 2^32`, is nothing to a search.
+#[inline(always)]
+pub(crate) fn pick(bits: u32, len: usize) -> usize {
+    ((u64::from(bits) * len as u64) >> 32) as usize
+}
+
 /// A seed from the operating system, short enough to retype and to survive a spreadsheet.
 pub(crate) fn fresh_seed() -> u64 {
     rand::random_range(0..1_000_000_000_000_000)

@@ -119,12 +119,36 @@ impl Puzzles {
     }
 }
 
+/// One puzzle of a file.
+#[derive(clap::Args)]
+pub(super) struct OnePuzzle {
+    #[command(flatten)]
+    puzzles: Puzzles,
+    /// Which puzzle of the file, counted from 1; needed if it has several
+    #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=u64::MAX))]
+    index: Option<u64>,
+}
+
+impl OnePuzzle {
+    pub(super) fn read(&self) -> Result<Grid> {
+        let mut puzzles = self.puzzles.read()?;
+        let count = puzzles.len();
+        match self.index.or((count == 1).then_some(1)) {
+            Some(index) if index <= count as u64 => Ok(puzzles.swap_remove(index as usize - 1)),
+            _ => Err(Error::input(format!(
+                "this command takes one puzzle; choose it with --index, from 1 to {count}"
+            ))
+            .at(self.puzzles.file.display())),
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct Limits {
     /// Steps allowed on each puzzle [default: the solver's own; see `list`]
     #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=u64::MAX))]
     max_steps: Option<u64>,
-    /// Time allowed on each puzzle, on top of the step limit; what it cuts off is not repeatable
+    /// Time allowed on each puzzle, in place of the default step limit; what it cuts off is not repeatable
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
 }

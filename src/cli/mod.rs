@@ -6,12 +6,14 @@ mod count;
 mod diagnose;
 mod estimate;
 mod experiment;
+mod export;
 mod list;
 mod ordered;
 mod plot;
 mod sample;
 mod solve;
 mod sweep;
+mod trace;
 
 use std::ffi::OsString;
 
@@ -39,6 +41,8 @@ enum Command {
     Count(count::Args),
     Estimate(estimate::Args),
     Diagnose(diagnose::Args),
+    Trace(trace::Args),
+    Export(export::Args),
     Plot(plot::Args),
     /// Show every solver, sampler, ensemble and pattern, with their parameters
     List,
@@ -54,6 +58,8 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Count(args) => count::run(&args),
             Command::Estimate(args) => estimate::run(&args),
             Command::Diagnose(args) => diagnose::run(&args),
+            Command::Trace(args) => trace::run(&args),
+            Command::Export(args) => export::run(&args),
             Command::Plot(args) => plot::run(&args),
             Command::List => list::run(),
         })

@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
             outcome.elapsed.as_secs(),
             outcome.elapsed.subsec_nanos(),
             or_empty(outcome.best_cost),
-            or_empty(outcome.clash),
+            or_empty(outcome.clash.map(|clash| clash.to_string()).or(outcome.note)),
         )
         .map_err(|error| Error::failure(error.to_string()))
     })?;

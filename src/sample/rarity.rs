@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::Sampler;
-use super::ensembles::check_fewest;
+use super::ensembles::{check_fewest, fewest_clues};
 use super::forecast::{Outlook, check_cost, solve_seconds};
 use super::method::decided;
 pub(crate) use super::pattern::ln_choose;
@@ -67,7 +67,8 @@ impl Rarity {
         let revealing =
             TRIES_PER_WALKER as f64 * (sampler.seconds(shape) + 8.0 * solve_seconds(shape));
         let splitting = if down_to <= start {
-            outlook.walker_seconds(start.max(outlook.start), down_to, 0.0)
+            let last_walked = down_to.max(fewest_clues(shape) + 1);
+            outlook.walker_seconds(start.max(outlook.start), last_walked, 0.0)
         } else {
             (!outlook.is_unknown(down_to)).then_some(0.0)
         };
@@ -102,8 +103,12 @@ impl Rarity {
         for clues in (self.down_to..=self.start).rev() {
             // A starved replica stays in the average, as 0.
             chances[clues] = Chances::default();
-            if !population.is_starved() {
-                let level = population.descend(true, rng, stop)?;
+            if clues == fewest_clues(self.shape) {
+                // Every unique puzzle here is minimal, so the dearest level needs no walk.
+                chances[clues] = Chances { unique, minimal: unique };
+            } else if !population.is_starved() {
+                let level =
+                    population.descend(Outlook::of(self.shape).pace(clues), true, rng, stop)?;
                 chances[clues] = Chances { unique, minimal: unique * level.minimal_share };
                 unique *= level.spare_clues / clues as f64;
             }

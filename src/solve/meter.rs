@@ -13,7 +13,7 @@ const POLL_TIME: Duration = Duration::from_millis(1);
 /// Bounds the overrun when cheap steps turn dear.
 const MAX_POLL_STEPS: u64 = 1024;
 
-/// The limits on one run. The default is the solver's own step budget and no time limit.
+/// The limits on one run. With neither set, the solver's own step budget holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Budget {
     pub(crate) max_steps: Option<u64>,
@@ -27,12 +27,33 @@ impl Budget {
         Self { max_steps: Some(max_steps), ..self }
     }
 
-    /// Allows this much time, on top of the step limit. A run that it cuts off is not repeatable.
+    /// Allows this much time. A run that it cuts off is not repeatable.
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
     }
+
+    /// The step limit in force, where `default` is the solver's own.
+    pub(crate) fn steps_or(self, default: u64) -> u64 {
+        // Small enough for a TOML integer.
+        self.max_steps.unwrap_or(if self.timeout.is_some() { i64::MAX as u64 } else { default })
+    }
 }
+
+/// A search's cost after some of its steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    /// The steps taken.
+    pub steps: u64,
+    /// The cost of the state that it was in.
+    pub cost: u64,
+    /// The lowest cost so far.
+    pub best_cost: u64,
+}
+
+/// A trace takes a point each time that the steps have grown by this fraction's inverse.
+const TRACE_DENSITY: u64 = 32;
 
 /// Counts a search's steps, says when it must end, and remembers its lowest cost.
 pub struct Meter<'a> {
@@ -46,6 +67,11 @@ pub struct Meter<'a> {
     last_poll: Option<Instant>,
     halted: bool,
     best_cost: Option<u64>,
+    last_cost: u64,
+    /// The step from which a cost goes into the trace; never, unless one was asked for.
+    trace_due: u64,
+    trace: Vec<Checkpoint>,
+    note: Option<String>,
 }
 
 impl<'a> Meter<'a> {
@@ -62,6 +88,10 @@ impl<'a> Meter<'a> {
             last_poll: None,
             halted: false,
             best_cost: None,
+            last_cost: 0,
+            trace_due: u64::MAX,
+            trace: Vec::new(),
+            note: None,
         }
     }
 
@@ -81,22 +111,63 @@ impl<'a> Meter<'a> {
         true
     }
 
-    /// Reports the cost of a state that the search has reached; the lowest becomes `best_cost`.
+    /// Reports the cost of the search's present state. The lowest becomes `best_cost`, and a
+    /// [`trace`](super::trace) keeps some of them.
     #[inline]
     pub fn record_cost(&mut self, cost: u64) {
-        self.best_cost = Some(self.best_cost.map_or(cost, |best| best.min(cost)));
+        let best_cost = self.record_best(cost);
+        self.last_cost = cost;
+        if self.steps >= self.trace_due {
+            self.trace.push(Checkpoint { steps: self.steps, cost, best_cost });
+            self.trace_due = self.steps + 1 + self.steps / TRACE_DENSITY;
+        }
+    }
+
+    /// Reports a cost that the search has passed through, and returns the lowest so far.
+    #[inline]
+    pub(crate) fn record_best(&mut self, cost: u64) -> u64 {
+        *self.best_cost.insert(self.best_cost.map_or(cost, |best| best.min(cost)))
+    }
+
+    /// The steps that a search may take before a trace wants its cost again: at least 1.
+    pub(crate) fn steps_to_trace(&self) -> u64 {
+        self.trace_due.saturating_sub(self.steps).max(1)
+    }
+
+    pub(super) fn start_trace(&mut self) {
+        self.trace_due = 0;
+    }
+
+    /// Sets what the outcome says of the search beside its numbers. It holds no comma or quote.
+    pub(crate) fn set_note(&mut self, note: String) {
+        self.note = Some(note);
+    }
+
+    /// The trace, ended at the last step, and the note.
+    pub(super) fn into_records(mut self) -> (Vec<Checkpoint>, Option<String>) {
+        if let Some(best_cost) = self.best_cost.filter(|_| !self.trace.is_empty()) {
+            self.trace.pop_if(|last| last.steps == self.steps);
+            self.trace.push(Checkpoint { steps: self.steps, cost: self.last_cost, best_cost });
+        }
+        (self.trace, self.note)
+    }
+
+    /// For long work between steps: whether the time is up or the caller wants it to end.
+    pub(crate) fn is_halted(&mut self) -> bool {
+        self.halted |=
+            self.deadline.is_some_and(|deadline| Instant::now() >= deadline) || (self.stop)();
+        if self.halted {
+            self.checkpoint = 0;
+        }
+        self.halted
     }
 
     #[cold]
     fn poll(&mut self) -> bool {
-        if self.is_spent() {
+        if self.is_spent() || self.is_halted() {
             return false;
         }
         let now = Instant::now();
-        self.halted = self.deadline.is_some_and(|deadline| now >= deadline) || (self.stop)();
-        if self.halted {
-            return false;
-        }
         if let Some(last) = self.last_poll.replace(now) {
             self.poll_steps = if now - last < POLL_TIME {
                 (self.poll_steps * 2).min(MAX_POLL_STEPS)

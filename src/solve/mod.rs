@@ -14,24 +14,36 @@
 //! ```
 
 mod backtrack;
+mod cover;
 pub mod exact;
 mod meter;
 mod outcome;
+mod propagation;
 mod restarts;
+pub(crate) mod sat;
 mod stochastic;
+mod weighted;
 
 pub(crate) use backtrack::first_solution;
-pub use meter::{Budget, Meter};
+pub use meter::{Budget, Checkpoint, Meter};
 pub(crate) use meter::{NEVER, Stop};
 pub(crate) use outcome::run_until;
-pub use outcome::{Outcome, Status, run};
+pub use outcome::{Outcome, Status, run, trace};
 
 use crate::setting::{self, Entry};
 use crate::{Grid, Result, Rng, Shape};
 
 /// Every built-in solver.
-pub(crate) const SOLVERS: &[Entry<dyn Solver>] =
-    &[exact::ENTRY, backtrack::ENTRY, stochastic::anneal::ENTRY, stochastic::genetic::ENTRY];
+pub(crate) const SOLVERS: &[Entry<dyn Solver>] = &[
+    exact::ENTRY,
+    backtrack::ENTRY,
+    sat::ENTRY,
+    stochastic::anneal::ENTRY,
+    stochastic::tempering::ENTRY,
+    stochastic::genetic::ENTRY,
+    stochastic::memetic::ENTRY,
+    weighted::ENTRY,
+];
 
 /// The built-in solver with this name and these parameters, such as `anneal:restarts=luby`.
 ///
@@ -57,7 +69,7 @@ pub trait Solver: Send + Sync {
         "steps"
     }
 
-    /// The budget where the caller sets none.
+    /// The budget where the caller limits neither steps nor time.
     fn default_max_steps(&self, _shape: Shape) -> u64 {
         10_000_000
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Budget, Meter, NEVER, Solver, Stop, Verdict};
+use super::{Budget, Checkpoint, Meter, NEVER, Solver, Stop, Verdict};
 use crate::{Clash, Error, Grid, Result, Rng};
 
 /// How a run ended. `Display` gives the word in the `status` column.
@@ -50,6 +50,10 @@ pub struct Outcome {
     pub best_cost: Option<u64>,
     /// The time that the search took, without the checks.
     pub elapsed: Duration,
+    /// What else the solver has to say, for people: `tempering` gives its ladder and swap rates.
+    pub note: Option<String>,
+    /// The cost against steps, from [`trace`]; otherwise empty.
+    pub trace: Vec<Checkpoint>,
 }
 
 /// Runs `solver` on `puzzle`. The same seed gives the same outcome, unless a time limit ends it.
@@ -60,6 +64,15 @@ pub fn run(solver: &dyn Solver, puzzle: &Grid, budget: Budget, seed: u64) -> Res
     run_until(solver, puzzle, budget, seed, NEVER)
 }
 
+/// [`run`], which also keeps the cost at steps that are about 3% apart, and at the last.
+/// The search itself is the same. A solver that has no cost leaves the trace empty.
+///
+/// # Errors
+/// As for [`run`].
+pub fn trace(solver: &dyn Solver, puzzle: &Grid, budget: Budget, seed: u64) -> Result<Outcome> {
+    watch(solver, puzzle, budget, seed, NEVER, true)
+}
+
 /// [`run`], with an error instead of an outcome if `stop` cut the search short.
 pub(crate) fn run_until(
     solver: &dyn Solver,
@@ -68,10 +81,24 @@ pub(crate) fn run_until(
     seed: u64,
     stop: Stop<'_>,
 ) -> Result<Outcome> {
+    watch(solver, puzzle, budget, seed, stop, false)
+}
+
+fn watch(
+    solver: &dyn Solver,
+    puzzle: &Grid,
+    budget: Budget,
+    seed: u64,
+    stop: Stop<'_>,
+    is_traced: bool,
+) -> Result<Outcome> {
     let clash = puzzle.clash();
-    let max_steps = budget.max_steps.unwrap_or_else(|| solver.default_max_steps(puzzle.shape()));
+    let max_steps = budget.steps_or(solver.default_max_steps(puzzle.shape()));
     let mut rng = Rng::new(seed);
     let mut meter = Meter::new(max_steps, budget.timeout, stop);
+    if is_traced {
+        meter.start_trace();
+    }
     let start = Instant::now();
     let verdict = match clash {
         Some(_) => Verdict::Unsolvable,
@@ -93,5 +120,6 @@ pub(crate) fn run_until(
         Verdict::Stuck(_) => (Status::Stuck, None),
     };
     let (steps, best_cost) = (meter.steps(), meter.best_cost());
-    Ok(Outcome { status, solution, clash, steps, best_cost, elapsed })
+    let (trace, note) = meter.into_records();
+    Ok(Outcome { status, solution, clash, steps, best_cost, elapsed, note, trace })
 }

@@ -11,6 +11,10 @@ pub(super) const CUTOFF: Parameter = Parameter {
     about: "steps in the first attempt (restarts=fixed, luby or geometric)",
 };
 
+/// The parameter that names a [`Policy`], where there is none by default.
+pub(super) const POLICY: Parameter =
+    Parameter { name: "restarts", default: "none", about: "none, fixed, luby or geometric" };
+
 /// How the length of attempts grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Policy {
@@ -46,6 +50,11 @@ impl Restarts {
             _ => setting.number(CUTOFF.name, 1..=u64::MAX)?,
         };
         Ok(Self { policy, cutoff })
+    }
+
+    /// Reads [`POLICY`] and [`CUTOFF`].
+    pub(super) fn read_policy(setting: &Setting<'_>) -> Result<Self> {
+        Self::read(setting.choice(POLICY.name, &Policy::NAMES)?, setting)
     }
 
     /// The steps that attempt `index` may take, counted from 0.

@@ -111,7 +111,9 @@ impl Checkup {
         let mut text = "observable,mean,standard_error,acceptance,autocorrelation_time,effective_sample_size,r_hat,burn_in,thin,chains,steps\n".to_owned();
         for (index, (name, finding)) in self.observables().enumerate() {
             let cells = match finding {
-                None => format!("{},,{acceptance:.4},,,", self.traces[0].series[index][self.early]),
+                None => {
+                    format!("{},,{acceptance:.3e},,,", self.traces[0].series[index][self.early])
+                }
                 Some(Diagnosis {
                     mean,
                     standard_error,
@@ -121,7 +123,7 @@ impl Checkup {
                 }) => {
                     let time = autocorrelation_time * self.stride as f64;
                     format!(
-                        "{mean:.4},{standard_error:.4},{acceptance:.4},{time:.1},{bulk_size:.1},{r_hat:.4}"
+                        "{mean:.4},{standard_error:.3e},{acceptance:.3e},{time:.1},{bulk_size:.1},{r_hat:.4}"
                     )
                 }
             };
@@ -153,10 +155,12 @@ impl Checkup {
         }
         if verdicts.is_empty() {
             verdicts.push(
-                "the chains agree on every observable, which is evidence of mixing and not proof"
+                "the chains agree on every observable that varied, which is evidence of mixing and not proof"
                     .to_owned(),
             );
         }
+        let constant = self.observables().filter(|(_, finding)| finding.is_none());
+        verdicts.extend(constant.map(|(name, _)| format!("{name}: it never varied")));
         if !relies_on_mixing {
             verdicts.push("splitting does not need one walker to mix: its errors come from independent populations".to_owned());
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::Progress;
+use super::{Clues, Progress};
 use crate::chart::{Axis, Chart, Point, Series};
 use crate::rng::derive_seed;
 use crate::sample::rarity::{Chances, Rarity, ln_choose};
@@ -18,10 +18,10 @@ pub(crate) const CENSUS_FILES: [&str; 5] =
 
 const HEADER: &str = "clues,log10_p_unique,standard_error,log10_p_low,log10_p_high,minimal_share,minimal_share_error,\
     log10_unique_per_grid,log10_minimal_per_grid,minimal_standard_error,log10_minimal_low,log10_minimal_high,\
-    log10_unique_puzzles,log10_minimal_puzzles,method,replicas,starved";
+    log10_unique_puzzles,log10_minimal_puzzles,method,replicas,starved,effective_replicas,minimal_effective_replicas";
 
-/// An interval needs about this many replicas with something to show.
-const ENOUGH_REPLICAS: usize = 10;
+/// An interval needs about this many replicas of equal weight.
+const ENOUGH_REPLICAS: f64 = 8.0;
 
 /// One clue count's estimates, as chances for a planted puzzle.
 struct Level {
@@ -32,6 +32,8 @@ struct Level {
     share: (f64, f64),
     /// The replicas that found no unique puzzle.
     starved: usize,
+    /// The [`effective_count`] of the replicas, for unique and for minimal puzzles.
+    effective: [f64; 2],
     /// The base-10 logarithm of the number of sets of cells.
     log_masks: f64,
 }
@@ -42,6 +44,25 @@ pub(crate) struct Census {
     replicas: usize,
     seed: u64,
     levels: Vec<Level>,
+}
+
+/// A binomial share. Half a try each way keeps its error above 0 where all tries agreed.
+fn frequency(share: f64, tries: f64) -> Measured {
+    let padded = (share * tries + 0.5) / (tries + 1.0);
+    Measured {
+        estimate: stats::wilson(share, tries),
+        standard_error: (padded * (1.0 - padded) / tries).sqrt(),
+    }
+}
+
+/// How many equal values would share a total as evenly as these do: (Σx)² / Σx².
+fn effective_count(values: &[f64]) -> f64 {
+    let total: f64 = values.iter().sum();
+    if total == 0.0 {
+        0.0
+    } else {
+        values.iter().map(|value| (value / total).powi(2)).sum::<f64>().recip()
+    }
 }
 
 impl Census {
@@ -75,8 +96,8 @@ impl Census {
             // Frequencies are binomial, which gives an interval even where all replicas agree.
             if clues > rarity.start {
                 let tries = (replicas * rarity.tries()) as f64;
-                unique.estimate = stats::wilson(unique.estimate.value, tries);
-                minimal.estimate = stats::wilson(minimal.estimate.value, tries);
+                [unique, minimal] =
+                    [unique, minimal].map(|mean| frequency(mean.estimate.value, tries));
             }
             let starved = uniques.iter().filter(|&&chance| chance == 0.0).count();
             let log_masks = ln_choose(rarity.shape.cells(), clues) / std::f64::consts::LN_10;
@@ -86,6 +107,7 @@ impl Census {
                 minimal,
                 share: Measured::ratio(&minimals, &uniques),
                 starved,
+                effective: [&uniques, &minimals].map(|values| effective_count(values)),
                 log_masks,
             }
         };
@@ -103,7 +125,7 @@ impl Census {
         let log_grids =
             grid_count(self.rarity.shape).map_or(f64::NAN, |count| libm::log10(count as f64));
         let mut text = format!("{HEADER}\n");
-        for Level { clues, unique, minimal, share, starved, log_masks } in &self.levels {
+        for Level { clues, unique, minimal, share, starved, effective, log_masks } in &self.levels {
             let logs = |measured: &Measured| {
                 let estimate = measured.estimate;
                 let high = if estimate.high > 0.0 { estimate.high.min(1.0) } else { f64::NAN };
@@ -132,24 +154,38 @@ impl Census {
                 ],
             ];
             text += &format!(
-                "{clues},{},{},{method},{},{starved}\n",
+                "{clues},{},{},{method},{},{starved},{:.1},{:.1}\n",
                 cells.as_flattened().join(","),
                 cell(m + log_grids),
-                self.replicas
+                self.replicas,
+                effective[0],
+                effective[1]
             );
         }
         text
     }
 
-    /// What a reader must know before trusting the lowest rows.
+    /// What a reader must know before trusting the rows that splitting made.
     pub(crate) fn warning(&self) -> Option<String> {
-        let is_thin =
-            |level: &&Level| level.starved > 0 && self.replicas - level.starved < ENOUGH_REPLICAS;
-        self.levels.iter().find(is_thin).map(|level| {
+        let thin = |which: usize, what: &str| {
+            let is_thin = |level: &&Level| {
+                let effective = level.effective[which];
+                // No minimal puzzle seen is no estimate, and where they are many they follow `unique`.
+                level.clues <= self.rarity.start
+                    && effective < ENOUGH_REPLICAS
+                    && (which == 0 || effective > 0.0 && level.effective[0] >= ENOUGH_REPLICAS)
+            };
+            let counts =
+                Vec::from_iter(self.levels.iter().rev().filter(is_thin).map(|level| level.clues));
+            (!counts.is_empty())
+                .then(|| format!("{what} puzzles at {} clues", Clues::write(&counts)))
+        };
+        let thin = Vec::from_iter([thin(0, "unique"), thin(1, "minimal")].into_iter().flatten());
+        (!thin.is_empty()).then(|| {
             format!(
-                "from {} clues down, fewer than {ENOUGH_REPLICAS} replicas found a unique puzzle, so those \
-                 estimates are likely too low and their errors too small; raise --walkers",
-                level.clues
+                "the estimates of {} rest on fewer than {ENOUGH_REPLICAS} replicas' worth of finds, so they are \
+                 more often too low than too high and their errors are rough; raise --walkers or --replicas",
+                thin.join(" and of ")
             )
         })
     }
@@ -220,6 +256,17 @@ mod tests {
         for start in [None, Some(34)] {
             assert!(covering(9, "exact", 30, start, 0.010_155) >= 25);
         }
+    }
+
+    #[test]
+    fn one_replica_that_carries_the_mean_counts_as_about_one() {
+        assert_eq!([&[2.0; 4][..], &[0.0, 3.0], &[0.0; 2]].map(effective_count), [4.0, 1.0, 0.0]);
+        assert!(effective_count(&[1e-200, 1e-200, 1e-198]) < 1.1);
+    }
+
+    #[test]
+    fn a_frequency_of_one_still_has_an_error() {
+        assert!((frequency(1.0, 1e4).standard_error / 7.07e-5 - 1.0).abs() < 0.01);
     }
 
     #[test]

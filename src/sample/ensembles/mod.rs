@@ -7,7 +7,7 @@ mod solvable;
 mod unique;
 
 pub(super) use self::dug::{dig, dig_to};
-pub(super) use self::unique::{by_rejection as unique_by_rejection, check_fewest};
+pub(super) use self::unique::{by_rejection as unique_by_rejection, check_fewest, fewest_clues};
 use super::Subject;
 use super::method::{Method, Request};
 use crate::Result;

@@ -40,11 +40,16 @@ pub(super) const MINIMAL: Entry<dyn Ensemble> = Entry {
 /// The proved fewest clues that force one solution, by side.
 const FEWEST_CLUES: [(usize, usize); 4] = [(4, 4), (6, 8), (8, 14), (9, 17)];
 
-/// Refuses a clue count at which no puzzle has one solution.
-pub(in crate::sample) fn check_fewest(shape: Shape, clues: usize) -> Result<()> {
+/// No puzzle with fewer clues than this has one solution.
+pub(in crate::sample) fn fewest_clues(shape: Shape) -> usize {
     // With two digits absent, swapping them gives a second solution.
     let proved = FEWEST_CLUES.iter().find(|(side, _)| *side == shape.side());
-    let fewest = proved.map_or(shape.side() - 1, |(_, fewest)| *fewest);
+    proved.map_or(shape.side() - 1, |(_, fewest)| *fewest)
+}
+
+/// Refuses a clue count at which no puzzle has one solution.
+pub(in crate::sample) fn check_fewest(shape: Shape, clues: usize) -> Result<()> {
+    let fewest = fewest_clues(shape);
     if clues >= fewest {
         return Ok(());
     }

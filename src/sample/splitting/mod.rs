@@ -141,7 +141,7 @@ impl Descent {
             let (mut population, mut clues) =
                 (Population::new(&founders, self.walkers, rng), self.start);
             while clues > self.clues && !population.is_starved() {
-                population.descend(false, rng, stop)?;
+                population.descend(Outlook::of(self.shape).pace(clues), false, rng, stop)?;
                 clues -= 1;
             }
             if !population.is_starved() {
@@ -159,10 +159,11 @@ impl Descent {
         stop: Stop<'_>,
     ) -> Result<Vec<Walker>> {
         let (mut population, mut found) = (self.arrive(grids, rng, stop)?, Vec::new());
-        (1..FINAL_ROUNDS).try_for_each(|_| population.roam(rng, stop))?;
+        let pace = Outlook::of(self.shape).pace(self.clues);
+        (1..FINAL_ROUNDS).try_for_each(|_| population.roam(pace, rng, stop))?;
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
         while found.len() < self.walkers / 2 {
-            population.roam(rng, stop)?;
+            population.roam(pace, rng, stop)?;
             for walker in population.walkers() {
                 if !only_minimal || walker.is_minimal(stop)? {
                     found.push(walker.clone());

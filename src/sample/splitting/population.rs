@@ -4,7 +4,8 @@
 //! uniform (puzzle, spare clue) pair at k gives a uniform puzzle at k − 1, and
 //! P(unique | k − 1) / P(unique | k) is the mean share of spare clues. Each level moves every
 //! walker, takes its pairs from all the states visited, and resamples them. The product of the
-//! shares is an unbiased estimate for any number of walkers, however slowly they mix.
+//! shares is an unbiased estimate for any number of walkers, however slowly they mix. That needs
+//! each level's pace to be fixed before the run, and not taken from the walkers themselves.
 
 use super::walker::Walker;
 use crate::solve::Stop;
@@ -28,7 +29,7 @@ pub(in crate::sample) struct Pace {
 }
 
 impl Pace {
-    /// From the mean spare clues of the level above: using only the past keeps estimates unbiased.
+    /// From a forecast of the mean spare clues of the level above.
     ///
     /// A low cap gives the most moves for the time. But as spare clues grow rare it leaves walkers
     /// on small islands, and new spare clues take longer to find, so both figures rise.
@@ -44,7 +45,6 @@ impl Pace {
 pub(in crate::sample) struct Population {
     walkers: Vec<Walker>,
     size: usize,
-    pace: Pace,
 }
 
 /// `count` of `0..total`, each with the same expected number of copies and little chance in it.
@@ -60,7 +60,7 @@ impl Population {
         if !founders.is_empty() {
             walkers.extend(spread(founders.len(), size, rng).map(|pick| founders[pick].clone()));
         }
-        Self { walkers, size, pace: Pace::below(f64::INFINITY) }
+        Self { walkers, size }
     }
 
     /// Whether a level above found no spare clue.
@@ -73,10 +73,10 @@ impl Population {
     }
 
     /// Sweeps every walker for this level's time.
-    pub(super) fn roam(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
+    pub(super) fn roam(&mut self, pace: Pace, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
         for walker in &mut self.walkers {
-            (0..self.pace.sweeps)
-                .try_for_each(|_| walker.sweep(self.pace.cap, false, rng, stop).map(drop))?;
+            (0..pace.sweeps)
+                .try_for_each(|_| walker.sweep(pace.cap, false, rng, stop).map(drop))?;
         }
         Ok(())
     }
@@ -87,15 +87,16 @@ impl Population {
     /// too rare to count once a sweep.
     pub(in crate::sample) fn descend(
         &mut self,
+        pace: Pace,
         seeks_minimal: bool,
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<Level> {
-        let is_watched = seeks_minimal && self.pace.is_crowded;
+        let is_watched = seeks_minimal && pace.is_crowded;
         let (mut minimal, mut parents, mut pairs) = (0.0, Vec::new(), Vec::new());
         for walker in &mut self.walkers {
-            for _ in 0..self.pace.sweeps {
-                let watched = walker.sweep(self.pace.cap, is_watched, rng, stop)?;
+            for _ in 0..pace.sweeps {
+                let watched = walker.sweep(pace.cap, is_watched, rng, stop)?;
                 let spare = walker.spare_cells(stop)?;
                 minimal += if is_watched { watched } else { f64::from(spare.is_empty()) };
                 if !spare.is_empty() {
@@ -104,14 +105,13 @@ impl Population {
                 }
             }
         }
-        let states = (self.walkers.len() * self.pace.sweeps) as f64;
+        let states = (self.walkers.len() * pace.sweeps) as f64;
         self.walkers.clear();
         if !pairs.is_empty() {
             let chosen = spread(pairs.len(), self.size, rng).map(|pick| pairs[pick]);
             self.walkers.extend(chosen.map(|(parent, cell)| parents[parent].without(cell)));
         }
         let spare_clues = pairs.len() as f64 / states;
-        self.pace = Pace::below(spare_clues);
         Ok(Level { spare_clues, minimal_share: minimal / states })
     }
 }

@@ -59,7 +59,7 @@ pub(crate) struct Tally {
 /// [`count`] within a budget. The default budget starts afresh at each solution.
 pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop<'_>) -> Tally {
     let default = Exact.default_max_steps(puzzle.shape());
-    let mut meter = Meter::new(budget.max_steps.unwrap_or(default), budget.timeout, stop);
+    let mut meter = Meter::new(budget.steps_or(default), budget.timeout, stop);
     tally(
         Query::new(puzzle),
         limit,

@@ -3,7 +3,8 @@
 use super::landscape::{Landscape, Metropolis};
 use super::schedule::{Schedule, Thermostat, natural_temperature};
 use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
-use crate::solve::restarts::{self, Policy, Restarts};
+use crate::solve::propagation::{self, Propagation};
+use crate::solve::restarts::{self, Restarts};
 use crate::solve::{Meter, Solver, Verdict};
 use crate::{Grid, Result, Rng, Shape};
 
@@ -38,8 +39,9 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
             default: "20",
             about: "epochs with no change in cost before a reheat (reheat)",
         },
-        Parameter { name: "restarts", default: "none", about: "none, fixed, luby or geometric" },
+        restarts::POLICY,
         restarts::CUTOFF,
+        propagation::parameter("none"),
     ],
     build: |setting| Ok(Box::new(Anneal::read(setting)?)),
 };
@@ -51,14 +53,22 @@ struct Anneal {
     name: String,
     schedule: Schedule,
     restarts: Restarts,
+    propagation: Propagation,
     in_force: InForce,
 }
 
 impl Anneal {
     fn read(setting: &Setting<'_>) -> Result<Self> {
         let schedule = Schedule::read(setting)?;
-        let restarts = Restarts::read(setting.choice("restarts", &Policy::NAMES)?, setting)?;
-        Ok(Self { name: setting.label(), schedule, restarts, in_force: setting.in_force() })
+        let (restarts, propagation) =
+            (Restarts::read_policy(setting)?, Propagation::read(setting)?);
+        Ok(Self {
+            name: setting.label(),
+            schedule,
+            restarts,
+            propagation,
+            in_force: setting.in_force(),
+        })
     }
 
     /// Follows the schedule until the state is a solution or the meter ends.
@@ -72,14 +82,14 @@ impl Anneal {
         let Schedule { temperature, cooling } = self.schedule;
         let Some(cooling) = cooling else {
             let temperature = temperature.unwrap_or_else(|| natural_temperature(puzzle.shape()));
-            state.walk(&Metropolis::at(temperature), u64::MAX, meter, rng);
+            state.traced_walk(&Metropolis::at(temperature), u64::MAX, meter, rng);
             return;
         };
         let blanks = (puzzle.shape().cells() - puzzle.clues()) as u64;
         let epoch = cooling.epoch.unwrap_or(blanks * blanks);
         let start = temperature.unwrap_or_else(|| cost_spread(state, meter, rng));
         let mut thermostat = Thermostat::new(cooling, start);
-        while state.walk(&Metropolis::at(thermostat.temperature()), epoch, meter, rng) {
+        while state.traced_walk(&Metropolis::at(thermostat.temperature()), epoch, meter, rng) {
             thermostat.advance(state.cost());
         }
     }
@@ -90,7 +100,7 @@ fn cost_spread(state: &mut Landscape<'_>, meter: &mut Meter<'_>, rng: &mut Rng) 
     let accept_all = Metropolis::at(f64::INFINITY);
     let (mut sum, mut squares) = (0, 0);
     for _ in 0..SPREAD_PROPOSALS {
-        state.walk(&accept_all, 1, meter, rng);
+        state.traced_walk(&accept_all, 1, meter, rng);
         sum += u64::from(state.cost());
         squares += u64::from(state.cost()).pow(2);
     }
@@ -108,7 +118,7 @@ impl Solver for Anneal {
     }
 
     fn default_max_steps(&self, _: Shape) -> u64 {
-        100_000_000
+        super::DEFAULT_PROPOSALS
     }
 
     fn settings(&self, shape: Shape) -> String {
@@ -117,18 +127,15 @@ impl Solver for Anneal {
     }
 
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
-        let mut state = Landscape::new(puzzle);
-        self.restarts.run(meter, |meter| {
-            state.randomise(meter, rng);
-            if !state.is_rigid() {
-                self.follow(puzzle, &mut state, meter, rng);
-            }
-            match state.cost() {
-                0 => Verdict::Solved(state.to_grid()),
-                // The one way to fill the boxes fails, which is a proof.
-                _ if state.is_rigid() => Verdict::Unsolvable,
-                _ => Verdict::Exhausted,
-            }
+        self.propagation.before(puzzle, meter, |narrowed, meter| {
+            let mut state = Landscape::new(&narrowed.puzzle);
+            self.restarts.run(meter, |meter| {
+                state.randomise(meter, rng);
+                if !state.is_rigid() {
+                    self.follow(&narrowed.puzzle, &mut state, meter, rng);
+                }
+                state.verdict()
+            })
         })
     }
 }

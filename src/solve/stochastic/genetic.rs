@@ -4,6 +4,7 @@ use super::breeding::{Crossover, Member, Selection};
 use super::genome::{Layout, Swap};
 use super::{OpenBox, chance, pick};
 use crate::setting::{Entry, InForce, Parameter, Setting};
+use crate::solve::propagation::{self, Propagation};
 use crate::solve::restarts::{self, Policy, Restarts};
 use crate::solve::{Meter, Solver, Verdict};
 use crate::{Grid, Result, Rng, Shape};
@@ -35,6 +36,7 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
             about: "generations with no new best before a restart (restarts=stale)",
         },
         restarts::CUTOFF,
+        propagation::parameter("none"),
     ],
     build: |setting| Ok(Box::new(Genetic::read(setting)?)),
 };
@@ -50,6 +52,7 @@ struct Genetic {
     swaps: u32,
     patience: u64,
     restarts: Restarts,
+    propagation: Propagation,
     in_force: InForce,
 }
 
@@ -71,7 +74,22 @@ impl Genetic {
             patience: policy
                 .map_or_else(|| setting.number("patience", 1..=u64::MAX), |_| Ok(u64::MAX))?,
             restarts: Restarts::read(policy.unwrap_or(Policy::None), setting)?,
+            propagation: Propagation::read(setting)?,
             in_force: setting.in_force(),
+        })
+    }
+
+    fn breed(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
+        let shape = puzzle.shape();
+        let (clues, boxes) = (Layout::new(shape).clues(puzzle), OpenBox::all(puzzle));
+        let members = vec![Member::default(); self.population];
+        let parents = Generation { members, genomes: vec![0; self.population * clues.len()] };
+        let (swaps, children) = (Swap::all(&boxes), parents.clone());
+        let mut pool = Pool { clues, boxes, swaps, wheel: Vec::new(), parents, children };
+        self.restarts.run(meter, |meter| match shape {
+            // With the shape a constant, the compiler unrolls every loop over boxes.
+            Shape::NINE => self.evolve(Shape::NINE, &mut pool, meter, rng),
+            _ => self.evolve(shape, &mut pool, meter, rng),
         })
     }
 
@@ -128,6 +146,13 @@ impl Genetic {
                 }
             }
             parents.bequeath(children, newborn, words);
+            if meter.steps_to_trace() == 1 {
+                children
+                    .members
+                    .iter()
+                    .min()
+                    .inspect(|fittest| meter.record_cost(fittest.cost().into()));
+            }
             std::mem::swap(parents, children);
             self.selection.prepare(&mut parents.members, wheel);
             founding = false;
@@ -193,16 +218,7 @@ impl Solver for Genetic {
     }
 
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
-        let shape = puzzle.shape();
-        let (clues, boxes) = (Layout::new(shape).clues(puzzle), OpenBox::all(puzzle));
-        let members = vec![Member::default(); self.population];
-        let parents = Generation { members, genomes: vec![0; self.population * clues.len()] };
-        let (swaps, children) = (Swap::all(&boxes), parents.clone());
-        let mut pool = Pool { clues, boxes, swaps, wheel: Vec::new(), parents, children };
-        self.restarts.run(meter, |meter| match shape {
-            // With the shape a constant, the compiler unrolls every loop over boxes.
-            Shape::NINE => self.evolve(Shape::NINE, &mut pool, meter, rng),
-            _ => self.evolve(shape, &mut pool, meter, rng),
-        })
+        self.propagation
+            .before(puzzle, meter, |narrowed, meter| self.breed(&narrowed.puzzle, meter, rng))
     }
 }

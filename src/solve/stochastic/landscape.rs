@@ -1,8 +1,10 @@
 //! A state under Metropolis swaps, with the count tables that price a swap in O(1).
 
+use std::rc::Rc;
+
 use super::{Free, OpenBox, chance, pairs, pick};
 use crate::board::MAX_SIDE;
-use crate::solve::Meter;
+use crate::solve::{Meter, Verdict};
 use crate::{Grid, Rng};
 
 const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
@@ -42,6 +44,7 @@ impl Metropolis {
 }
 
 /// The tables are sized so that no index in the hot loop needs a bounds check.
+#[derive(Clone)]
 struct Tables {
     /// By cell, counted from 0.
     digits: [u8; MAX_CELLS],
@@ -49,10 +52,12 @@ struct Tables {
     counts: [[u8; MAX_SIDE]; 256],
 }
 
+#[derive(Clone)]
 pub(super) struct Landscape<'a> {
     puzzle: &'a Grid,
     boxes: Vec<OpenBox>,
-    swaps: Vec<Swap>,
+    /// Shared between copies: a large board has megabytes of them.
+    swaps: Rc<[Swap]>,
     tables: Box<Tables>,
     cost: u32,
 }
@@ -72,11 +77,26 @@ impl<'a> Landscape<'a> {
 
     /// Moves to a uniformly random state.
     pub(super) fn randomise(&mut self, meter: &mut Meter<'_>, rng: &mut Rng) {
+        for open in &mut self.boxes {
+            open.fill(rng).for_each(|(free, digit)| self.tables.digits[free.cell] = digit);
+        }
+        self.recount();
+        meter.record_cost(self.cost.into());
+    }
+
+    /// Moves to the state that takes the set of boxes `his` from `father` and the rest from `mother`.
+    /// Both are what [`Self::digits`] gave.
+    pub(super) fn cross(&mut self, [mother, father]: [&[u8]; 2], his: u64) {
+        for (index, open) in self.boxes.iter().enumerate() {
+            let parent = if his >> index & 1 == 1 { father } else { mother };
+            open.cells.iter().for_each(|free| self.tables.digits[free.cell] = parent[free.cell]);
+        }
+        self.recount();
+    }
+
+    fn recount(&mut self) {
         let shape = self.puzzle.shape();
         let Tables { digits, counts } = &mut *self.tables;
-        for open in &mut self.boxes {
-            open.fill(rng).for_each(|(free, digit)| digits[free.cell] = digit);
-        }
         counts[..shape.side()].fill([0; MAX_SIDE]);
         counts[MAX_SIDE..][..shape.side()].fill([0; MAX_SIDE]);
         self.cost = 2 * shape.cells() as u32;
@@ -88,7 +108,6 @@ impl<'a> Landscape<'a> {
                 *count += 1;
             }
         }
-        meter.record_cost(self.cost.into());
     }
 
     pub(super) fn cost(&self) -> u32 {
@@ -100,9 +119,42 @@ impl<'a> Landscape<'a> {
         self.swaps.is_empty()
     }
 
-    pub(super) fn to_grid(&self) -> Grid {
-        let shape = self.puzzle.shape();
-        Grid::from_valid(shape, self.tables.digits[..shape.cells()].iter().map(|d| d + 1).collect())
+    /// By cell, counted from 0.
+    pub(super) fn digits(&self) -> &[u8] {
+        &self.tables.digits[..self.puzzle.shape().cells()]
+    }
+
+    fn to_grid(&self) -> Grid {
+        Grid::from_valid(self.puzzle.shape(), self.digits().iter().map(|digit| digit + 1).collect())
+    }
+
+    /// What a search that ends in this state has shown.
+    pub(super) fn verdict(&self) -> Verdict {
+        match self.cost {
+            0 => Verdict::Solved(self.to_grid()),
+            // The one way to fill the boxes fails, which is a proof.
+            _ if self.is_rigid() => Verdict::Unsolvable,
+            _ => Verdict::Exhausted,
+        }
+    }
+
+    /// [`Self::walk`], pausing wherever a trace wants the cost.
+    pub(super) fn traced_walk(
+        &mut self,
+        rule: &Metropolis,
+        mut proposals: u64,
+        meter: &mut Meter<'_>,
+        rng: &mut Rng,
+    ) -> bool {
+        loop {
+            let part = proposals.min(meter.steps_to_trace());
+            let goes_on = self.walk(rule, part, meter, rng);
+            meter.record_cost(self.cost.into());
+            proposals -= part;
+            if !goes_on || proposals == 0 {
+                return goes_on;
+            }
+        }
     }
 
     /// Proposes swaps. Returns false if a solution or the meter ended it before `proposals`.
@@ -116,11 +168,11 @@ impl<'a> Landscape<'a> {
         let Tables { digits, counts } = &mut *self.tables;
         let (mut cost, mut best, mut left) = (self.cost, self.cost, proposals);
         // A local copy stays in registers.
-        let mut stream = rng.clone();
+        let (mut stream, swaps) = (rng.clone(), &*self.swaps);
         while left > 0 && cost > 0 && meter.step() {
             left -= 1;
             let bits = stream.bits();
-            let swap = self.swaps[pick((bits >> 32) as u32, self.swaps.len())];
+            let swap = swaps[pick((bits >> 32) as u32, swaps.len())];
             let [first, second] = swap.cells.map(|cell| usize::from(cell) % MAX_CELLS);
             let [a, b] = [first, second].map(|cell| usize::from(digits[cell]) % MAX_SIDE);
             let lines = swap.lines.map(|pair| pair.map(usize::from));
@@ -145,7 +197,7 @@ impl<'a> Landscape<'a> {
         }
         *rng = stream;
         self.cost = cost;
-        meter.record_cost(best.into());
+        meter.record_best(best.into());
         left == 0 && cost > 0
     }
 }

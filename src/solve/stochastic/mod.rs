@@ -7,12 +7,19 @@ pub(super) mod anneal;
 mod breeding;
 pub(super) mod genetic;
 mod genome;
+mod ladder;
 mod landscape;
+pub(super) mod memetic;
 mod schedule;
+pub(super) mod tempering;
 
 use super::set_bits;
 use crate::board::Place;
+use crate::rng::pick;
 use crate::{Grid, Rng};
+
+/// The default budget of the solvers whose step is a proposal: a second or two.
+const DEFAULT_PROPOSALS: u64 = 100_000_000;
 
 /// A blank cell.
 #[derive(Clone, Copy)]
@@ -54,12 +61,6 @@ impl OpenBox {
 /// Every unordered pair of `items`.
 fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
     (0..items.len()).flat_map(move |i| items[..i].iter().map(move |&first| (first, items[i])))
-}
-
-/// An index below `len` from 32 random bits. Its bias, under `len / 2^32`, is nothing to a search.
-#[inline(always)]
-fn pick(bits: u32, len: usize) -> usize {
-    ((u64::from(bits) * len as u64) >> 32) as usize
 }
 
 /// The bound below which 32 random bits fall with this probability.

@@ -5,18 +5,17 @@
 
 mod activity;
 mod clauses;
-mod cover;
 mod learn;
 mod trail;
 
 use self::activity::Activity;
 use self::clauses::Clauses;
-use self::cover::Cover;
 use self::learn::Learner;
 use self::trail::{Literal, Reason, Trail};
 use super::{End, Found, Sightings, Visit};
 use crate::Grid;
 use crate::solve::Meter;
+use crate::solve::cover::{self, Cover};
 use crate::solve::restarts::luby;
 
 /// The unit of the Luby sequence of restarts, in conflicts.

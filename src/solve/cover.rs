@@ -61,6 +61,15 @@ impl Cover {
         Some(Self { candidates, starts, members })
     }
 
+    /// `puzzle`, which this was made from, with these candidates placed.
+    pub(super) fn fill(&self, puzzle: &Grid, placed: impl Iterator<Item = usize>) -> Grid {
+        let mut grid = puzzle.clone();
+        for Candidate { cell, digit, .. } in placed.map(|candidate| &self.candidates[candidate]) {
+            grid.cells_mut()[usize::from(*cell)] = *digit;
+        }
+        grid
+    }
+
     pub(super) fn constraints(&self) -> u32 {
         self.starts.len() as u32 - 1
     }

@@ -1,0 +1,29 @@
+//! `export`.
+
+use super::args::OnePuzzle;
+use super::{Halt, console};
+use crate::solve::sat;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Model {
+    /// Conjunctive normal form, for SAT solvers
+    Dimacs,
+}
+
+/// Write a puzzle as a model for another solver
+#[derive(clap::Args)]
+#[command(after_help = "Example: montedoku export puzzle.txt --to dimacs > puzzle.cnf")]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzle: OnePuzzle,
+    /// The form of the model
+    #[arg(long, value_name = "FORM")]
+    to: Model,
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    let puzzle = args.puzzle.read()?;
+    console::print(match args.to {
+        Model::Dimacs => sat::dimacs(&puzzle),
+    })
+}
