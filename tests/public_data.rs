@@ -13,6 +13,9 @@ fn text(name: &str) -> String {
 fn counts_agree_with_the_counted_list() {
     let counted = text("puzzles/counted.txt");
     let expected: Vec<&str> = counted.lines().map(|line| line.split(':').nth(1).unwrap()).collect();
+    let by_sat = records(&Desk::new().ok("solve - --solver sat", &counted).stdout);
+    let statuses = expected.iter().map(|&count| if count == "0" { "unsolvable" } else { "solved" });
+    assert!(by_sat.iter().map(|row| &row["status"]).eq(statuses));
     assert_eq!(Desk::new().ok("count -", &counted).stdout.lines().collect::<Vec<_>>(), expected);
 }
 
@@ -45,12 +48,33 @@ fn anneal_solves_the_first_hundred_hard_puzzles() {
 
 #[test]
 #[ignore = "needs MONTEDOKU_DATA"]
-fn exact_solves_every_large_instance() {
+fn exact_and_weighted_solve_every_large_instance() {
     let files: Vec<_> = std::fs::read_dir(data().join("large")).unwrap().collect();
     assert_eq!(files.len(), 40);
     for file in files {
         let puzzle = std::fs::read_to_string(file.unwrap().path()).unwrap();
-        assert_eq!(records(&Desk::new().ok("solve -", &puzzle).stdout)[0]["status"], "solved");
+        for line in ["solve -", "solve - --solver weighted --max-steps 20000000 --seed 1"] {
+            assert_eq!(records(&Desk::new().ok(line, &puzzle).stdout)[0]["status"], "solved");
+        }
+    }
+}
+
+/// The budgets are what a second, or three, give on a slow machine.
+#[test]
+#[ignore = "needs MONTEDOKU_DATA"]
+fn the_other_stochastic_solvers_solve_hard_puzzles() {
+    for (solver, every, max_steps) in
+        [("weighted", 1, "5e6"), ("tempering", 70, "1.5e8"), ("memetic", 70, "1.5e8")]
+    {
+        let puzzles: String =
+            text("puzzles/top1465.txt").split_inclusive('\n').step_by(every).collect();
+        let line = format!("solve - --solver {solver} --max-steps {max_steps} --seed 1");
+        let rows = records(&Desk::new().ok(&line, &puzzles).stdout);
+        assert_eq!(
+            rows.iter().filter(|row| row["status"] == "solved").count(),
+            1465usize.div_ceil(every),
+            "{solver}"
+        );
     }
 }
 

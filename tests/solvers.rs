@@ -13,7 +13,8 @@ use proptest::prelude::{
 };
 use proptest::test_runner::RngSeed;
 
-const SOLVERS: [&str; 4] = ["exact", "backtrack", "anneal", "genetic"];
+const SOLVERS: [&str; 8] =
+    ["exact", "backtrack", "sat", "anneal", "tempering", "genetic", "memetic", "weighted"];
 
 fn run(solver: &str, puzzle: &Grid, max_steps: u64, seed: u64) -> Outcome {
     solve::run(
@@ -75,7 +76,7 @@ proptest! {
     #[test]
     fn no_solver_says_anything_false(puzzle in puzzles(), seed: u64) {
         let expected = oracle::solutions(&puzzle);
-        for solver in SOLVERS {
+        for solver in SOLVERS.into_iter().chain(["weighted:propagate=none", "genetic:propagate=locked"]) {
             let outcome = run(solver, &puzzle, 50_000, seed);
             match outcome.status {
                 Status::Solved => prop_assert!(expected.contains(&outcome.solution.unwrap().cells().to_vec())),
@@ -113,6 +114,23 @@ fn exact_counts_the_known_number_of_6x6_grids() {
 fn exact_solves_large_boards() {
     for (side, clues) in [(25, 281), (36, 0), (49, 1700), (64, 0), (64, 3100)] {
         assert_eq!(run("exact", &planted(side, clues, 1)[0], 1_000_000, 0).status, Status::Solved);
+    }
+}
+
+/// Branching on cells alone takes millions of nodes over this puzzle's hidden contradiction.
+#[test]
+fn exact_has_no_heavy_tail_on_a_sparse_puzzle_with_no_solution() {
+    let text = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    let mut cells = text.parse::<Grid>().unwrap().cells().to_vec();
+    for turn in 0..8 {
+        let from = |cell: usize| {
+            if turn % 2 == 0 { cell % 9 * 9 + cell / 9 } else { cell / 9 * 9 + 8 - cell % 9 }
+        };
+        cells = (0..81).map(|cell| cells[from(cell)]).collect();
+        assert_eq!(
+            run("exact", &Grid::new(Shape::NINE, cells.clone()).unwrap(), 30_000, 0).status,
+            Status::Unsolvable
+        );
     }
 }
 
@@ -161,6 +179,19 @@ fn every_setting_solves_and_changes_the_search() {
         "genetic:mutation_rate=0.5:swaps=2",
         "genetic:patience=20",
         "genetic:restarts=luby:cutoff=500",
+        "genetic:propagate=singles",
+        "tempering",
+        "tempering:replicas=2:temperature=0.35:swap_rate=0.3:interval=50",
+        "tempering:restarts=luby:cutoff=300",
+        "memetic:walk=50",
+        "memetic:walk=50:elite=2:population=9",
+        "memetic:walk=50:crossover=uniform:crossover_rate=1",
+        "memetic:walk=50:selection=rank",
+        "memetic:walk=50:temperature=0:restarts=luby:cutoff=3000",
+        "weighted:propagate=none",
+        "weighted:propagate=none:belief=0",
+        "weighted:propagate=none:belief=0:tokens=10:adapt=off",
+        "weighted:propagate=none:belief=0:restarts=luby:cutoff=50",
     ] {
         let outcomes: Vec<Outcome> =
             puzzles.iter().map(|puzzle| run(solver, puzzle, 20_000_000, 1)).collect();
@@ -173,7 +204,7 @@ fn every_setting_solves_and_changes_the_search() {
 
 #[test]
 fn a_budget_in_steps_or_time_ends_every_solver() {
-    let puzzle = &planted(36, 640, 1)[0];
+    let puzzle = &planted(49, 1320, 1)[0];
     for solver in SOLVERS {
         let outcome = run(solver, puzzle, 50, 0);
         assert_eq!((outcome.status, outcome.steps), (Status::Exhausted, 50), "{solver}");

@@ -16,7 +16,7 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
             proposed swap of two blanks in a box.",
     parameters: &[
         Parameter { name: "population", default: "6", about: "individuals in a generation" },
-        Parameter { name: "elite", default: "1", about: "the fittest, kept unchanged" },
+        Parameter { name: "elite", default: "0", about: "the fittest, kept unchanged" },
         Parameter {
             name: "selection",
             default: "tournament",
@@ -33,7 +33,7 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
         Parameter {
             name: "walk",
             default: AUTO,
-            about: "proposals for each child, by default cells squared",
+            about: "proposals for each child, by default 16 a cell times the generation's number",
         },
         restarts::POLICY,
         restarts::CUTOFF,
@@ -92,8 +92,9 @@ impl Memetic {
         self.temperature.unwrap_or_else(|| natural_temperature(shape))
     }
 
-    fn walk(&self, shape: Shape) -> u64 {
-        self.walk.unwrap_or((shape.cells() as u64).pow(2))
+    /// Short walks suit easy puzzles and long ones hard puzzles, so by default they grow.
+    fn walk(&self, shape: Shape, generation: u64) -> u64 {
+        self.walk.unwrap_or(16 * shape.cells() as u64 * generation)
     }
 
     /// Evolves one population until a child is a solution or the meter ends.
@@ -106,7 +107,7 @@ impl Memetic {
     ) -> Verdict {
         let rule = Metropolis::at(self.temperature(shape));
         let (mut parents, mut wheel) = (Generation::default(), Vec::new());
-        loop {
+        for generation in 1.. {
             let (mut children, elite) =
                 (Generation::default(), self.elite.min(parents.members.len()));
             for _ in elite..self.population {
@@ -119,7 +120,9 @@ impl Memetic {
                     let his = self.crossover.boxes(shape, rng) * u64::from(crosses);
                     child.cross(pair.map(|parent| &*parents.digits[parent.slot()]), his);
                 }
-                if child.is_rigid() || !child.traced_walk(&rule, self.walk(shape), meter, rng) {
+                if child.is_rigid()
+                    || !child.traced_walk(&rule, self.walk(shape, generation), meter, rng)
+                {
                     return child.verdict();
                 }
                 children.add(child.cost(), child.digits());
@@ -132,6 +135,7 @@ impl Memetic {
             parents = children;
             self.selection.prepare(&mut parents.members, &mut wheel);
         }
+        Verdict::Exhausted
     }
 }
 
@@ -149,10 +153,7 @@ impl Solver for Memetic {
     }
 
     fn settings(&self, shape: Shape) -> String {
-        self.in_force.describe(&[
-            ("temperature", self.temperature(shape).to_string()),
-            ("walk", self.walk(shape).to_string()),
-        ])
+        self.in_force.describe(&[("temperature", self.temperature(shape).to_string())])
     }
 
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {

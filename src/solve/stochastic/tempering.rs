@@ -23,7 +23,7 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
         },
         Parameter {
             name: "swap_rate",
-            default: "0.6",
+            default: "0.7",
             about: "the chance of a swap that each gap is tuned to",
         },
         Parameter {

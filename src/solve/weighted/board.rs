@@ -206,6 +206,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::Rng;
     use crate::testing::{any_planted, seeded};
 
     fn total_worth(board: &Board<'_>) -> i32 {
