@@ -23,6 +23,7 @@
 mod board;
 pub mod chart;
 pub mod cli;
+mod cpu;
 mod error;
 mod files;
 pub mod format;

@@ -3,17 +3,15 @@
 //! Each program gets the puzzle as a file in its own form, so CaDiCaL does not pay for the encoding.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use montedoku::sample::Source;
 use montedoku::{Grid, Shape};
 
+use crate::Args;
+use crate::process::{MONTEDOKU, Process};
 use crate::timing::Spread;
-use crate::{AS_TOOL, Args};
 
 /// Seconds for each run.
 const LIMIT: f64 = 5.0;
@@ -43,14 +41,6 @@ struct Files<'a> {
     formula: &'a Path,
 }
 
-/// What a program prints, and the seconds that it took.
-fn timed(program: impl AsRef<OsStr>, args: &[&dyn AsRef<OsStr>]) -> Result<(String, f64)> {
-    let (mut command, start) = (Command::new(&program), Instant::now());
-    let output = command.args(args).stdin(Stdio::null()).output();
-    let output = output.with_context(|| format!("cannot run {}", program.as_ref().display()))?;
-    Ok((String::from_utf8(output.stdout)?, start.elapsed().as_secs_f64()))
-}
-
 fn numbers(line: &str) -> Vec<usize> {
     line.split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }
@@ -65,24 +55,13 @@ impl Program<'_> {
     }
 
     /// The seconds to a checked solution; infinite if there was none within the limit.
-    fn seconds(self, Files { puzzle, rows, formula }: &Files<'_>, seed: &String) -> Result<f64> {
+    fn seconds(self, Files { puzzle, rows, formula }: &Files<'_>, seed: &str) -> Result<f64> {
         let (shape, limit) = (puzzle.shape(), LIMIT.to_string());
         let (cells, seconds): (Vec<u8>, f64) = match self {
             Self::Weighted => {
-                let (text, seconds) = timed(
-                    std::env::current_exe()?,
-                    &[
-                        &AS_TOOL,
-                        &"solve",
-                        rows,
-                        &"--solver=weighted",
-                        &"--threads=1",
-                        &"--timeout",
-                        &limit,
-                        &"--seed",
-                        seed,
-                    ],
-                )?;
+                let words =
+                    format!("solve --solver weighted --threads 1 --timeout {LIMIT} --seed {seed}");
+                let (text, seconds) = Process::own(MONTEDOKU, &words)?.arg(rows).run()?;
                 let solution =
                     text.lines().nth(1).and_then(|row| row.split(',').nth(4)).context("no row")?;
                 (
@@ -91,12 +70,13 @@ impl Program<'_> {
                 )
             }
             Self::AllDiff(path) => {
-                let (text, seconds) = timed(path, &[rows, seed, &limit, &"1"])?;
+                let (text, seconds) =
+                    Process::new(path, "").arg(rows).arg(seed).arg(limit).arg("1").run()?;
                 let grid = text.lines().map(numbers).filter(|row| row.len() == shape.side());
                 (grid.flatten().map(|digit| digit as u8).collect(), seconds)
             }
             Self::Cadical(path) => {
-                let (text, seconds) = timed(path, &[&"-q", &"-t", &limit, formula])?;
+                let (text, seconds) = Process::new(path, "-q -t").arg(limit).arg(formula).run()?;
                 let model: HashSet<usize> =
                     text.lines().filter(|line| line.starts_with("v ")).flat_map(numbers).collect();
                 let mut cells = puzzle.cells().to_vec();
@@ -152,10 +132,7 @@ pub fn report(args: &Args) -> Result<()> {
             .draw(count, args.seed)?;
         for (index, puzzle) in puzzles.iter().enumerate() {
             std::fs::write(rows, as_rows(puzzle))?;
-            std::fs::write(
-                formula,
-                timed(std::env::current_exe()?, &[&AS_TOOL, &"export", rows, &"--to=dimacs"])?.0,
-            )?;
+            Process::own(MONTEDOKU, "export --to dimacs")?.arg(rows).time(formula)?;
             // They take turns going first, so drift favours none.
             for turn in (index..index + programs.len()).map(|turn| turn % programs.len()) {
                 times[turn].push(

@@ -1,7 +1,9 @@
-//! Times montedoku beside its peers, and prints Markdown tables.
+//! Times montedoku beside its peers, each as a whole process, and prints Markdown tables.
 
-mod counting;
 mod large;
+mod nine;
+mod peer;
+mod process;
 mod rates;
 mod timing;
 
@@ -9,18 +11,17 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
-/// With this first argument the benchmark is the `montedoku` command, to time it as a process.
-const AS_TOOL: &str = "montedoku";
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    Count,
-    Anneal,
+    Nine,
+    Rates,
     Threads,
     Large,
 }
 
 /// Time montedoku beside its peers. Run it while the machine is otherwise idle.
+///
+/// The `sudoku` crate is built in. Any other peer is left out unless its program is named.
 #[derive(Parser)]
 struct Args {
     /// The parts to run [default: all]
@@ -28,12 +29,21 @@ struct Args {
     /// A folder with puzzles/17clue.txt, top1465.txt and hardest1106.txt; without it they are left out
     #[arg(long, env = "MONTEDOKU_DATA")]
     data: Option<PathBuf>,
-    /// AllDiff-LS's Sudoku program; without it, it is left out
+    /// A program on tdoku's library that takes a file, and prints each line's count up to 2
+    #[arg(long, value_name = "PROGRAM")]
+    tdoku: Option<PathBuf>,
+    /// Schoku
+    #[arg(long, value_name = "PROGRAM")]
+    schoku: Option<PathBuf>,
+    /// AllDiff-LS's Sudoku program
     #[arg(long, value_name = "PROGRAM")]
     alldiff: Option<PathBuf>,
-    /// CaDiCaL; without it, it is left out
+    /// CaDiCaL
     #[arg(long, value_name = "PROGRAM")]
     cadical: Option<PathBuf>,
+    /// Another build of montedoku, for the rates that have no peer
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
     /// Seed of the generated puzzles
     #[arg(long, default_value_t = 2026)]
     seed: u64,
@@ -42,24 +52,33 @@ struct Args {
     quick: bool,
 }
 
+impl Args {
+    fn rounds(&self) -> usize {
+        if self.quick { 1 } else { 5 }
+    }
+
+    fn scaled(&self, count: usize) -> usize {
+        if self.quick { count.div_ceil(20) } else { count }
+    }
+}
+
 fn main() -> anyhow::Result<()> {
-    if std::env::args_os().nth(1).is_some_and(|first| first == AS_TOOL) {
-        std::process::exit(montedoku::cli::main(std::env::args_os().skip(1)).into());
+    match std::env::args_os().nth(1).as_ref().and_then(|first| first.to_str()) {
+        Some(process::MONTEDOKU) => {
+            std::process::exit(montedoku::cli::main(std::env::args_os().skip(1)).into())
+        }
+        Some(process::CRATE) => return peer::main(&Vec::from_iter(std::env::args().skip(2))),
+        _ => {}
     }
     let args = Args::parse();
-    let wanted = |part| args.parts.is_empty() || args.parts.contains(&part);
     println!("{}\n", timing::hardware());
-    if wanted(Part::Count) {
-        counting::report(&args)?;
-    }
-    if wanted(Part::Anneal) {
-        rates::anneal(&args)?;
-    }
-    if wanted(Part::Threads) {
-        rates::threads(&args)?;
-    }
-    if wanted(Part::Large) {
-        large::report(&args)?;
+    for part in if args.parts.is_empty() { Part::value_variants() } else { &args.parts } {
+        match part {
+            Part::Nine => nine::report(&args)?,
+            Part::Rates => rates::report(&args)?,
+            Part::Threads => rates::threads(&args)?,
+            Part::Large => large::report(&args)?,
+        }
     }
     Ok(())
 }

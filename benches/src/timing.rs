@@ -1,9 +1,10 @@
 //! Timing that survives a machine whose speed drifts.
 
 use std::fmt;
-use std::time::Instant;
 
 use anyhow::Result;
+
+use crate::process::Process;
 
 /// The median of some rounds, and their range.
 pub struct Spread {
@@ -22,18 +23,18 @@ impl Spread {
 
 impl fmt::Display for Spread {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.2} ({:.2} to {:.2})", self.median, self.least, self.most)
+        let places = f.precision().unwrap_or(2);
+        write!(f, "{:.places$} ({:.places$} to {:.places$})", self.median, self.least, self.most)
     }
 }
 
-/// The seconds of two jobs in each round. They take turns going first, so drift favours neither.
-pub fn race(rounds: usize, jobs: [&dyn Fn() -> Result<()>; 2]) -> Result<Vec<[f64; 2]>> {
+/// Each program's seconds in each round. They take turns going first, so drift favours none.
+pub fn race(rounds: usize, programs: &[Process]) -> Result<Vec<Vec<f64>>> {
+    let output = tempfile::NamedTempFile::new()?;
     let round = |round: usize| {
-        let mut seconds = [0.0; 2];
-        for job in [round % 2, 1 - round % 2] {
-            let start = Instant::now();
-            jobs[job]()?;
-            seconds[job] = start.elapsed().as_secs_f64();
+        let mut seconds = vec![0.0; programs.len()];
+        for turn in (round..round + programs.len()).map(|turn| turn % programs.len()) {
+            seconds[turn] = programs[turn].time(output.path())?;
         }
         Ok(seconds)
     };
@@ -45,6 +46,11 @@ pub fn hardware() -> String {
     let model = info.lines().find(|line| line.starts_with("model name"));
     let model = model.and_then(|line| line.split_once(':')).map(|(_, name)| name.trim());
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let vectors = if info.contains(" avx2") { ", AVX2" } else { "" };
-    format!("{}, {cores} cores{vectors}", model.unwrap_or(std::env::consts::ARCH))
+    let vectors = [(" avx2", ", AVX2"), (" avx512vl", ", AVX-512")]
+        .map(|(flag, name)| if info.contains(flag) { name } else { "" })
+        .concat();
+    let cap = std::env::var("MONTEDOKU_VECTORS")
+        .map(|level| format!(" (montedoku held to {level})"))
+        .unwrap_or_default();
+    format!("{}, {cores} cores{vectors}{cap}", model.unwrap_or(std::env::consts::ARCH))
 }

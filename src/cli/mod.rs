@@ -76,7 +76,7 @@ fn launch<A>(parsed: Result<A, clap::Error>, job: impl FnOnce(A) -> Result<(), H
             return if usage.use_stderr() { 2 } else { 0 };
         }
     };
-    match job(args) {
+    match crate::cpu::allowed().map_err(Halt::from).and_then(|_| job(args)) {
         Ok(()) | Err(Halt::ReaderLeft) => 0,
         Err(Halt::Error(error)) => {
             let (status, prefix) = match error.kind() {

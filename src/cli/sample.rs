@@ -5,6 +5,7 @@ use super::args::{Law, Seed};
 use super::console::{self, Bar};
 use super::ordered::print_in_order;
 use crate::Result;
+use crate::format::write_line;
 use crate::sample::{Source, Supply, cost_note};
 use crate::study::{Clues, distinct, parse_count};
 
@@ -76,7 +77,8 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     supplies.iter().try_for_each(|supply| {
         print_in_order(count.div_ceil(supply.batch_size()), &bar, |batch, output, stop| {
             for puzzle in supply.batch(batch, count, seed, stop)? {
-                output.data.extend(puzzle.to_string().bytes().chain([b'\n']));
+                write_line(&puzzle, &mut output.data);
+                output.data.push(b'\n');
                 output.puzzles += 1;
             }
             Ok(())

@@ -8,20 +8,28 @@ use crate::{Error, Grid, Result, Shape};
 /// The largest side whose digits are one character each.
 pub(super) const MAX_PACKED_SIDE: usize = 25;
 
-/// A blank, then the digits of boards up to 25×25.
-const SYMBOLS: &[u8; MAX_PACKED_SIDE + 1] = b".123456789ABCDEFGHIJKLMNOP";
-
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.shape().side() <= MAX_PACKED_SIDE {
-            let symbol = |&digit: &u8| char::from(SYMBOLS[usize::from(digit)]);
-            return f.write_str(&self.cells().iter().map(symbol).collect::<String>());
-        }
-        for (cell, digit) in self.cells().iter().enumerate() {
-            write!(f, "{}{digit}", if cell == 0 { "" } else { " " })?;
-        }
-        Ok(())
+        let mut line = Vec::new();
+        write_line(self, &mut line);
+        f.write_str(str::from_utf8(&line).map_err(|_| fmt::Error)?)
     }
+}
+
+/// Adds the puzzle line to `text`, with no line end.
+pub(crate) fn write_line(grid: &Grid, text: &mut Vec<u8>) {
+    if grid.shape().side() <= MAX_PACKED_SIDE {
+        let symbol = |&digit: &u8| match digit {
+            0 => b'.',
+            1..=9 => digit.wrapping_add(b'0'),
+            _ => digit.wrapping_add(b'A' - 10),
+        };
+        return text.extend(grid.cells().iter().map(symbol));
+    }
+    for &digit in grid.cells() {
+        text.extend(&[b'0' + digit / 10, b'0' + digit % 10, b' '][usize::from(digit < 10)..]);
+    }
+    text.pop();
 }
 
 /// The strict inverse of `Display`: any text that it would not print for this shape is refused.

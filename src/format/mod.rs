@@ -20,5 +20,5 @@ mod source;
 mod survey;
 mod table;
 
-pub(crate) use line::parse_line;
+pub(crate) use line::{parse_line, write_line};
 pub use reader::Reader;

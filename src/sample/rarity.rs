@@ -15,8 +15,10 @@ use super::splitting::{Population, Walker};
 use crate::solve::{Meter, Stop, exact};
 use crate::{Error, Grid, Result, Rng, Shape};
 
-/// The grids that a replica reveals for each walker: about one of them founds it.
-const TRIES_PER_WALKER: usize = 100;
+/// The grids that a replica reveals cell by cell, for each walker.
+const TRIES_PER_WALKER: usize = 10;
+/// Those and the further ones that it tests only at the starting level, where about 1 in 100 is unique.
+const FOUNDING_TRIES: usize = 50;
 
 /// The fewest of `order`'s cells that make `grid` unique, or `floor` if that many already do.
 /// More clues never add a solution, so halving finds it.
@@ -65,7 +67,7 @@ impl Rarity {
         let outlook = Outlook::of(shape);
         let start = start.unwrap_or(outlook.start);
         let revealing =
-            TRIES_PER_WALKER as f64 * (sampler.seconds(shape) + 8.0 * solve_seconds(shape));
+            FOUNDING_TRIES as f64 * (sampler.seconds(shape) + 2.0 * solve_seconds(shape));
         let splitting = if down_to <= start {
             let last_walked = down_to.max(fewest_clues(shape) + 1);
             outlook.walker_seconds(start.max(outlook.start), last_walked, 0.0)
@@ -107,8 +109,10 @@ impl Rarity {
                 // Every unique puzzle here is minimal, so the dearest level needs no walk.
                 chances[clues] = Chances { unique, minimal: unique };
             } else if !population.is_starved() {
-                let level =
-                    population.descend(Outlook::of(self.shape).pace(clues), true, rng, stop)?;
+                // The last level has only its minimal share to give.
+                let pace = Outlook::of(self.shape).pace(clues);
+                let pace = if clues == self.down_to { pace.briefly() } else { pace };
+                let level = population.descend(pace, true, rng, stop)?;
                 chances[clues] = Chances { unique, minimal: unique * level.minimal_share };
                 unique *= level.spare_clues / clues as f64;
             }
@@ -122,15 +126,24 @@ impl Rarity {
         let (cells, lowest) = (self.shape.cells(), self.start.max(self.down_to - 1));
         let (mut grids, mut order) = (self.sampler.start(self.shape), Vec::from_iter(0..cells));
         let (mut chances, mut founders) = (vec![Chances::default(); cells + 1], Vec::new());
-        for _ in 0..self.tries() {
+        let founding_tries =
+            if self.down_to <= self.start { self.walkers * FOUNDING_TRIES } else { 0 };
+        for tried in 0..self.tries().max(founding_tries) {
             if stop() {
                 return Err(Error::interrupted());
             }
             let grid = grids.next(rng, stop)?;
-            rng.shuffle(&mut order);
             let is_unique = |puzzle: &Grid| {
                 decided(exact::is_unique(puzzle, Some(&grid), &mut Meter::unlimited(stop)))
             };
+            if tried >= self.tries() {
+                let puzzle = grid.keeping(rng.choose(&mut order, self.start));
+                if is_unique(&puzzle)? {
+                    founders.push(Walker::new(puzzle, grid));
+                }
+                continue;
+            }
+            rng.shuffle(&mut order);
             let clues = threshold(&grid, &order, lowest, is_unique)?;
             chances[clues].unique += 1.0;
             // With any more clues the last one is spare, so only this puzzle can be minimal.
@@ -145,6 +158,9 @@ impl Rarity {
         for chances in &mut chances {
             so_far += chances.unique;
             *chances = Chances { unique: so_far / tries, minimal: chances.minimal / tries };
+        }
+        if founding_tries > 0 {
+            chances[self.start].unique = founders.len() as f64 / founding_tries as f64;
         }
         Ok((chances, founders))
     }

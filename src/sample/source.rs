@@ -194,6 +194,7 @@ impl Supply {
     pub(crate) fn batch_size(&self) -> usize {
         let quick = 0.01 + 10.0 * self.source.sampler.seconds(self.source.shape);
         match self.method.block {
+            1 if self.method.seconds.is_some_and(|seconds| seconds < 3e-6) => 128,
             1 if self.method.seconds.is_some_and(|seconds| seconds < quick) => 16,
             block => block,
         }

@@ -152,6 +152,7 @@ impl Masks {
     pub(super) fn reveal(&mut self, grid: &Grid, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
         let (clues, side) = (self.clues, grid.shape().side());
         Ok(match &mut self.kind {
+            Kind::Uniform(cells) if clues == cells.len() => grid.clone(),
             Kind::Uniform(cells) => grid.keeping(rng.choose(cells, clues)),
             Kind::Balanced(balanced) => grid.keeping(&balanced.next(rng, stop)?),
             // Every grid has as many such sets as any other, so the grid stays uniform.

@@ -34,8 +34,8 @@ pub(super) const START: Parameter = Parameter {
 /// A population gives one puzzle for this many walkers.
 const WALKERS_A_PUZZLE: usize = 8;
 
-/// The last level is swept this many times as long as the others, to part close relatives.
-const FINAL_ROUNDS: usize = 8;
+/// The last level gets this many brief rounds, to part close relatives.
+const FINAL_ROUNDS: usize = 12;
 
 /// Below this many spare clues a puzzle, a default population descends from only a few.
 const SCARCE_SPARE_CLUES: f64 = 0.1;
@@ -83,7 +83,8 @@ impl Splitting {
         let block = self.walkers / WALKERS_A_PUZZLE;
         let share = if only_minimal { outlook.minimal_share(clues) } else { 1.0 };
         let rounds = FINAL_ROUNDS as f64 + 0.5 / share;
-        let filtering = rounds * outlook.pace(clues).sweeps as f64 * outlook.sweep_seconds(clues);
+        let filtering =
+            rounds * outlook.pace(clues).briefly().sweeps as f64 * outlook.sweep_seconds(clues);
         let per_walker = outlook.walker_seconds(descent.start, clues, grid_seconds);
         let seconds = per_walker.map(|seconds| WALKERS_A_PUZZLE as f64 * (seconds + filtering));
         let name = format!("splitting:walkers={}:start={}", self.walkers, descent.start);
@@ -109,7 +110,7 @@ impl Splitting {
     /// The Gibbs chain at one clue count.
     pub(super) fn chain(self, shape: Shape, clues: usize) -> Result<Subject> {
         let (descent, outlook) = (self.descent(shape, clues)?, Outlook::of(shape));
-        let Pace { sweeps, cap, .. } = outlook.pace(clues);
+        let Pace { sweeps, cap, .. } = outlook.pace(clues).briefly();
         let level = (FINAL_ROUNDS * sweeps * clues) as u64;
         let can_dig = outlook.dig_rate(clues) > 1e-3;
         Ok(Subject {
@@ -159,7 +160,7 @@ impl Descent {
         stop: Stop<'_>,
     ) -> Result<Vec<Walker>> {
         let (mut population, mut found) = (self.arrive(grids, rng, stop)?, Vec::new());
-        let pace = Outlook::of(self.shape).pace(self.clues);
+        let pace = Outlook::of(self.shape).pace(self.clues).briefly();
         (1..FINAL_ROUNDS).try_for_each(|_| population.roam(pace, rng, stop))?;
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
         while found.len() < self.walkers / 2 {

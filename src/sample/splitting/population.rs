@@ -24,6 +24,8 @@ pub(in crate::sample) struct Pace {
     pub(in crate::sample) sweeps: usize,
     /// The solutions past which a Gibbs move gives up.
     pub(in crate::sample) cap: u64,
+    /// The times in each sweep that the spare clues are counted.
+    looks: usize,
     /// Whether nearly every puzzle has a spare clue.
     is_crowded: bool,
 }
@@ -35,10 +37,16 @@ impl Pace {
     /// on small islands, and new spare clues take longer to find, so both figures rise.
     pub(in crate::sample) fn below(spare_clues: f64) -> Self {
         Self {
-            sweeps: libm::pow(spare_clues, -0.6).ceil().clamp(1.0, 50.0) as usize,
-            cap: (20.0 + 0.08 / (spare_clues * spare_clues)).min(1000.0) as u64,
+            sweeps: (1.2 * libm::pow(spare_clues, -1.5)).ceil().clamp(1.0, 12.0) as usize,
+            cap: (20.0 + 15.0 / (spare_clues * spare_clues)).min(520.0) as u64,
+            looks: if spare_clues > 2.0 { 1 } else { 3 },
             is_crowded: spare_clues > 3.5,
         }
+    }
+
+    /// For a level that no other depends on.
+    pub(in crate::sample) fn briefly(self) -> Self {
+        Self { sweeps: self.sweeps.div_ceil(4), cap: self.cap.min(128), ..self }
     }
 }
 
@@ -76,27 +84,33 @@ impl Population {
     pub(super) fn roam(&mut self, pace: Pace, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
         for walker in &mut self.walkers {
             (0..pace.sweeps)
-                .try_for_each(|_| walker.sweep(pace.cap, false, rng, stop).map(drop))?;
+                .try_for_each(|_| walker.sweep([0, 1], pace.cap, false, rng, stop).map(drop))?;
         }
         Ok(())
     }
 
     /// Measures this level and moves to the next. The population must not be starved.
     ///
-    /// With `seeks_minimal`, it looks after every move at the levels where minimal puzzles are
-    /// too rare to count once a sweep.
+    /// If it is `for_estimate`, it looks after every move at the levels where minimal puzzles are
+    /// too rare to count once a sweep, and shrinks where it finds few spare clues.
     pub(in crate::sample) fn descend(
         &mut self,
         pace: Pace,
-        seeks_minimal: bool,
+        for_estimate: bool,
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<Level> {
-        let is_watched = seeks_minimal && pace.is_crowded;
+        let is_watched = for_estimate && pace.is_crowded;
         let (mut minimal, mut parents, mut pairs) = (0.0, Vec::new(), Vec::new());
         for walker in &mut self.walkers {
-            for _ in 0..pace.sweeps {
-                let watched = walker.sweep(pace.cap, is_watched, rng, stop)?;
+            for look in 0..pace.sweeps * pace.looks {
+                let watched = walker.sweep(
+                    [look % pace.looks, pace.looks],
+                    pace.cap,
+                    is_watched,
+                    rng,
+                    stop,
+                )?;
                 let spare = walker.spare_cells(stop)?;
                 minimal += if is_watched { watched } else { f64::from(spare.is_empty()) };
                 if !spare.is_empty() {
@@ -105,10 +119,12 @@ impl Population {
                 }
             }
         }
-        let states = (self.walkers.len() * pace.sweeps) as f64;
+        let states = (self.walkers.len() * pace.sweeps * pace.looks) as f64;
         self.walkers.clear();
         if !pairs.is_empty() {
-            let chosen = spread(pairs.len(), self.size, rng).map(|pick| pairs[pick]);
+            // More copies of few ancestors would mostly repeat each other's work.
+            let most = if for_estimate { 4 * pairs.len() } else { usize::MAX };
+            let chosen = spread(pairs.len(), self.size.min(most), rng).map(|pick| pairs[pick]);
             self.walkers.extend(chosen.map(|(parent, cell)| parents[parent].without(cell)));
         }
         let spare_clues = pairs.len() as f64 / states;

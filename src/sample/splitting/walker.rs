@@ -72,10 +72,11 @@ impl Walker {
         Ok(true)
     }
 
-    /// Moves each clue once, in a random order. If `is_watched`, it returns the share of those
-    /// moves after which the puzzle was minimal.
+    /// A sweep moves each clue once, in a random order; this makes `part` of its `parts`, counted
+    /// from 0. If `is_watched`, it returns the share of those moves that left the puzzle minimal.
     pub(super) fn sweep(
         &mut self,
+        [part, parts]: [usize; 2],
         cap: u64,
         is_watched: bool,
         rng: &mut Rng,
@@ -84,15 +85,18 @@ impl Walker {
         if stop() {
             return Err(Error::interrupted());
         }
-        rng.shuffle(&mut self.cells);
+        if part == 0 {
+            rng.shuffle(&mut self.cells);
+        }
+        let slots = part * self.cells.len() / parts..(part + 1) * self.cells.len() / parts;
         let (mut is_minimal, mut minimal) = (false, 0);
-        for slot in 0..self.cells.len() {
-            if (self.replace(slot, cap, rng, stop)? || slot == 0) && is_watched {
+        for slot in slots.clone() {
+            if (self.replace(slot, cap, rng, stop)? || slot == slots.start) && is_watched {
                 is_minimal = self.is_minimal(stop)?;
             }
             minimal += u32::from(is_minimal);
         }
-        Ok(f64::from(minimal) / self.cells.len() as f64)
+        Ok(f64::from(minimal) / slots.len().max(1) as f64)
     }
 
     /// The Gibbs move on one clue. Returns whether the puzzle changed.

@@ -11,12 +11,16 @@
 //! # Ok::<(), montedoku::Error>(())
 //! ```
 
+mod counting;
 mod general;
 mod nine;
 mod sightings;
 
 use std::ops::ControlFlow;
 
+pub(crate) use self::counting::Tally;
+use self::counting::tally;
+use self::nine::Options;
 use self::sightings::Sightings;
 pub(crate) use self::sightings::sole_clues;
 use super::{Budget, Meter, NEVER, Solver, Stop, Verdict};
@@ -48,14 +52,6 @@ pub fn enumerate(puzzle: &Grid, mut visit: impl FnMut(Grid) -> ControlFlow<()>) 
     });
 }
 
-/// The solutions that a count found within its budget.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tally {
-    pub(crate) found: u64,
-    /// False if the budget ended before both the search and the limit did.
-    pub(crate) decided: bool,
-}
-
 /// [`count`] within a budget. The default budget starts afresh at each solution.
 pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop<'_>) -> Tally {
     let default = Exact.default_max_steps(puzzle.shape());
@@ -77,7 +73,7 @@ pub(crate) fn count_near(
     meter: &mut Meter<'_>,
 ) -> Option<u64> {
     let Tally { found, decided } =
-        tally(Query { puzzle, guide: solution, ban: None }, limit, meter, 0);
+        tally(Query { guide: solution, ..Query::new(puzzle) }, limit, meter, 0);
     decided.then_some(found)
 }
 
@@ -99,7 +95,8 @@ pub(crate) fn is_forced(
     meter: &mut Meter<'_>,
 ) -> Option<bool> {
     let ban = Some(Clue { cell, digit: solution.cells()[cell] });
-    let Tally { found, decided } = tally(Query { puzzle, guide: Some(solution), ban }, 1, meter, 0);
+    let query = Query { puzzle, guide: Some(solution), options: Options { ban, ..Options::NONE } };
+    let Tally { found, decided } = tally(query, 1, meter, 0);
     decided.then_some(found == 0)
 }
 
@@ -115,25 +112,14 @@ struct Query<'a> {
     puzzle: &'a Grid,
     /// A full grid whose digits are worth trying first.
     guide: Option<&'a Grid>,
-    /// A digit that a blank may not take.
-    ban: Option<Clue>,
+    /// Only the 9×9 kernel heeds the depth.
+    options: Options,
 }
 
 impl<'a> Query<'a> {
     fn new(puzzle: &'a Grid) -> Self {
-        Self { puzzle, guide: None, ban: None }
+        Self { puzzle, guide: None, options: Options::NONE }
     }
-}
-
-fn tally(query: Query<'_>, limit: u64, meter: &mut Meter<'_>, renewal: u64) -> Tally {
-    let mut found = 0;
-    let mut visit = |_: &dyn Found, meter: &mut Meter<'_>| {
-        found += 1;
-        meter.renew(renewal);
-        if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    };
-    let decided = limit == 0 || search(query, meter, &mut visit) == End::Finished;
-    Tally { found, decided }
 }
 
 /// [`solve`] on a meter, or `None` if that ends first. The digits of `guide` are tried first.
@@ -143,7 +129,7 @@ pub(crate) fn solve_near(
     meter: &mut Meter<'_>,
 ) -> Option<Option<Grid>> {
     let mut solution = None;
-    let end = search(Query { puzzle, guide, ban: None }, meter, &mut |found, _| {
+    let end = search(Query { guide, ..Query::new(puzzle) }, meter, &mut |found, _| {
         solution = Some(found.to_grid());
         ControlFlow::Break(())
     });
@@ -163,15 +149,17 @@ enum End {
     /// Every solution was visited, or the visitor had enough.
     Finished,
     Exhausted,
+    /// It met [`Options::max_depth`].
+    TooDeep,
 }
 
 fn search(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
-    let Query { puzzle, guide, ban } = query;
+    let Query { puzzle, guide, options } = query;
     if let Ok(cells) = puzzle.cells().try_into() {
-        return nine::search(cells, ban, meter, visit);
+        return nine::search(cells, options, meter, visit);
     }
     let allowed =
-        |cell| ban.filter(|ban| ban.cell == cell).map_or(!0, |ban| !(1 << (ban.digit - 1)));
+        |cell| options.ban.filter(|ban| ban.cell == cell).map_or(!0, |ban| !(1 << (ban.digit - 1)));
     general::search(puzzle, guide, &allowed, meter, visit)
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Clue, End, Query, nine, search};
+use super::{Clue, End, Options, Query, nine, search};
 use crate::solve::{Meter, Stop, set_bits};
 use crate::{Error, Grid, Result, Shape};
 
@@ -30,7 +30,8 @@ impl Sightings {
 }
 
 /// Every digit in a blank that exactly one solution of `puzzle` has, in order of cell and digit;
-/// `None` if it has more than `cap` solutions. `solution`, one of them, only speeds the search.
+/// `None` if it has more than `cap` solutions, or on 9×9 if the search goes so deep that it probably
+/// has. Either depends on `puzzle` alone: `solution`, one of its solutions, only speeds the search.
 pub(crate) fn sole_clues(
     puzzle: &Grid,
     solution: &Grid,
@@ -40,7 +41,8 @@ pub(crate) fn sole_clues(
     let is_nine = puzzle.shape() == Shape::NINE;
     let words = if is_nine { 40 } else { 2 * puzzle.shape().cells() };
     let (mut sightings, mut found) = (Sightings { once: vec![0; words], twice: vec![0; words] }, 0);
-    let query = Query { puzzle, guide: Some(solution), ban: None };
+    let options = Options { max_depth: cap.max(4).ilog2() as usize - 1, ..Options::NONE };
+    let query = Query { puzzle, guide: Some(solution), options };
     let end = search(query, &mut Meter::unlimited(stop), &mut |solution, _| {
         solution.add_to(&mut sightings);
         found += 1;
@@ -49,7 +51,7 @@ pub(crate) fn sole_clues(
     if end == End::Exhausted {
         return Err(Error::interrupted());
     }
-    if found > cap {
+    if found > cap || end == End::TooDeep {
         return Ok(None);
     }
     let clue_at = |word: usize, bit: usize| match is_nine {
@@ -96,7 +98,9 @@ mod tests {
                     }
                 }
             }
-            prop_assert_eq!(sole_clues(&puzzle, &solution, total, NEVER).unwrap(), Some(expected));
+            prop_assert_eq!(sole_clues(&puzzle, &solution, u64::MAX, NEVER).unwrap(), Some(expected.clone()));
+            let capped = sole_clues(&puzzle, &solution, total, NEVER).unwrap();
+            prop_assert!(capped.is_none_or(|clues| clues == expected));
             prop_assert_eq!(sole_clues(&puzzle, &solution, total - 1, NEVER).unwrap(), None);
         }
     }

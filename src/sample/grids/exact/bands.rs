@@ -6,7 +6,6 @@
 
 use super::partitions::{Columns, PARTITIONS, Partitions, Relabelling};
 use crate::Rng;
-use crate::solve::set_bits;
 
 /// By box and digit: the row.
 type Filling = [[u8; 9]; 3];
@@ -34,6 +33,8 @@ pub(super) struct Bands {
     links: Vec<Link>,
     /// The number of fillings, indexed likewise.
     counts: Vec<u16>,
+    /// By partition.
+    standardising: Vec<Relabelling>,
 }
 
 const IDENTITY: Relabelling = [0, 1, 2, 3, 4, 5, 6, 7, 8];
@@ -105,7 +106,8 @@ impl Bands {
         let links: Vec<Link> = links.into_iter().flatten().collect();
         let counts =
             links.iter().map(|link| classes[usize::from(link.class)].count() as u16).collect();
-        Self { partitions, classes, links, counts }
+        let standardising = (0..PARTITIONS as u16).map(|p| partitions.standardising(p)).collect();
+        Self { partitions, classes, links, counts, standardising }
     }
 
     #[inline]
@@ -114,26 +116,27 @@ impl Bands {
         index([seen[usize::from(second)], seen[usize::from(third)]])
     }
 
-    /// The number of fillings of the band with these partitions.
+    /// The number of fillings of a band with these two partitions, as a function of its third.
     #[inline]
-    pub(super) fn count(&self, band: [u16; 3]) -> u64 {
-        self.counts[self.position(band)].into()
+    pub(super) fn counts_with(&self, first: u16, second: u16) -> impl Fn(u16) -> u64 + use<'_> {
+        let seen = &self.partitions.seen_from[usize::from(first)];
+        let counts = &self.counts[index([seen[usize::from(second)], 0])..][..PARTITIONS];
+        move |third| counts[usize::from(seen[usize::from(third)])].into()
     }
 
-    /// Writes a uniform filling of the band with these columns into its 27 `cells`.
-    pub(super) fn fill(&self, band: [Columns; 3], cells: &mut [u8], rng: &mut Rng) {
-        let numbers = band.map(|columns| self.partitions.number(columns));
-        let (standard, link) =
-            (self.partitions.standardising(numbers[0]), self.links[self.position(numbers)]);
+    /// A uniform filling of the band with these partitions.
+    #[inline]
+    pub(super) fn fill(&self, band: [u16; 3], rng: &mut Rng) -> Filling {
+        let link = self.links[self.position(band)];
         let fillings = &self.classes[usize::from(link.class)].fillings;
         let filling = &fillings[rng.below(fillings.len())];
-        for (column, &digits) in band.as_flattened().iter().enumerate() {
-            let rows = &filling[usize::from(link.boxes[column / 3])];
-            for digit in set_bits(digits.into()) {
-                let row = rows[usize::from(link.digits[usize::from(standard[digit])])];
-                cells[usize::from(row) * 9 + column] = digit as u8 + 1;
-            }
+        let ([a, b, c], mut ours) = (link.boxes.map(usize::from), [[0; 9]; 3]);
+        for (digit, &standard) in self.standardising[usize::from(band[0])].iter().enumerate() {
+            let theirs = usize::from(link.digits[usize::from(standard)]);
+            (ours[0][digit], ours[1][digit], ours[2][digit]) =
+                (filling[a][theirs], filling[b][theirs], filling[c][theirs]);
         }
+        ours
     }
 }
 
@@ -184,15 +187,10 @@ mod tests {
         for _ in 0..10 {
             let numbers = [(); 3].map(|()| rng.below(PARTITIONS) as u16);
             let band = numbers.map(|number| bands.partitions.list[usize::from(number)]);
-            let mut seen = HashSet::new();
-            for _ in 0..20 * bands.count(numbers) {
-                let mut cells = [0; 81];
-                bands.fill(band, &mut cells[..27], &mut rng);
-                let grid = crate::Grid::from_valid(crate::Shape::NINE, cells.into());
-                assert!(grid.clues() == 27 && grid.clash().is_none());
-                seen.insert(grid);
-            }
-            assert_eq!(seen.len(), fillings(band).len());
+            let count = bands.counts_with(numbers[0], numbers[1])(numbers[2]);
+            let seen: HashSet<Filling> =
+                (0..20 * count).map(|_| bands.fill(numbers, &mut rng)).collect();
+            assert_eq!(seen, HashSet::from_iter(fillings(band)));
         }
     }
 }

@@ -92,7 +92,7 @@ struct Stream(Shape);
 impl Grids for Stream {
     fn next(&mut self, rng: &mut Rng, _: Stop<'_>) -> Result<Grid> {
         if self.0 == Shape::NINE {
-            return Ok(scramble(&nine::tables().draw(rng), rng));
+            return Ok(nine::tables().draw(rng));
         }
         let grids = listed(self.0);
         Ok(scramble(&grids[rng.below(grids.len())], rng))

@@ -6,29 +6,30 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr};
 
 use super::lanes::Lanes;
-use super::{Clue, End, Meter, Visit, search_with};
+use super::{End, Meter, Options, Visit, search_with};
 
-/// The search in AVX2, or `None` on a processor without it.
+#[target_feature(enable = "avx2,bmi1,popcnt")]
 pub(super) fn search(
     cells: &[u8; 81],
-    ban: Option<Clue>,
+    options: Options,
     meter: &mut Meter<'_>,
     visit: Visit<'_>,
-) -> Option<End> {
-    #[target_feature(enable = "avx2")]
-    fn compiled(
-        cells: &[u8; 81],
-        ban: Option<Clue>,
-        meter: &mut Meter<'_>,
-        visit: Visit<'_>,
-    ) -> End {
-        search_with::<Avx2>(cells, ban, meter, visit)
-    }
-    // SAFETY: the call is made only where the feature that it is compiled for is present.
-    is_x86_feature_detected!("avx2").then(|| unsafe { compiled(cells, ban, meter, visit) })
+) -> End {
+    search_with::<Avx2>(cells, options, meter, visit)
 }
 
-/// Private, and named only by `search` after its check: its methods never run without AVX2.
+/// The same code, which AVX-512 gives twice the registers and three-way logic.
+#[target_feature(enable = "avx2,bmi1,popcnt,avx512f,avx512vl")]
+pub(super) fn search_wide(
+    cells: &[u8; 81],
+    options: Options,
+    meter: &mut Meter<'_>,
+    visit: Visit<'_>,
+) -> End {
+    search_with::<Avx2>(cells, options, meter, visit)
+}
+
+/// Private, and named only by the two functions above: its methods never run without AVX2.
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 

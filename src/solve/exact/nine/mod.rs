@@ -4,40 +4,87 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+pub(super) mod bulk;
+mod guess;
 mod lanes;
 mod rules;
 mod snapshot;
+mod templates;
 
 use arrayvec::ArrayVec;
 
+use self::guess::{HALVES, guess, one_cell};
 use self::lanes::{Lanes, Plain};
 use self::rules::{Candidates, Status};
 use self::snapshot::Snapshot;
 pub(super) use self::snapshot::clue_at;
 use super::{Clue, End, Visit};
+#[cfg(target_arch = "x86_64")]
+use crate::cpu::Level;
+use crate::cpu::Vectors;
 use crate::solve::Meter;
 
 /// The nodes without a solution, about a millisecond, after which clause learning is consulted.
 /// Branching on cells alone can otherwise spend seconds on a sparse board's hidden contradiction.
 const STALL: u32 = 5000;
 
+/// What a search leaves out.
+#[derive(Clone, Copy)]
+pub(super) struct Options {
+    /// A digit that a blank may not take.
+    pub(super) ban: Option<Clue>,
+    /// It gives up rather than have more alternatives waiting than this.
+    pub(super) max_depth: usize,
+}
+
+impl Options {
+    pub(super) const NONE: Self = Self { ban: None, max_depth: usize::MAX };
+}
+
 pub(super) fn search(
     cells: &[u8; 81],
-    ban: Option<Clue>,
+    options: Options,
     meter: &mut Meter<'_>,
     visit: Visit<'_>,
 ) -> End {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(end) = avx2::search(cells, ban, meter, visit) {
-        return end;
+    search_at(Vectors::best(), cells, options, meter, visit)
+}
+
+#[allow(unsafe_code)]
+#[inline]
+fn search_at(
+    vectors: Vectors,
+    cells: &[u8; 81],
+    options: Options,
+    meter: &mut Meter<'_>,
+    visit: Visit<'_>,
+) -> End {
+    match vectors.level() {
+        // SAFETY: a `Vectors` is never above what the processor has.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 => unsafe { avx2::search_wide(cells, options, meter, visit) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 => unsafe { avx2::search(cells, options, meter, visit) },
+        _ => search_plainly(cells, options, meter, visit),
     }
-    search_with::<Plain>(cells, ban, meter, visit)
+}
+
+/// Apart, so that the callers of the vector paths do not pay for its stack.
+#[inline(never)]
+fn search_plainly(
+    cells: &[u8; 81],
+    options: Options,
+    meter: &mut Meter<'_>,
+    visit: Visit<'_>,
+) -> End {
+    search_with::<Plain>(cells, options, meter, visit)
 }
 
 #[inline(always)]
 fn search_with<L: Lanes>(
     cells: &[u8; 81],
-    ban: Option<Clue>,
+    Options { ban, max_depth }: Options,
     meter: &mut Meter<'_>,
     visit: Visit<'_>,
 ) -> End {
@@ -50,13 +97,16 @@ fn search_with<L: Lanes>(
             L::from_words(if digit == 9 { [!0; 8] } else { HALVES[usize::from(digit - 1) % 2] });
         *pair = pair.without(half & one_cell(cell / 27, cell % 27));
     }
-    let mut idle = 0;
+    // Until its first dead end or solution the search is diving: guesses are likely to be good, so
+    // it neither chooses them with care nor draws all their consequences before the next.
+    let (mut idle, mut is_diving) = (0, true);
     loop {
         if !meter.step() {
             return End::Exhausted;
         }
         idle += 1;
-        let mut status = rules::propagate(&mut candidates);
+        let mut status =
+            rules::propagate(&mut candidates, is_diving && idle > 1 && max_depth == usize::MAX);
         if idle > STALL && matches!(status, Status::Open) {
             // Every waiting state is asked in turn, until one has a solution.
             match Snapshot::of(&candidates).is_solvable(meter) {
@@ -66,8 +116,9 @@ fn search_with<L: Lanes>(
             }
         }
         match status {
+            Status::Open if waiting.len() >= max_depth => return End::TooDeep,
             Status::Open => {
-                waiting.push(guess(&mut candidates));
+                waiting.push(guess(&mut candidates, !is_diving));
                 continue;
             }
             Status::Solved => {
@@ -78,6 +129,7 @@ fn search_with<L: Lanes>(
             }
             Status::Contradiction => {}
         }
+        is_diving = false;
         match waiting.pop() {
             Some(next) => candidates = next,
             None => return End::Finished,
@@ -94,46 +146,6 @@ fn load<L: Lanes>(cells: &[u8; 81]) -> Candidates<L> {
         *pair = *pair | L::from_words([a[x], b[x], c[x], a[x], a[y], b[y], c[y], a[y]]);
     }
     candidates
-}
-
-/// Each band's words, in both halves.
-const BAND_WORDS: [[u32; 8]; 3] =
-    [[!0, 0, 0, !0, !0, 0, 0, !0], [0, !0, 0, 0, 0, !0, 0, 0], [0, 0, !0, 0, 0, 0, !0, 0]];
-
-const HALVES: [[u32; 8]; 2] = [[!0, !0, !0, !0, 0, 0, 0, 0], [0, 0, 0, 0, !0, !0, !0, !0]];
-
-/// One cell, in both halves.
-#[inline(always)]
-fn one_cell<L: Lanes>(band: usize, bit: usize) -> L {
-    L::splat(1 << bit) & L::from_words(BAND_WORDS[band])
-}
-
-/// Gives a most constrained cell its lowest candidate, and returns the state with its others.
-#[inline(always)]
-fn guess<L: Lanes>(candidates: &mut Candidates<L>) -> Candidates<L> {
-    let [two, three, more] = rules::fewest_candidates(candidates);
-    let best = match () {
-        () if !two.is_zero() => two,
-        () if !three.is_zero() => three,
-        () => more,
-    };
-    let [a, b, c, ..] = best.to_words();
-    let first = (u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64).trailing_zeros();
-    let cell: L = one_cell(first as usize / 32, first as usize % 32);
-
-    let lower_half = L::from_words(HALVES[0]);
-    let mut others = *candidates;
-    let mut unclaimed = cell;
-    for (index, (pair, other)) in candidates.iter_mut().zip(&mut others).enumerate() {
-        let held = *pair & unclaimed;
-        // Within a pair the lower digit goes first; the last pair is one digit twice.
-        let lowest =
-            if index == 4 { held } else { held.without((held & lower_half).swap_halves()) };
-        unclaimed = unclaimed.without(held | held.swap_halves());
-        *other = other.without(lowest);
-        *pair = pair.without(cell) | lowest;
-    }
-    others
 }
 
 #[cfg(test)]
@@ -162,14 +174,13 @@ mod tests {
         #![proptest_config(seeded(1500))]
 
         #[test]
-        fn the_dispatched_and_plain_paths_visit_the_same_nodes(
+        fn the_vector_and_plain_paths_visit_the_same_nodes(
             puzzle in damaged_puzzle(Shape::NINE, 0..=81),
         ) {
             let cells = puzzle.cells().try_into().unwrap();
-            prop_assert_eq!(
-                trace(|meter, visit| search(cells, None, meter, visit)),
-                trace(|meter, visit| search_with::<Plain>(cells, None, meter, visit))
-            );
+            let at = |vectors| trace(|meter, visit| search_at(vectors, cells, Options::NONE, meter, visit));
+            let traces = Vec::from_iter(Vectors::all().map(at));
+            prop_assert!(traces.iter().all(|trace| *trace == traces[0]));
         }
 
         #[test]
@@ -177,7 +188,7 @@ mod tests {
             puzzle in damaged_puzzle(Shape::NINE, 24..=45),
         ) {
             let cells = puzzle.cells().try_into().unwrap();
-            let (ours, _) = trace(|meter, visit| search(cells, None, meter, visit));
+            let (ours, _) = trace(|meter, visit| search(cells, Options::NONE, meter, visit));
             let (theirs, _) = trace(|meter, visit| general::search(&puzzle, None, &|_| !0, meter, visit));
             prop_assert_eq!(ours.len(), theirs.len());
             prop_assert!(ours.iter().all(|solution| solution.solves(&puzzle)));

@@ -26,9 +26,9 @@ macro_rules! each {
     }};
 }
 
-/// Applies singles and locked candidates until a round solves no new cell.
+/// Applies singles and locked candidates until a round solves no new cell, or if `is_hasty` once.
 #[inline(always)]
-pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>) -> Status {
+pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>, is_hasty: bool) -> Status {
     let all = L::splat(BAND);
     let (some, several) = coverage(candidates);
     let mut solved = some.without(several);
@@ -64,6 +64,9 @@ pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>) -> Status {
                 Status::Contradiction
             };
         }
+        if is_hasty {
+            return Status::Open;
+        }
         solved = now_solved;
     }
 }
@@ -93,9 +96,20 @@ fn coverage<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> (L, L) {
     (both | nine, two | other_two | (one & other_one) | (both & nine))
 }
 
-/// The cells with two candidates, with three, and with more.
+/// The cells with at least two candidates and with at least three, in both halves.
 #[inline(always)]
-pub(super) fn fewest_candidates<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> [L; 3] {
+pub(super) fn open_cells<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> [L; 2] {
+    let (ab, cd) = (a | b, c | d);
+    let (one, two, three) = (ab | cd, (a & b) | (c & d) | (ab & cd), (a & b & cd) | (c & d & ab));
+    let (other_one, other_two) = (one.swap_halves(), two.swap_halves());
+    let three = three | three.swap_halves() | (one & other_two) | (two & other_one);
+    let two = two | other_two | (one & other_one);
+    [two | ((one | other_one) & nine), three | (two & nine)]
+}
+
+/// The cells with at least four candidates.
+#[inline(always)]
+pub(super) fn crowded_cells<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> L {
     // at_least[n] has the cells seen more than n times.
     let mut at_least = [nine, L::splat(0), L::splat(0), L::splat(0)];
     for pair in [a, b, c, d] {
@@ -105,8 +119,7 @@ pub(super) fn fewest_candidates<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -
                 [one | digit, two | (one & digit), three | (two & digit), four | (three & digit)];
         }
     }
-    let [_, two, three, four] = at_least;
-    [two.without(three), three.without(four), four]
+    at_least[3]
 }
 
 /// Clears the rest of each row where the digit is in a `solved` cell.
