@@ -6,6 +6,7 @@
 //! | [`mod@format`] | Puzzle files in, puzzle text out |
 //! | [`solve`] | Solvers, budgets and checked outcomes |
 //! | [`sample`] | Random grids and puzzles |
+//! | [`measure`] | Numbers that describe one puzzle |
 //! | [`study`] | Sweeps, run folders and summaries |
 //! | [`chart`] | Series to SVG and PNG |
 //! | [`cli`] | The command line, for the tool and for experiment binaries |
@@ -26,6 +27,7 @@ pub mod cli;
 mod error;
 mod files;
 pub mod format;
+pub mod measure;
 mod rng;
 pub mod sample;
 mod setting;
