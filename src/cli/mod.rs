@@ -6,6 +6,7 @@ mod count;
 mod diagnose;
 mod estimate;
 mod experiment;
+mod explain;
 mod list;
 mod ordered;
 mod plot;
@@ -37,6 +38,7 @@ enum Command {
     Sample(sample::Args),
     Solve(solve::Args),
     Count(count::Args),
+    Explain(explain::Args),
     Estimate(estimate::Args),
     Diagnose(diagnose::Args),
     Plot(plot::Args),
@@ -52,6 +54,7 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Sample(args) => sample::run(&args),
             Command::Solve(args) => solve::run(&args),
             Command::Count(args) => count::run(&args),
+            Command::Explain(args) => explain::run(&args),
             Command::Estimate(args) => estimate::run(&args),
             Command::Diagnose(args) => diagnose::run(&args),
             Command::Plot(args) => plot::run(&args),

@@ -14,7 +14,10 @@
 //! ```
 
 mod backtrack;
+mod brute;
 pub mod exact;
+mod hybrid;
+pub mod logic;
 mod meter;
 mod outcome;
 mod restarts;
@@ -30,8 +33,15 @@ use crate::setting::{self, Entry};
 use crate::{Grid, Result, Rng, Shape};
 
 /// Every built-in solver.
-pub(crate) const SOLVERS: &[Entry<dyn Solver>] =
-    &[exact::ENTRY, backtrack::ENTRY, stochastic::anneal::ENTRY, stochastic::genetic::ENTRY];
+pub(crate) const SOLVERS: &[Entry<dyn Solver>] = &[
+    exact::ENTRY,
+    brute::ENTRY,
+    backtrack::ENTRY,
+    logic::ENTRY,
+    hybrid::ENTRY,
+    stochastic::anneal::ENTRY,
+    stochastic::genetic::ENTRY,
+];
 
 /// The built-in solver with this name and these parameters, such as `anneal:restarts=luby`.
 ///

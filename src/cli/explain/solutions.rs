@@ -1,0 +1,65 @@
+//! Whether a puzzle has no solution, one or several.
+
+use std::ops::ControlFlow;
+
+use super::{Allowance, Halt, count, picture, say, show};
+use crate::solve::logic::Words;
+use crate::solve::{Budget, exact};
+use crate::{Grid, Shape};
+
+/// More cells than this are counted and marked, but not listed.
+const MAX_LISTED: usize = 24;
+
+pub(super) enum Solutions {
+    None,
+    One(Grid),
+    Several([Grid; 2]),
+    /// The budget ended first.
+    Unknown,
+}
+
+/// The nodes for one search for solutions: some seconds' worth.
+pub(super) fn max_nodes(shape: Shape) -> u64 {
+    200_000_000 / shape.cells() as u64
+}
+
+impl Solutions {
+    pub(super) fn of(puzzle: &Grid, allowance: Allowance) -> Self {
+        // Listing the solutions repeats the search that counted them, so each gets half the time.
+        let timeout = allowance.budget.timeout.map(|timeout| timeout / 2);
+        let half = Allowance { budget: Budget { timeout, ..allowance.budget }, ..allowance };
+        let mut meter = half.meter(max_nodes(puzzle.shape()));
+        let wanted = match exact::count_near(puzzle, None, 2, &mut meter) {
+            None => return Self::Unknown,
+            Some(0) => return Self::None,
+            Some(wanted) => wanted as usize,
+        };
+        let mut found = Vec::new();
+        exact::enumerate(puzzle, |solution| {
+            found.push(solution);
+            if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        found.try_into().map_or_else(|mut one: Vec<Grid>| Self::One(one.remove(0)), Self::Several)
+    }
+
+    pub(super) fn describe(&self) -> Result<(), Halt> {
+        let [first, second] = match self {
+            Self::None => return say("It has no solution."),
+            Self::One(_) => return say("It has one solution."),
+            Self::Unknown => return say("The budget ended before its solutions were counted."),
+            Self::Several(two) => two,
+        };
+        let differs = |&cell: &usize| first.cells()[cell] != second.cells()[cell];
+        let cells: Vec<usize> = (0..first.shape().cells()).filter(differs).collect();
+        let listed = match cells.len() {
+            ..=MAX_LISTED => format!(": {}", Words::new(first.shape()).cells(cells.clone(), "and")),
+            _ => String::new(),
+        };
+        say(&format!(
+            "It has more than one solution. These two differ in {}, in brackets{listed}.",
+            count(cells.len(), "cell")
+        ))?;
+        show(&picture::grid(first, &cells))?;
+        show(&picture::grid(second, &cells))
+    }
+}

@@ -1,0 +1,240 @@
+//! A puzzle part of the way through, and the loop that takes it further.
+
+use std::fmt;
+
+use super::agenda::{Agenda, Changes};
+use super::marks::{Constraint, Mark, Marks};
+use super::{Candidate, Deduction, Search, Technique, Techniques, Words, has_several};
+use crate::solve::{Meter, NEVER, Status, set_bits};
+use crate::{Error, Grid, Result};
+
+/// A puzzle with its pencil marks, and the techniques to use on them.
+///
+/// Unless told to [assume one solution](Self::assume_unique), it fills a cell only with a digit
+/// that every solution has there, and removes only candidates that no solution uses.
+#[derive(Clone)]
+pub struct Deducer {
+    marks: Marks,
+    agenda: Agenda,
+    techniques: Techniques,
+    unique: bool,
+    clashes: bool,
+}
+
+/// Why there is no next deduction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Solved,
+    Contradiction,
+    Stuck,
+    Exhausted,
+}
+
+/// A placement that can be taken back.
+pub(in crate::solve) struct Guess {
+    mark: Mark,
+    moment: usize,
+}
+
+fn unmetered<T>(work: impl FnOnce(&mut Search) -> T) -> T {
+    work(&mut Search::new(&mut Meter::unlimited(NEVER)))
+}
+
+impl Deducer {
+    /// Starts with every candidate that no clue rules out.
+    pub fn new(puzzle: &Grid, techniques: Techniques) -> Self {
+        let (marks, clashes) = (Marks::new(puzzle), puzzle.clash().is_some());
+        Self { marks, agenda: Agenda::default(), techniques, unique: false, clashes }
+    }
+
+    /// Allows those of its techniques that assume one solution. On a puzzle with several, they can
+    /// remove some solutions, or all.
+    #[must_use]
+    pub fn assume_unique(self) -> Self {
+        Self { unique: true, ..self }
+    }
+
+    /// The clues, and the cells filled so far.
+    pub fn grid(&self) -> &Grid {
+        &self.marks.grid
+    }
+
+    /// The digits that `cell` may still hold, in rising order. A filled cell has none.
+    ///
+    /// # Panics
+    /// If the board has no such cell.
+    pub fn candidates(&self, cell: usize) -> impl Iterator<Item = u8> + use<> {
+        set_bits(self.marks.digits(cell)).map(|digit| digit as u8 + 1)
+    }
+
+    /// Rubs out a pencil mark, if it is there.
+    ///
+    /// # Errors
+    /// If the board has no such cell or digit.
+    pub fn remove_candidate(&mut self, cell: usize, digit: u8) -> Result<()> {
+        let mark = self.mark(cell, digit)?;
+        if self.marks.has(mark) {
+            self.marks.remove(mark);
+        }
+        Ok(())
+    }
+
+    /// Makes the simplest deduction, if there is one.
+    pub fn step(&mut self) -> Option<Deduction> {
+        unmetered(|search| self.advance(search)).ok()
+    }
+
+    /// Makes every deduction. The status is solved, unsolvable or stuck.
+    pub fn finish(&mut self) -> Status {
+        match unmetered(|search| self.settle(search)) {
+            End::Solved => Status::Solved,
+            End::Contradiction => Status::Unsolvable,
+            End::Stuck => Status::Stuck,
+            End::Exhausted => Status::Exhausted,
+        }
+    }
+
+    /// [Finishes](Self::finish), adds a clue, and finishes again. Returns the other cells that the
+    /// clue unlocked, in the order that they were filled: none, if it was already known.
+    ///
+    /// # Errors
+    /// If the board has no such cell or digit, or deduction shows that no solution has this clue.
+    /// The clue is then left out.
+    pub fn add_clue(&mut self, cell: usize, digit: u8) -> Result<Vec<Candidate>> {
+        let (mark, words) = (self.mark(cell, digit)?, Words::new(self.grid().shape()));
+        let refusal = || {
+            let (digit, cell) = (words.digit(digit), words.cell(cell));
+            Error::input(format!("no solution has {digit} in {cell}"))
+        };
+        if self.finish() == Status::Unsolvable {
+            return Err(refusal());
+        }
+        if !self.marks.has(mark) {
+            return if self.grid().cells()[cell] == digit {
+                Ok(Vec::new())
+            } else {
+                Err(refusal())
+            };
+        }
+        let moment = self.marks.moment();
+        self.marks.place(mark);
+        let steps = std::iter::from_fn(|| self.step());
+        let unlocked = steps.filter_map(|deduction| deduction.placement()).collect();
+        if self.marks.broken.is_some() {
+            self.marks.rewind(moment);
+            return Err(refusal());
+        }
+        Ok(unlocked)
+    }
+
+    /// What `technique` finds in the marks as they stand, whether or not it is selected. Nothing is
+    /// applied. A kind of chain gives only its simplest deduction, and a technique that assumes one
+    /// solution gives none unless [that is allowed](Self::assume_unique).
+    pub fn deductions(&self, technique: Technique) -> Vec<Deduction> {
+        if self.is_broken() || technique.assumes_one_solution() && !self.unique {
+            return Vec::new();
+        }
+        let (mut marks, mut agenda) = (self.marks.clone(), Agenda::default());
+        marks.changes = Changes::everything(marks.grid.shape());
+        agenda.take(&mut marks);
+        let found =
+            unmetered(|search| search.gather(|search| agenda.work(technique, &marks, search)));
+        found.continue_value().unwrap_or_default()
+    }
+
+    fn mark(&self, cell: usize, digit: u8) -> Result<Mark> {
+        let shape = self.grid().shape();
+        let (cells, side) = (shape.cells(), shape.side());
+        if cell < cells && (1..=side).contains(&usize::from(digit)) {
+            return Ok(Mark { cell, digit: usize::from(digit - 1) });
+        }
+        Err(Error::input(format!(
+            "a {shape} board has no digit {digit} in cell {cell}: its digits run from 1 to {side}, \
+             and its cells from 0 to {}",
+            cells - 1
+        )))
+    }
+
+    fn is_broken(&self) -> bool {
+        self.clashes || self.marks.broken.is_some()
+    }
+
+    /// What has gone wrong, in words, once deduction has met a contradiction.
+    pub(crate) fn contradiction(&self) -> Option<String> {
+        self.marks.broken.map(|constraint| Words::new(self.grid().shape()).emptied(constraint))
+    }
+
+    /// The simplest deduction, not yet applied.
+    pub(crate) fn find(&mut self, search: &mut Search) -> Result<Deduction, End> {
+        if self.is_broken() {
+            return Err(End::Contradiction);
+        }
+        if self.marks.is_full() {
+            return Err(End::Solved);
+        }
+        self.agenda.take(&mut self.marks);
+        let usable = if self.unique { self.techniques } else { self.techniques.unconditional() };
+        match usable.iter().any(|tool| self.agenda.work(tool, &self.marks, search).is_break()) {
+            true => search.take().ok_or(End::Exhausted),
+            false => Err(End::Stuck),
+        }
+    }
+
+    /// Applies what [`Self::find`] just gave.
+    pub(crate) fn apply(&mut self, deduction: &Deduction) {
+        deduction.placement.iter().for_each(|&mark| self.marks.place(mark));
+        deduction.eliminations.iter().for_each(|&mark| self.marks.remove(mark));
+    }
+
+    /// Makes the simplest deduction, as one step of the budget.
+    pub(crate) fn advance(&mut self, search: &mut Search) -> Result<Deduction, End> {
+        let deduction = self.find(search)?;
+        if !search.step() {
+            return Err(End::Exhausted);
+        }
+        self.apply(&deduction);
+        Ok(deduction)
+    }
+
+    /// Makes every deduction, and counts none of them as a step.
+    pub(in crate::solve) fn settle(&mut self, search: &mut Search) -> End {
+        loop {
+            match self.find(search) {
+                Ok(deduction) => self.apply(&deduction),
+                Err(end) => return end,
+            }
+        }
+    }
+
+    /// When stuck, places the first mark of the constraint that has the fewest, cells first.
+    pub(in crate::solve) fn guess(&mut self) -> Guess {
+        let marks = &self.marks;
+        let (mut tightest, mut fewest) = (Constraint::Cell(0), u32::MAX);
+        for constraint in marks.open_constraints() {
+            let options = marks.options(constraint);
+            if options.count_ones() < fewest {
+                (tightest, fewest) = (constraint, options.count_ones());
+            }
+            if !has_several(options & (options - 1)) {
+                break;
+            }
+        }
+        let guess = Guess { mark: marks.first(tightest), moment: marks.moment() };
+        self.marks.place(guess.mark);
+        guess
+    }
+
+    /// Takes back a guess and all that followed it, and removes its mark.
+    pub(in crate::solve) fn refute(&mut self, guess: Guess) {
+        self.marks.rewind(guess.moment);
+        // Nothing was pending when the guess was made.
+        self.agenda = Agenda::default();
+        self.marks.remove(guess.mark);
+    }
+}
+
+impl fmt::Debug for Deducer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Deducer").field("grid", self.grid()).finish_non_exhaustive()
+    }
+}

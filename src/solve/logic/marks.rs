@@ -1,0 +1,236 @@
+//! Pencil marks, seen by cell and by unit, with a trail to take changes back.
+//!
+//! Digits count from 0 here. A filled cell has no marks, and a digit has none in a unit that holds it.
+
+use super::agenda::Changes;
+use super::layout::{BOX, Layout};
+use super::{bit, lowest};
+use crate::Grid;
+use crate::solve::set_bits;
+
+/// A digit that a cell may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Mark {
+    pub(super) cell: usize,
+    pub(super) digit: usize,
+}
+
+/// Marks of which exactly one is true. Each mark is in four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Constraint {
+    Cell(usize),
+    Digit { unit: usize, digit: usize },
+}
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Removed(Mark),
+    Filled(usize),
+}
+
+#[derive(Clone)]
+pub(super) struct Marks {
+    pub(super) layout: &'static Layout,
+    pub(super) grid: Grid,
+    /// By cell.
+    digits: Vec<u64>,
+    /// By unit and digit.
+    spots: Vec<u64>,
+    /// By unit.
+    blanks: Vec<u8>,
+    trail: Vec<Edit>,
+    /// What has changed since the agenda last took it.
+    pub(super) changes: Changes,
+    /// A constraint that nothing can meet any more.
+    pub(super) broken: Option<Constraint>,
+}
+
+impl Marks {
+    /// Every digit that no clue rules out.
+    pub(super) fn new(puzzle: &Grid) -> Self {
+        let (shape, held) = (puzzle.shape(), puzzle.digits_by_unit());
+        let (layout, side) = (Layout::of(shape), shape.side());
+        let mut marks = Self {
+            layout,
+            grid: puzzle.clone(),
+            digits: vec![0; shape.cells()],
+            spots: vec![0; 3 * shape.cells()],
+            blanks: vec![0; 3 * side],
+            trail: Vec::with_capacity(4 * shape.cells()),
+            changes: Changes::everything(shape),
+            broken: None,
+        };
+        for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
+            let seen = held.iter().zip(place.units()).fold(0, |seen, (of, unit)| seen | of[unit]);
+            set_bits(shape.all_digits() & !seen).for_each(|digit| marks.flip(Mark { cell, digit }));
+            layout.homes(cell).iter().for_each(|home| marks.blanks[home.unit] += 1);
+            if marks.digits[cell] == 0 {
+                marks.broken.get_or_insert(Constraint::Cell(cell));
+            }
+        }
+        let [rows, columns, boxes] = &held;
+        let by_unit = [boxes, rows, columns].into_iter().flat_map(|held| &held[..side]);
+        for (unit, held) in by_unit.enumerate() {
+            let mut missing = set_bits(shape.all_digits() & !held);
+            if let Some(digit) = missing.find(|&digit| marks.spots(unit, digit) == 0) {
+                marks.broken.get_or_insert(Constraint::Digit { unit, digit });
+            }
+        }
+        marks
+    }
+
+    pub(super) fn digits(&self, cell: usize) -> u64 {
+        self.digits[cell]
+    }
+
+    /// The positions in `unit` where `digit` may go.
+    pub(super) fn spots(&self, unit: usize, digit: usize) -> u64 {
+        self.spots[unit * self.layout.side + digit]
+    }
+
+    pub(super) fn blanks(&self, unit: usize) -> usize {
+        self.blanks[unit].into()
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.blanks[..self.layout.side].iter().all(|&blanks| blanks == 0)
+    }
+
+    pub(super) fn has(&self, mark: Mark) -> bool {
+        self.digits[mark.cell] & bit(mark.digit) != 0
+    }
+
+    /// The digits of a cell, or the positions of a digit.
+    pub(super) fn options(&self, constraint: Constraint) -> u64 {
+        match constraint {
+            Constraint::Cell(cell) => self.digits(cell),
+            Constraint::Digit { unit, digit } => self.spots(unit, digit),
+        }
+    }
+
+    /// The marks that these options of `constraint` stand for.
+    pub(super) fn members(
+        &self,
+        constraint: Constraint,
+        options: u64,
+    ) -> impl Iterator<Item = Mark> + use<> {
+        let layout = self.layout;
+        set_bits(options).map(move |option| constraint.member(layout, option))
+    }
+
+    /// The marks that are left in `constraint`.
+    pub(super) fn left(&self, constraint: Constraint) -> impl Iterator<Item = Mark> + use<> {
+        self.members(constraint, self.options(constraint))
+    }
+
+    /// The first of a constraint's marks; it must have one.
+    pub(super) fn first(&self, constraint: Constraint) -> Mark {
+        constraint.member(self.layout, lowest(self.options(constraint)))
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Mark> {
+        self.layout.cells().flat_map(|cell| self.left(Constraint::Cell(cell)))
+    }
+
+    /// The constraints that still have marks, cells first.
+    pub(super) fn open_constraints(&self) -> impl Iterator<Item = Constraint> {
+        let side = self.layout.side;
+        let digits = move |unit| (0..side).map(move |digit| Constraint::Digit { unit, digit });
+        let cells = self.layout.cells().map(Constraint::Cell);
+        cells.chain(self.layout.units().flat_map(digits)).filter(|&open| self.options(open) != 0)
+    }
+
+    /// The four constraints of `mark`, its cell first, each with the options that `mark` excludes.
+    /// A line leaves out those that are in the box, so no rival comes twice.
+    pub(super) fn around(&self, Mark { cell, digit }: Mark) -> [(Constraint, u64); 4] {
+        let in_unit = |kind: usize| {
+            let home = &self.layout.homes(cell)[kind];
+            let skipped = if kind == BOX { bit(home.position) } else { home.shared[BOX] };
+            (Constraint::Digit { unit: home.unit, digit }, self.spots(home.unit, digit) & !skipped)
+        };
+        [
+            (Constraint::Cell(cell), self.digits[cell] & !bit(digit)),
+            in_unit(0),
+            in_unit(1),
+            in_unit(2),
+        ]
+    }
+
+    /// The marks of the same digit in the cells that see this one.
+    pub(super) fn rivals(&self, mark: Mark) -> impl Iterator<Item = Mark> {
+        let [_, in_units @ ..] = self.around(mark);
+        in_units.into_iter().flat_map(|(constraint, options)| self.members(constraint, options))
+    }
+
+    /// The marks of `digit` in the cells that see all of `cells`, of which there is at least one.
+    pub(super) fn seeing(&self, cells: &[usize], digit: usize) -> Vec<Mark> {
+        let sees_all =
+            |mark: &Mark| cells[1..].iter().all(|&cell| self.layout.sees(cell, mark.cell));
+        self.rivals(Mark { cell: cells[0], digit }).filter(sees_all).collect()
+    }
+
+    fn flip(&mut self, Mark { cell, digit }: Mark) {
+        self.digits[cell] ^= bit(digit);
+        for home in self.layout.homes(cell) {
+            self.spots[home.unit * self.layout.side + digit] ^= bit(home.position);
+        }
+    }
+
+    /// [`Self::remove`], without noticing what that breaks.
+    pub(super) fn erase(&mut self, mark: Mark) {
+        self.flip(mark);
+        self.trail.push(Edit::Removed(mark));
+        self.changes.note(self.layout, mark);
+    }
+
+    /// Removes a mark that is there.
+    pub(super) fn remove(&mut self, mark: Mark) {
+        debug_assert!(self.has(mark));
+        self.erase(mark);
+        for (constraint, _) in self.around(mark) {
+            if self.options(constraint) == 0 {
+                self.broken.get_or_insert(constraint);
+            }
+        }
+    }
+
+    /// Fills a cell with one of its marks.
+    pub(super) fn place(&mut self, mark: Mark) {
+        debug_assert!(self.has(mark));
+        for (constraint, options) in self.around(mark) {
+            self.members(constraint, options).for_each(|rival| self.remove(rival));
+        }
+        self.erase(mark);
+        self.grid.cells_mut()[mark.cell] = mark.digit as u8 + 1;
+        self.layout.homes(mark.cell).iter().for_each(|home| self.blanks[home.unit] -= 1);
+        self.trail.push(Edit::Filled(mark.cell));
+    }
+
+    /// The present, for [`Self::rewind`]. Nothing may be broken.
+    pub(super) fn moment(&self) -> usize {
+        self.trail.len()
+    }
+
+    pub(super) fn rewind(&mut self, moment: usize) {
+        for step in (moment..self.trail.len()).rev() {
+            match self.trail[step] {
+                Edit::Removed(mark) => self.flip(mark),
+                Edit::Filled(cell) => {
+                    self.grid.cells_mut()[cell] = 0;
+                    self.layout.homes(cell).iter().for_each(|home| self.blanks[home.unit] += 1);
+                }
+            }
+        }
+        self.trail.truncate(moment);
+        (self.changes, self.broken) = (Changes::default(), None);
+    }
+}
+
+impl Constraint {
+    fn member(self, layout: &Layout, option: usize) -> Mark {
+        match self {
+            Self::Cell(cell) => Mark { cell, digit: option },
+            Self::Digit { unit, digit } => Mark { cell: layout.cell(unit, option), digit },
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Alternating chains and cycles.
+//!
+//! Two marks are strongly linked if they are the last of a constraint, and weakly linked if they
+//! share any. Along links that are strong and weak by turns, "the first mark is false" leads to "the
+//! last is true", so any mark that excludes both is false. If the ends exclude each other, the chain
+//! is a cycle, and every second mark is true.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+
+use super::{Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_two, length_tenths};
+use crate::solve::logic::deduction::{Cause, Claim, Fact};
+
+/// The links that a chain may use, from the easiest to follow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Links {
+    OneDigit,
+    /// Strong links within cells only. On the scale, this counts only for cycles.
+    Cells,
+    Mixed,
+}
+
+/// Tenths above the least rating, then facts: the lower is the simpler.
+type Cost = (u8, usize);
+
+impl Links {
+    fn cost(self, length: usize, closed: bool) -> Cost {
+        // An open chain starts and ends with the mark that it refutes.
+        let facts = if closed { length } else { length + 2 };
+        let kind = if self == Self::Mixed { 5 } else { u8::from(!closed) };
+        (kind + length_tenths(facts), facts)
+    }
+}
+
+/// A mark with a strong link.
+struct Node {
+    mark: Mark,
+    strong: ArrayVec<(usize, Constraint), 4>,
+    /// Its part of [`Graph::weak`].
+    weak: Range<usize>,
+}
+
+struct Graph {
+    nodes: Vec<Node>,
+    weak: Vec<usize>,
+}
+
+impl Graph {
+    fn new(marks: &Marks, links: Links, search: &mut Search) -> Flow<Self> {
+        let (side, cells) = (marks.layout.side, marks.layout.cells().len());
+        let strong = match links {
+            Links::OneDigit => 1..4,
+            Links::Cells => 0..1,
+            Links::Mixed => 0..4,
+        };
+        let mut graph = Self { nodes: Vec::with_capacity(2 * cells), weak: Vec::new() };
+        let mut node_of = vec![u32::MAX; cells * side];
+        search.look(cells * side)?;
+        for mark in marks.all() {
+            let around = &marks.around(mark)[strong.clone()];
+            if around.iter().any(|&(constraint, _)| has_two(marks.options(constraint))) {
+                node_of[mark.cell * side + mark.digit] = graph.nodes.len() as u32;
+                graph.nodes.push(Node { mark, strong: ArrayVec::new(), weak: 0..0 });
+            }
+        }
+        for node in &mut graph.nodes {
+            search.look(side)?;
+            node.weak.start = graph.weak.len();
+            for (index, (constraint, rivals)) in marks.around(node.mark).into_iter().enumerate() {
+                let number = |mark: Mark| node_of[mark.cell * side + mark.digit];
+                if index > 0 || links == Links::Mixed {
+                    let linked = marks.members(constraint, rivals).map(number);
+                    graph.weak.extend(linked.filter(|&to| to != u32::MAX).map(|to| to as usize));
+                }
+                if strong.contains(&index) && has_two(marks.options(constraint)) {
+                    let other = marks.left(constraint).filter(|&other| other != node.mark);
+                    node.strong.extend(other.map(|other| (number(other) as usize, constraint)));
+                }
+            }
+            node.weak.end = graph.weak.len();
+        }
+        Continue(graph)
+    }
+}
+
+/// A true mark that a breadth-first walk has reached.
+#[derive(Clone, Copy)]
+struct Hop {
+    /// The false node, and which of its strong links leads on.
+    from: usize,
+    link: usize,
+    to: usize,
+    /// The hop before it in the queue; the first hops have none.
+    previous: Option<usize>,
+    /// The marks in the chain so far.
+    length: usize,
+}
+
+struct Best {
+    cost: Cost,
+    victims: Vec<Mark>,
+    reason: Reason,
+}
+
+pub(in crate::solve::logic) fn find(marks: &Marks, search: &mut Search) -> Flow {
+    let mut best: Option<Best> = None;
+    for links in [Links::OneDigit, Links::Cells, Links::Mixed] {
+        if beats(links.cost(4, true), &best) {
+            let graph = Graph::new(marks, links, search)?;
+            Walk { marks, links, graph: &graph, hops: Vec::new() }.improve(&mut best, search)?;
+        }
+    }
+    best.map_or(Continue(()), |Best { cost, victims, reason }| {
+        search.eliminate(marks, victims, cost.0, || reason)
+    })
+}
+
+fn beats(cost: Cost, best: &Option<Best>) -> bool {
+    best.as_ref().is_none_or(|best| cost < best.cost)
+}
+
+struct Walk<'a> {
+    marks: &'a Marks,
+    links: Links,
+    graph: &'a Graph,
+    hops: Vec<Hop>,
+}
+
+impl Walk<'_> {
+    /// Walks out from each node for as long as a simpler chain than `best` is possible.
+    fn improve(&mut self, best: &mut Option<Best>, search: &mut Search) -> Flow {
+        let Graph { nodes, weak } = self.graph;
+        // By node: the last start that made it false, and the last that made it true.
+        let mut reached = vec![[usize::MAX; 2]; nodes.len()];
+        let mut longest = self.longest(best);
+        for start in 0..nodes.len() {
+            self.hops.clear();
+            let mut leave = |hops: &mut Vec<Hop>, from: usize, previous, length| {
+                if std::mem::replace(&mut reached[from][0], start) != start {
+                    for (link, &(to, _)) in nodes[from].strong.iter().enumerate() {
+                        if std::mem::replace(&mut reached[to][1], start) != start {
+                            hops.push(Hop { from, link, to, previous, length });
+                        }
+                    }
+                }
+            };
+            leave(&mut self.hops, start, None, 2);
+            let mut next = 0;
+            while let Some(&Hop { to, length, .. }) = self.hops.get(next) {
+                search.look(8 + nodes[to].weak.len())?;
+                // The same chain is met again from its other end.
+                if to > start && self.offer(nodes[start].mark, next, best) {
+                    longest = self.longest(best);
+                }
+                if length + 2 <= longest {
+                    for &from in &weak[nodes[to].weak.clone()] {
+                        leave(&mut self.hops, from, Some(next), length + 2);
+                    }
+                }
+                next += 1;
+            }
+        }
+        Continue(())
+    }
+
+    /// The most marks that a chain can have and still beat `best`.
+    fn longest(&self, best: &Option<Best>) -> usize {
+        let lengths = (2..=2 * self.graph.nodes.len()).step_by(2);
+        let mut useless = lengths.filter(|_| best.is_some());
+        useless
+            .find(|&length| !beats(self.links.cost(length, true), best))
+            .map_or(usize::MAX, |l| l - 2)
+    }
+
+    /// Keeps the chain that ends with this hop, if it removes something and beats `best`.
+    fn offer(&self, first: Mark, hop: usize, best: &mut Option<Best>) -> bool {
+        let (marks, Hop { to, length, .. }) = (self.marks, self.hops[hop]);
+        let last = self.graph.nodes[to].mark;
+        let (one_digit, seen) =
+            (first.digit == last.digit, marks.layout.sees(first.cell, last.cell));
+        let exclusive = one_digit && seen || first.cell == last.cell && self.links == Links::Mixed;
+        let mut keep = |closed: bool, victims: &dyn Fn() -> Vec<Mark>| {
+            let cost = self.links.cost(length, closed);
+            let victims = if beats(cost, best) { victims() } else { Vec::new() };
+            let reason = || Reason::Chain { facts: self.facts(hop), closed };
+            (!victims.is_empty())
+                .then(|| *best = Some(Best { cost, victims, reason: reason() }))
+                .is_some()
+        };
+        if exclusive && length >= 4 && keep(true, &|| cycle_victims(marks, &self.facts(hop))) {
+            return true;
+        }
+        let related = one_digit || seen || first.cell == last.cell;
+        related && self.links != Links::Cells && keep(false, &|| excluding_both(marks, first, last))
+    }
+
+    fn facts(&self, hop: usize) -> Vec<Fact> {
+        let mut facts = Vec::with_capacity(self.hops[hop].length);
+        for hop in std::iter::successors(Some(hop), |&hop| self.hops[hop].previous) {
+            let Hop { from, link, to, previous, .. } = self.hops[hop];
+            let claim = |node: usize, holds| Claim { mark: self.graph.nodes[node].mark, holds };
+            let constraint = self.graph.nodes[from].strong[link].1;
+            facts.push(Fact { claim: claim(to, true), cause: Cause::Last(constraint) });
+            let cause = if previous.is_some() { Cause::Excluded } else { Cause::Supposed };
+            facts.push(Fact { claim: claim(from, false), cause });
+        }
+        facts.reverse();
+        facts
+    }
+}
+
+fn excluding_both(marks: &Marks, first: Mark, last: Mark) -> Vec<Mark> {
+    if first.digit == last.digit {
+        marks.seeing(&[first.cell, last.cell], first.digit)
+    } else if first.cell == last.cell {
+        let others = marks.digits(first.cell) & !(bit(first.digit) | bit(last.digit));
+        marks.members(Constraint::Cell(first.cell), others).collect()
+    } else {
+        let crossed = [Mark { cell: first.cell, ..last }, Mark { cell: last.cell, ..first }];
+        crossed.into_iter().filter(|&mark| marks.has(mark)).collect()
+    }
+}
+
+/// The marks outside a cycle's cells that see their digit in both of its halves.
+fn cycle_victims(marks: &Marks, facts: &[Fact]) -> Vec<Mark> {
+    let half = |holds| {
+        facts.iter().filter(move |fact| fact.claim.holds == holds).map(|fact| fact.claim.mark)
+    };
+    let mut victims = Vec::new();
+    for odd in half(false) {
+        for even in half(true).filter(|even| even.digit == odd.digit) {
+            victims.extend(marks.seeing(&[odd.cell, even.cell], odd.digit));
+        }
+    }
+    victims.retain(|victim| facts.iter().all(|fact| fact.claim.mark.cell != victim.cell));
+    victims
+}

@@ -1,0 +1,123 @@
+//! Chains that remember: each link may rest on everything that the supposition has led to so far.
+//!
+//! A supposition that leads to a contradiction is false, and whatever follows from every one of an
+//! exhaustive set of suppositions is true. The argument with the fewest facts is reported.
+
+use super::follower::{Follower, Reach};
+use super::trace::{Entry, Trace, conclude};
+use super::{Continue, Flow, Marks, Reason, Search, has_two};
+use crate::solve::logic::deduction::Claim;
+
+pub(in crate::solve::logic) fn nishio(marks: &Marks, search: &mut Search) -> Flow {
+    find(marks, Reach::OneDigit, search)
+}
+
+pub(in crate::solve::logic) fn plain(marks: &Marks, search: &mut Search) -> Flow {
+    find(marks, Reach::Singles, search)
+}
+
+pub(in crate::solve::logic) fn plus(marks: &Marks, search: &mut Search) -> Flow {
+    find(marks, Reach::Patterns, search)
+}
+
+enum Proof {
+    Refuted(Claim),
+    Cases(Vec<Claim>, Claim),
+}
+
+/// The search for the shortest proof.
+struct Prover<'a> {
+    follower: Follower,
+    traces: [Trace<'a>; 2],
+    fewest: usize,
+    best: Option<Proof>,
+}
+
+fn find(marks: &Marks, reach: Reach, search: &mut Search) -> Flow {
+    let follower = Follower::new(marks, reach);
+    let traces = [Trace::new(marks), Trace::new(marks)];
+    let mut prover = Prover { follower, traces, fewest: usize::MAX, best: None };
+    for mark in marks.all() {
+        let either = [true, false].map(|holds| Claim { mark, holds });
+        prover.refute(either[0], 0, search)?;
+        prover.refute(either[1], 1, search)?;
+        if reach != Reach::OneDigit && !has_two(marks.digits(mark.cell)) {
+            prover.compare(&either, search)?;
+        }
+    }
+    for constraint in marks.open_constraints().filter(|_| reach != Reach::OneDigit) {
+        let cases: Vec<Claim> =
+            marks.left(constraint).map(|mark| Claim { mark, holds: true }).collect();
+        if let [first, second, ..] = cases[..] {
+            prover.follower.follow(&mut prover.traces[0], first, search)?;
+            prover.follower.follow(&mut prover.traces[1], second, search)?;
+            prover.compare(&cases, search)?;
+        }
+    }
+    prover.report(search)
+}
+
+impl Prover<'_> {
+    fn refute(&mut self, claim: Claim, trace: usize, search: &mut Search) -> Flow {
+        let trace = &mut self.traces[trace];
+        if let Some(ends) = self.follower.follow(trace, claim, search)? {
+            let facts = ends.into_iter().map(|end| trace.support(&[end]).len()).sum();
+            if facts < self.fewest {
+                (self.fewest, self.best) = (facts, Some(Proof::Refuted(claim)));
+            }
+        }
+        Continue(())
+    }
+
+    /// Looks for what all `cases` lead to. The traces hold the first two.
+    fn compare(&mut self, cases: &[Claim], search: &mut Search) -> Flow {
+        let ([first, latest], fewest) = (&mut self.traces, self.fewest);
+        let mut common: Vec<(Claim, usize)> = Vec::new();
+        for entry in 0..first.entries.len() {
+            let Entry { claim, depth, .. } = first.entries[entry];
+            if latest.find(claim).is_some_and(|other| depth + latest.entries[other].depth < fewest)
+            {
+                let facts = first.support(&[entry]).len();
+                search.look(4 * facts)?;
+                common.push((claim, facts));
+            }
+        }
+        for (index, &case) in cases.iter().enumerate().skip(1) {
+            if index > 1 && !common.is_empty() {
+                self.follower.follow(latest, case, search)?;
+            }
+            for (claim, facts) in std::mem::take(&mut common) {
+                let Some(entry) = latest.find(claim).filter(|_| facts < fewest) else { continue };
+                let more = latest.support(&[entry]).len();
+                search.look(4 * more)?;
+                common.extend((facts + more < fewest).then_some((claim, facts + more)));
+            }
+        }
+        if let Some(&(claim, facts)) = common.iter().min_by_key(|(_, facts)| facts) {
+            (self.fewest, self.best) = (facts, Some(Proof::Cases(cases.to_vec(), claim)));
+        }
+        Continue(())
+    }
+
+    /// Follows the best proof's suppositions once more, to write it out.
+    fn report(self, search: &mut Search) -> Flow {
+        let Self { mut follower, traces: [mut trace, _], fewest, best } = self;
+        let (claim, reason) = match best {
+            None => return Continue(()),
+            Some(Proof::Refuted(claim)) => {
+                let ends = follower.follow(&mut trace, claim, search)?;
+                let facts = trace.argument(ends.as_slice().as_flattened());
+                (claim.opposite(), Reason::Refutation { facts, emptied: None })
+            }
+            Some(Proof::Cases(cases, claim)) => {
+                let mut arguments = Vec::new();
+                for case in cases {
+                    follower.follow(&mut trace, case, search)?;
+                    arguments.push(trace.argument(trace.find(claim).as_slice()));
+                }
+                (claim, Reason::Cases(arguments))
+            }
+        };
+        conclude(trace.marks, claim, fewest, reason, search)
+    }
+}

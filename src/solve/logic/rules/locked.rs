@@ -1,0 +1,67 @@
+//! Pointing and claiming: a digit that one unit confines to where another crosses it.
+
+use super::{
+    Constraint, Continue, Flow, Mark, Marks, Reason, Search, has_one, has_several, lowest,
+};
+use crate::solve::logic::layout::{BOX, COLUMN, ROW};
+
+/// The unit that holds all of a digit's several places in `unit`, and the digit's other places there.
+fn lock(marks: &Marks, unit: usize, digit: usize) -> Option<(usize, u64)> {
+    let spots = Some(marks.spots(unit, digit)).filter(|&spots| has_several(spots))?;
+    let kind = marks.layout.kind(unit);
+    let homes = marks.layout.homes(marks.layout.cell(unit, lowest(spots)));
+    let other = (0..3).find(|&other| other != kind && spots & !homes[kind].shared[other] == 0)?;
+    let cover = &homes[other];
+    Some((cover.unit, marks.spots(cover.unit, digit) & !cover.shared[kind]))
+}
+
+pub(in crate::solve::logic) fn find(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
+    for digit in 0..marks.layout.side {
+        if let Some((cover, outside @ 1..)) = lock(marks, unit, digit) {
+            let victims = marks.members(Constraint::Digit { unit: cover, digit }, outside);
+            search.eliminate(marks, victims.collect(), 0, || Reason::Locked {
+                unit,
+                cover,
+                digit,
+            })?;
+        }
+    }
+    Continue(())
+}
+
+pub(in crate::solve::logic) fn direct_pointing(
+    marks: &Marks,
+    digit: usize,
+    search: &mut Search,
+) -> Flow {
+    direct(marks, BOX, digit, search)
+}
+
+pub(in crate::solve::logic) fn direct_claiming(
+    marks: &Marks,
+    digit: usize,
+    search: &mut Search,
+) -> Flow {
+    direct(marks, ROW, digit, search)?;
+    direct(marks, COLUMN, digit, search)
+}
+
+/// A lock in a unit of this kind that leaves the digit one place in another of the same kind.
+fn direct(marks: &Marks, kind: usize, digit: usize, search: &mut Search) -> Flow {
+    let layout = marks.layout;
+    for unit in kind * layout.side..(kind + 1) * layout.side {
+        let Some((cover, mut outside)) = lock(marks, unit, digit) else { continue };
+        while outside != 0 {
+            let homes = layout.homes(layout.cell(cover, lowest(outside)));
+            let (home, crossing) = (&homes[kind], layout.kind(cover));
+            outside &= !homes[crossing].shared[kind];
+            let rest = marks.spots(home.unit, digit) & !home.shared[crossing];
+            if has_one(rest) {
+                let mark = Mark { cell: layout.cell(home.unit, lowest(rest)), digit };
+                let pattern = Box::new(Reason::Locked { unit, cover, digit });
+                search.place(marks, mark, 0, Reason::Direct { pattern, unit: home.unit })?;
+            }
+        }
+    }
+    Continue(())
+}

@@ -1,0 +1,105 @@
+//! What a technique reports to: it gathers deductions, and holds long searches to the meter.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::deduction::{Deduction, Reason};
+use super::marks::{Mark, Marks};
+use super::technique::Technique;
+use crate::solve::Meter;
+
+/// Breaks when the search has the deduction it wanted, or is out of budget.
+pub(super) type Flow<T = ()> = ControlFlow<(), T>;
+
+/// A search that runs this long between steps is charged one, so that a budget in steps bounds
+/// time. A look is a few nanoseconds' work: one mark, link or combination examined.
+const LOOKS_PER_STEP: usize = 4_000_000;
+
+pub(crate) struct Search<'m, 'stop> {
+    meter: &'m mut Meter<'stop>,
+    looks: usize,
+    /// The technique at work.
+    pub(super) technique: Technique,
+    wants_all: bool,
+    found: Vec<Deduction>,
+}
+
+impl<'m, 'stop> Search<'m, 'stop> {
+    pub(crate) fn new(meter: &'m mut Meter<'stop>) -> Self {
+        Self {
+            meter,
+            looks: 0,
+            technique: Technique::LastCell,
+            wants_all: false,
+            found: Vec::new(),
+        }
+    }
+
+    /// [`Meter::step`], with a look at the clock each time: steps here differ in cost a
+    /// millionfold, so the last ones say nothing about the next.
+    pub(crate) fn step(&mut self) -> bool {
+        self.looks = 0;
+        // An empty share of the budget brings the meter's next check forward to now.
+        self.meter.within(0, |_| ());
+        self.meter.step()
+    }
+
+    /// Counts work.
+    pub(super) fn look(&mut self, looks: usize) -> Flow {
+        self.looks += looks;
+        if self.looks < LOOKS_PER_STEP || self.step() { Continue(()) } else { Break(()) }
+    }
+
+    /// The deduction that broke a [`Flow`], unless the budget did.
+    pub(super) fn take(&mut self) -> Option<Deduction> {
+        self.found.pop()
+    }
+
+    /// Every deduction that `work` reports. It breaks only when out of budget.
+    pub(super) fn gather(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Flow<Vec<Deduction>> {
+        let outer = (self.technique, self.wants_all, std::mem::take(&mut self.found));
+        self.wants_all = true;
+        let flow = work(self);
+        (self.technique, self.wants_all) = (outer.0, outer.1);
+        let found = std::mem::replace(&mut self.found, outer.2);
+        flow.map_continue(|()| found)
+    }
+
+    pub(super) fn report(&mut self, deduction: Deduction) -> Flow {
+        self.found.push(deduction);
+        if self.wants_all { Continue(()) } else { Break(()) }
+    }
+
+    /// Reports a placement that rates `extra` tenths above the technique's least.
+    pub(super) fn place(&mut self, marks: &Marks, mark: Mark, extra: u8, reason: Reason) -> Flow {
+        self.report(self.deduction(marks, Some(mark), Vec::new(), extra, reason))
+    }
+
+    /// Reports eliminations, if there are any.
+    pub(super) fn eliminate(
+        &mut self,
+        marks: &Marks,
+        mut victims: Vec<Mark>,
+        extra: u8,
+        reason: impl FnOnce() -> Reason,
+    ) -> Flow {
+        if victims.is_empty() {
+            return Continue(());
+        }
+        victims.sort_unstable();
+        victims.dedup();
+        self.report(self.deduction(marks, None, victims, extra, reason()))
+    }
+
+    fn deduction(
+        &self,
+        marks: &Marks,
+        placement: Option<Mark>,
+        eliminations: Vec<Mark>,
+        extra: u8,
+        reason: Reason,
+    ) -> Deduction {
+        let (technique, shape) = (self.technique, marks.grid.shape());
+        let tenths = technique.rule().tenths + extra;
+        Deduction { technique, tenths, shape, placement, eliminations, reason }
+    }
+}

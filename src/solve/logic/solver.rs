@@ -1,0 +1,86 @@
+//! The solver named `logic`.
+
+use super::{Deducer, End, Search, Techniques, selection};
+use crate::setting::{Entry, InForce, Parameter};
+use crate::solve::{Meter, Solver, Verdict};
+use crate::{Grid, Rng, Shape};
+
+pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
+    name: "logic",
+    about: "Deduces as a person does, simplest technique first, and never guesses: it ends as \
+            stuck when no deduction is left. One step is one deduction; a long search for one \
+            adds a step for every 4 million looks.",
+    parameters: &[
+        Parameter {
+            name: "techniques",
+            default: "all",
+            about: "Groups or single techniques, joined by +. The groups: singles, direct, locked, \
+                    pairs, triples, quads, subsets, fish, wings, basic (all of those), uniqueness, \
+                    aligned, chains, all. Techniques are named like naked-pair and x-wing",
+        },
+        Parameter {
+            name: "unique",
+            default: "unknown",
+            about: "`yes` if every puzzle is known to have one solution, which allows the \
+                    techniques of the group `uniqueness`",
+        },
+    ],
+    build: |setting| {
+        let unique = setting.choice("unique", &[("unknown", false), ("yes", true)])?;
+        let cure = (!unique).then_some("add unique=yes if every puzzle is known to have one");
+        let techniques = selection(setting, ENTRY.parameters[0].default, cure)?;
+        let (label, in_force) = (setting.label(), setting.in_force());
+        Ok(Box::new(Logic { label, techniques, unique, in_force }))
+    },
+};
+
+/// A step for each cell, and enough besides for every elimination on 9×9 or a minute of searching.
+pub(crate) fn default_max_steps(shape: Shape) -> u64 {
+    shape.cells() as u64 + 3000
+}
+
+struct Logic {
+    label: String,
+    techniques: Techniques,
+    unique: bool,
+    in_force: InForce,
+}
+
+impl Solver for Logic {
+    fn name(&self) -> &str {
+        &self.label
+    }
+
+    fn steps(&self) -> &str {
+        "deductions"
+    }
+
+    fn uses_chance(&self) -> bool {
+        false
+    }
+
+    fn settings(&self, _: Shape) -> String {
+        self.in_force.describe(&[])
+    }
+
+    fn default_max_steps(&self, shape: Shape) -> u64 {
+        default_max_steps(shape)
+    }
+
+    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
+        let deducer = Deducer::new(puzzle, self.techniques);
+        let mut deducer = if self.unique { deducer.assume_unique() } else { deducer };
+        let (mut search, mut assumed) = (Search::new(meter), false);
+        loop {
+            match deducer.advance(&mut search) {
+                Ok(deduction) => assumed |= deduction.technique().assumes_one_solution(),
+                Err(End::Solved) => return Verdict::Solved(deducer.grid().clone()),
+                Err(End::Stuck) => return Verdict::Stuck(deducer.grid().clone()),
+                Err(End::Exhausted) => return Verdict::Exhausted,
+                // This proves only that the puzzle does not have exactly one solution.
+                Err(End::Contradiction) if assumed => return Verdict::Stuck(puzzle.clone()),
+                Err(End::Contradiction) => return Verdict::Unsolvable,
+            }
+        }
+    }
+}
