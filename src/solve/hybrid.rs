@@ -11,7 +11,7 @@ use crate::{Grid, Rng, Shape};
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "hybrid",
     about: "Deduces as `logic` does, and guesses when no deduction is left. One step is one guess; \
-            a long search for a deduction adds one for every 4 million looks.",
+            with techniques past the default, a very long search between two guesses costs more.",
     parameters: &[Parameter {
         name: "techniques",
         default: "singles+locked",

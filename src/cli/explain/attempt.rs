@@ -1,9 +1,8 @@
 //! Checking a half-finished attempt.
 
-use super::solutions::max_nodes;
 use super::{Halt, Solutions, Teller, picture, say, show};
 use crate::Grid;
-use crate::solve::logic::{Words, list};
+use crate::solve::logic::{Search, Words, list, max_nodes};
 use crate::solve::{Meter, exact};
 
 /// The attempt's entries that no solution has, and whether one solution has all the others.
@@ -26,9 +25,8 @@ fn judge(
         if position.clash().is_some() {
             return Some(None);
         }
-        // A search that needs no guess may never look at the clock.
-        meter.within(0, |_| ());
-        meter.step().then(|| exact::solve_near(&position, Some(attempt), meter))?
+        // A search that needs no guess may never look at the clock, but this step does.
+        Search::new(meter).step().then(|| exact::solve_near(&position, Some(attempt), meter))?
     };
     if solve(&open)?.is_some() {
         return Some((wrong, true));

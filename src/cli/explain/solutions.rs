@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::{Allowance, Halt, count, picture, say, show};
-use crate::solve::logic::Words;
+use crate::Grid;
+use crate::solve::logic::{Words, max_nodes};
 use crate::solve::{Budget, exact};
-use crate::{Grid, Shape};
 
 /// More cells than this are counted and marked, but not listed.
 const MAX_LISTED: usize = 24;
@@ -16,11 +16,6 @@ pub(super) enum Solutions {
     Several([Grid; 2]),
     /// The budget ended first.
     Unknown,
-}
-
-/// The nodes for one search for solutions: some seconds' worth.
-pub(super) fn max_nodes(shape: Shape) -> u64 {
-    200_000_000 / shape.cells() as u64
 }
 
 impl Solutions {

@@ -24,6 +24,7 @@ mod deducer;
 mod deduction;
 mod layout;
 mod marks;
+mod prose;
 mod rules;
 mod search;
 mod selection;
@@ -38,7 +39,7 @@ pub(crate) use search::Search;
 pub use selection::Techniques;
 pub(super) use selection::selection;
 pub(super) use solver::ENTRY;
-pub(crate) use solver::default_max_steps;
+pub(crate) use solver::{default_max_steps, max_nodes};
 pub use technique::Technique;
 pub(crate) use words::{Words, list};
 

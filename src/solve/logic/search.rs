@@ -10,8 +10,10 @@ use crate::solve::Meter;
 /// Breaks when the search has the deduction it wanted, or is out of budget.
 pub(super) type Flow<T = ()> = ControlFlow<(), T>;
 
-/// A search that runs this long between steps is charged one, so that a budget in steps bounds
-/// time. A look is a few nanoseconds' work: one mark, link or combination examined.
+/// The looks that come with a step: enough to try every technique on a 9×9 board. A look is a few
+/// nanoseconds' work, such as one mark, link or combination examined.
+const FREE_LOOKS: usize = 20_000_000;
+/// Past those, a search pays a step for this many, so that a budget in steps bounds its time.
 const LOOKS_PER_STEP: usize = 4_000_000;
 
 pub(crate) struct Search<'m, 'stop> {
@@ -46,7 +48,14 @@ impl<'m, 'stop> Search<'m, 'stop> {
     /// Counts work.
     pub(super) fn look(&mut self, looks: usize) -> Flow {
         self.looks += looks;
-        if self.looks < LOOKS_PER_STEP || self.step() { Continue(()) } else { Break(()) }
+        if self.looks < FREE_LOOKS { Continue(()) } else { self.pay() }
+    }
+
+    #[cold]
+    fn pay(&mut self) -> Flow {
+        let paid = self.step();
+        self.looks = FREE_LOOKS - LOOKS_PER_STEP;
+        if paid { Continue(()) } else { Break(()) }
     }
 
     /// The deduction that broke a [`Flow`], unless the budget did.

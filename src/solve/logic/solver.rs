@@ -8,8 +8,8 @@ use crate::{Grid, Rng, Shape};
 pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     name: "logic",
     about: "Deduces as a person does, simplest technique first, and never guesses: it ends as \
-            stuck when no deduction is left. One step is one deduction; a long search for one \
-            adds a step for every 4 million looks.",
+            stuck when no deduction is left. One step is one deduction; on large boards, a long \
+            search for one costs more.",
     parameters: &[
         Parameter {
             name: "techniques",
@@ -34,9 +34,14 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     },
 };
 
-/// A step for each cell, and enough besides for every elimination on 9×9 or a minute of searching.
+/// A step for each cell, and enough besides for every elimination on 9×9 or a minute or so of searching.
 pub(crate) fn default_max_steps(shape: Shape) -> u64 {
     shape.cells() as u64 + 3000
+}
+
+/// The nodes that `exact` gets to tell whether one solution may be assumed: some seconds' worth.
+pub(crate) fn max_nodes(shape: Shape) -> u64 {
+    200_000_000 / shape.cells() as u64
 }
 
 struct Logic {

@@ -1,11 +1,8 @@
-//! Deductions in plain words.
+//! What cells, digits and units are called.
 
-use std::fmt;
-
-use super::deduction::{Cause, Claim, Deduction, Escape, Fact, Reason};
+use super::deduction::Claim;
 use super::layout::Layout;
-use super::marks::{Constraint, Mark};
-use super::technique::Technique;
+use super::marks::Constraint;
 use crate::Shape;
 use crate::solve::set_bits;
 
@@ -45,29 +42,29 @@ impl Words {
         list(cells.into_iter().map(|cell| self.cell(cell)), last)
     }
 
-    fn symbol(self, digit: usize) -> String {
+    pub(super) fn symbol(self, digit: usize) -> String {
         self.digit(digit as u8 + 1)
     }
 
-    fn symbols(self, digits: u64) -> String {
+    pub(super) fn symbols(self, digits: u64) -> String {
         list(set_bits(digits).map(|digit| self.symbol(digit)), "and")
     }
 
-    fn positions(self, unit: usize, positions: u64) -> String {
+    pub(super) fn positions(self, unit: usize, positions: u64) -> String {
         self.cells(set_bits(positions).map(|position| self.0.cell(unit, position)), "and")
     }
 
-    fn unit(self, unit: usize) -> String {
+    pub(super) fn unit(self, unit: usize) -> String {
         format!("{} {}", ["box", "row", "column"][self.0.kind(unit)], unit % self.0.side + 1)
     }
 
     /// Rows, or columns.
-    fn lines(self, units: &[usize]) -> String {
+    pub(super) fn lines(self, units: &[usize]) -> String {
         let numbers = units.iter().map(|unit| (unit % self.0.side + 1).to_string());
         format!("{} {}", ["boxes", "rows", "columns"][self.0.kind(units[0])], list(numbers, "and"))
     }
 
-    fn claim(self, Claim { mark, holds }: Claim) -> String {
+    pub(super) fn claim(self, Claim { mark, holds }: Claim) -> String {
         let verb = if holds { "is" } else { "is not" };
         format!("{} {verb} {}", self.cell(mark.cell), self.symbol(mark.digit))
     }
@@ -79,194 +76,5 @@ impl Words {
                 format!("{} has no place left for {}", self.unit(unit), self.symbol(digit))
             }
         }
-    }
-
-    /// `If a, then b, c and d`.
-    fn argument(self, facts: &[Fact]) -> String {
-        let step = |&Fact { claim, cause }: &Fact| {
-            let why = match cause {
-                Cause::Supposed | Cause::Excluded => return self.claim(claim),
-                Cause::Last(Constraint::Cell(_)) => "its last candidate".to_owned(),
-                Cause::Last(Constraint::Digit { unit, .. }) => {
-                    format!("the last place in {}", self.unit(unit))
-                }
-                Cause::Pattern(technique) => technique.prose(),
-            };
-            format!("{} ({why})", self.claim(claim))
-        };
-        match facts {
-            [only] => format!("Suppose that {}", step(only)),
-            _ => {
-                format!("If {}, then {}", step(&facts[0]), list(facts[1..].iter().map(step), "and"))
-            }
-        }
-    }
-
-    fn deadly(self, cells: &[usize], guardians: &[Mark], escape: &Escape) -> String {
-        let true_one = guardians.iter().map(|&mark| self.claim(Claim { mark, holds: true }));
-        let (true_one, mut cells) = (list(true_one, "or"), cells.to_vec());
-        cells.sort_unstable();
-        let danger = if cells.is_empty() {
-            "every blank would have two candidates and every digit two places, which never gives \
-             exactly one solution"
-                .to_owned()
-        } else {
-            let cells = self.cells(cells, "and");
-            format!("{cells} would hold two digits that could swap, giving a second solution")
-        };
-        let sequel = match *escape {
-            Escape::Plain => String::new(),
-            Escape::Subset { unit, ref others, digits } => format!(
-                " With {}, that uses up {} in {}.",
-                self.cells(others.iter().copied(), "and"),
-                self.symbols(digits),
-                self.unit(unit)
-            ),
-            Escape::Locked { unit, digit } => format!(
-                " The other of those two cells is {}, which has no other place in {}.",
-                self.symbol(digit),
-                self.unit(unit)
-            ),
-        };
-        format!("{true_one}, or else {danger}.{sequel}")
-    }
-
-    fn reason(self, reason: &Reason, deduction: &Deduction) -> String {
-        let placed =
-            deduction.placement.map(|mark| (self.cell(mark.cell), self.symbol(mark.digit)));
-        let (target, value) = placed.unwrap_or_default();
-        match *reason {
-            Reason::LastCell(unit) => format!("{target} is the only blank in {}.", self.unit(unit)),
-            Reason::Single(Constraint::Cell(_)) => {
-                format!("every digit but {value} is ruled out of {target}.")
-            }
-            Reason::Single(Constraint::Digit { unit, .. }) => {
-                format!("in {}, {value} can go only in {target}.", self.unit(unit))
-            }
-            Reason::Locked { unit, cover, digit } => {
-                let (unit, digit, cover) = (self.unit(unit), self.symbol(digit), self.unit(cover));
-                format!(
-                    "in {unit}, {digit} can go only in {cover}, so it goes nowhere else in {cover}."
-                )
-            }
-            Reason::Naked { unit, positions, digits } => format!(
-                "{} can hold only {}, so they use those up in {}.",
-                self.positions(unit, positions),
-                self.symbols(digits),
-                self.unit(unit)
-            ),
-            Reason::Hidden { unit, positions, digits } => format!(
-                "in {}, {} can go only in {}, so they fill those cells.",
-                self.unit(unit),
-                self.symbols(digits),
-                self.positions(unit, positions)
-            ),
-            Reason::Direct { ref pattern, unit } => format!(
-                "{} That leaves {value} one place in {}.",
-                self.reason(pattern, deduction),
-                self.unit(unit)
-            ),
-            Reason::Fish { digit, ref bases, ref covers } => format!(
-                "in {}, {} can go only in {2}, so it goes nowhere else in {2}.",
-                self.lines(bases),
-                self.symbol(digit),
-                self.lines(covers)
-            ),
-            Reason::Wing { pivot, pincers, digit } => {
-                let (pivot, z) = (self.cell(pivot), self.symbol(digit));
-                let [first, second] = pincers.map(|Mark { cell, digit }| {
-                    format!("{}, which makes {} {z}", self.symbol(digit), self.cell(cell))
-                });
-                let (third, all) = match deduction.technique {
-                    Technique::XyWing => (String::new(), "both of those"),
-                    _ => (format!(", or {z} itself"), "all three"),
-                };
-                format!(
-                    "{pivot} is {first}, or {second}{third}. A cell that sees {all} cannot be {z}."
-                )
-            }
-            Reason::Deadly { ref cells, ref guardians, ref escape } => {
-                self.deadly(cells, guardians, escape)
-            }
-            Reason::Aligned { ref cells, ref excluders } => format!(
-                "{} must be filled without a clash, and leave a digit for each of {}, which see \
-                 them. Not every candidate allows that.",
-                self.cells(cells.iter().copied(), "and"),
-                self.cells(excluders.iter().copied(), "and")
-            ),
-            Reason::Chain { ref facts, closed } => {
-                let ends = [facts[0], facts[facts.len() - 1]];
-                let [first, last] =
-                    ends.map(|fact| self.claim(Claim { holds: true, ..fact.claim }));
-                let moral = if closed {
-                    "That leads back to the start, so these are all true or all false, and a \
-                     candidate that is ruled out either way can go"
-                        .to_owned()
-                } else {
-                    format!("Either {first} or {last}")
-                };
-                format!("{}. {moral}.", self.argument(facts))
-            }
-            Reason::Refutation { ref facts, emptied } => {
-                let last = facts[facts.len() - 1].claim;
-                let end = match emptied {
-                    Some(constraint) => format!("Then {}", self.emptied(constraint)),
-                    None => format!("But it also follows that {}", self.claim(last.opposite())),
-                };
-                format!("{}. {end}.", self.argument(facts))
-            }
-            Reason::Cases(ref cases) => {
-                let starts = list(cases.iter().map(|facts| self.claim(facts[0].claim)), "or");
-                let longer = cases.iter().filter(|facts| facts.len() > 1);
-                longer.fold(format!("either {starts}."), |text, facts| {
-                    format!("{text} {}.", self.argument(facts))
-                })
-            }
-        }
-    }
-
-    /// `r1c2 is 5`, or `r1c2 and r1c3 are not 4 or 5; r2c2 is not 4`.
-    fn effect(self, deduction: &Deduction) -> String {
-        if let Some(mark) = deduction.placement {
-            return self.claim(Claim { mark, holds: true });
-        }
-        let mut groups: Vec<(Vec<usize>, String)> = Vec::new();
-        for marks in deduction.eliminations.chunk_by(|a, b| a.cell == b.cell) {
-            let digits = list(marks.iter().map(|mark| self.symbol(mark.digit)), "or");
-            match groups.iter_mut().find(|(_, lost)| *lost == digits) {
-                Some((cells, _)) => cells.push(marks[0].cell),
-                None => groups.push((vec![marks[0].cell], digits)),
-            }
-        }
-        let clause = |(cells, digits): (Vec<usize>, String)| {
-            let verb = if cells.len() == 1 { "is" } else { "are" };
-            format!("{} {verb} not {digits}", self.cells(cells, "and"))
-        };
-        groups.into_iter().map(clause).collect::<Vec<_>>().join("; ")
-    }
-}
-
-impl Technique {
-    /// Its name as a sentence has it.
-    fn prose(self) -> String {
-        match self.to_string().split_once("-wing") {
-            Some((letters, _)) => format!("{}-wing", letters.to_uppercase()),
-            None => self.to_string().replace('-', " "),
-        }
-    }
-}
-
-impl fmt::Display for Deduction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = Words::new(self.shape);
-        let mut name = match &self.reason {
-            Reason::Deadly { cells, .. } if cells.len() == 4 => "unique rectangle".to_owned(),
-            Reason::Chain { closed: true, .. } => "alternating cycle".to_owned(),
-            _ => self.technique.prose(),
-        };
-        name[..1].make_ascii_uppercase();
-        let mut reason = words.reason(&self.reason, self);
-        reason[..1].make_ascii_lowercase();
-        write!(f, "{name}: {reason} So {}.", words.effect(self))
     }
 }

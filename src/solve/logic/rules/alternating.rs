@@ -133,7 +133,6 @@ impl Walk<'_> {
         let Graph { nodes, weak } = self.graph;
         // By node: the last start that made it false, and the last that made it true.
         let mut reached = vec![[usize::MAX; 2]; nodes.len()];
-        let mut longest = self.longest(best);
         for start in 0..nodes.len() {
             self.hops.clear();
             let mut leave = |hops: &mut Vec<Hop>, from: usize, previous, length| {
@@ -150,10 +149,10 @@ impl Walk<'_> {
             while let Some(&Hop { to, length, .. }) = self.hops.get(next) {
                 search.look(8 + nodes[to].weak.len())?;
                 // The same chain is met again from its other end.
-                if to > start && self.offer(nodes[start].mark, next, best) {
-                    longest = self.longest(best);
+                if to > start {
+                    self.offer(nodes[start].mark, next, best, search)?;
                 }
-                if length + 2 <= longest {
+                if beats(self.links.cost(length + 2, true), best) {
                     for &from in &weak[nodes[to].weak.clone()] {
                         leave(&mut self.hops, from, Some(next), length + 2);
                     }
@@ -164,35 +163,29 @@ impl Walk<'_> {
         Continue(())
     }
 
-    /// The most marks that a chain can have and still beat `best`.
-    fn longest(&self, best: &Option<Best>) -> usize {
-        let lengths = (2..=2 * self.graph.nodes.len()).step_by(2);
-        let mut useless = lengths.filter(|_| best.is_some());
-        useless
-            .find(|&length| !beats(self.links.cost(length, true), best))
-            .map_or(usize::MAX, |l| l - 2)
-    }
-
     /// Keeps the chain that ends with this hop, if it removes something and beats `best`.
-    fn offer(&self, first: Mark, hop: usize, best: &mut Option<Best>) -> bool {
+    fn offer(&self, first: Mark, hop: usize, best: &mut Option<Best>, search: &mut Search) -> Flow {
         let (marks, Hop { to, length, .. }) = (self.marks, self.hops[hop]);
         let last = self.graph.nodes[to].mark;
-        let (one_digit, seen) =
-            (first.digit == last.digit, marks.layout.sees(first.cell, last.cell));
-        let exclusive = one_digit && seen || first.cell == last.cell && self.links == Links::Mixed;
-        let mut keep = |closed: bool, victims: &dyn Fn() -> Vec<Mark>| {
-            let cost = self.links.cost(length, closed);
-            let victims = if beats(cost, best) { victims() } else { Vec::new() };
-            let reason = || Reason::Chain { facts: self.facts(hop), closed };
-            (!victims.is_empty())
-                .then(|| *best = Some(Best { cost, victims, reason: reason() }))
-                .is_some()
-        };
-        if exclusive && length >= 4 && keep(true, &|| cycle_victims(marks, &self.facts(hop))) {
-            return true;
+        let (one_digit, one_cell) = (first.digit == last.digit, first.cell == last.cell);
+        let seen = marks.layout.sees(first.cell, last.cell);
+        let is_cycle = length >= 4 && (one_digit && seen || one_cell && self.links == Links::Mixed);
+        let may_refute = (one_digit || one_cell || seen) && self.links != Links::Cells;
+        for (closed, possible) in [(true, is_cycle), (false, may_refute)] {
+            if !possible || !beats(self.links.cost(length, closed), best) {
+                continue;
+            }
+            search.look(marks.layout.side * if closed { length * length / 4 } else { 1 })?;
+            let victims = match closed {
+                true => cycle_victims(marks, &self.facts(hop)),
+                false => excluding_both(marks, first, last),
+            };
+            if !victims.is_empty() {
+                let reason = Reason::Chain { facts: self.facts(hop), closed };
+                *best = Some(Best { cost: self.links.cost(length, closed), victims, reason });
+            }
         }
-        let related = one_digit || seen || first.cell == last.cell;
-        related && self.links != Links::Cells && keep(false, &|| excluding_both(marks, first, last))
+        Continue(())
     }
 
     fn facts(&self, hop: usize) -> Vec<Fact> {

@@ -100,6 +100,7 @@ impl Loop<'_> {
                 let least = (first | second).count_ones() as usize;
                 let extra = |digits: u64, blanks: usize| {
                     // A subset of over half the blanks is seen as the hidden one that it leaves.
+                    // The scale has no rating for one that leaves none, so that is left to chains.
                     let (naked, hidden) =
                         (digits.count_ones() as usize, blanks - digits.count_ones() as usize);
                     let tenths = if naked <= hidden {

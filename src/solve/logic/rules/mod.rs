@@ -25,6 +25,7 @@ use crate::solve::set_bits;
 
 /// The tenths that Sudoku Explainer adds for a chain of this many facts: one for each of 4, 6, 8,
 /// 12, 16, 24 and so on that the facts between its ends outnumber.
+#[inline]
 fn length_tenths(facts: usize) -> u8 {
     let rungs = (0..).flat_map(|doubling| [4 << doubling, 6 << doubling]);
     rungs.take_while(|rung: &usize| rung + 2 < facts).count() as u8
