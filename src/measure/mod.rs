@@ -1,6 +1,7 @@
 //! Numbers that describe one puzzle.
 
 mod clues;
+mod rating;
 
 use crate::rng::derive_seed;
 use crate::setting::{self, Entry};
@@ -8,7 +9,7 @@ use crate::solve::{Meter, NEVER, Stop};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 /// Every built-in measure.
-pub(crate) const MEASURES: &[Entry<dyn Measure>] = &[clues::ENTRY];
+pub(crate) const MEASURES: &[Entry<dyn Measure>] = &[clues::ENTRY, rating::ENTRY];
 
 /// The built-in measure with this name and these parameters, such as `solutions:limit=1000`.
 ///
