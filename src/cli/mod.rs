@@ -7,6 +7,7 @@ mod diagnose;
 mod estimate;
 mod experiment;
 mod export;
+mod explain;
 mod list;
 mod ordered;
 mod plot;
@@ -39,6 +40,7 @@ enum Command {
     Sample(sample::Args),
     Solve(solve::Args),
     Count(count::Args),
+    Explain(explain::Args),
     Estimate(estimate::Args),
     Diagnose(diagnose::Args),
     Trace(trace::Args),
@@ -56,6 +58,7 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Sample(args) => sample::run(&args),
             Command::Solve(args) => solve::run(&args),
             Command::Count(args) => count::run(&args),
+            Command::Explain(args) => explain::run(&args),
             Command::Estimate(args) => estimate::run(&args),
             Command::Diagnose(args) => diagnose::run(&args),
             Command::Trace(args) => trace::run(&args),

@@ -15,7 +15,10 @@
 
 mod backtrack;
 mod cover;
+mod brute;
 pub mod exact;
+mod hybrid;
+pub mod logic;
 mod meter;
 mod outcome;
 mod propagation;
@@ -36,7 +39,10 @@ use crate::{Grid, Result, Rng, Shape};
 /// Every built-in solver.
 pub(crate) const SOLVERS: &[Entry<dyn Solver>] = &[
     exact::ENTRY,
+    brute::ENTRY,
     backtrack::ENTRY,
+    logic::ENTRY,
+    hybrid::ENTRY,
     sat::ENTRY,
     stochastic::anneal::ENTRY,
     stochastic::tempering::ENTRY,
