@@ -37,7 +37,7 @@ pub mod study;
 #[cfg(test)]
 mod testing;
 
-pub use board::{Clash, Grid, Shape};
+pub use board::{Clash, Grid, Shape, symmetry};
 pub use error::{Error, ErrorKind, Result};
 pub use rng::Rng;
 pub use stats::Estimate;

@@ -1,8 +1,8 @@
-//! Shapes and grids.
+//! Shapes, grids and their symmetries.
 
 mod grid;
 mod shape;
-mod symmetry;
+pub mod symmetry;
 
 pub use grid::{Clash, Grid};
 pub use shape::Shape;

@@ -1,17 +1,21 @@
 //! The command line: the only code that prints.
 
 mod args;
+mod canon;
 mod console;
 mod count;
 mod diagnose;
 mod estimate;
 mod experiment;
+mod fit;
 mod list;
+mod measure;
 mod ordered;
 mod plot;
 mod sample;
 mod solve;
 mod sweep;
+mod transform;
 
 use std::ffi::OsString;
 
@@ -37,6 +41,10 @@ enum Command {
     Sample(sample::Args),
     Solve(solve::Args),
     Count(count::Args),
+    Measure(measure::Args),
+    Fit(fit::Args),
+    Canon(canon::Args),
+    Transform(transform::Args),
     Estimate(estimate::Args),
     Diagnose(diagnose::Args),
     Plot(plot::Args),
@@ -52,6 +60,10 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Sample(args) => sample::run(&args),
             Command::Solve(args) => solve::run(&args),
             Command::Count(args) => count::run(&args),
+            Command::Measure(args) => measure::run(&args),
+            Command::Fit(args) => fit::run(&args),
+            Command::Canon(args) => canon::run(&args),
+            Command::Transform(args) => transform::run(&args),
             Command::Estimate(args) => estimate::run(&args),
             Command::Diagnose(args) => diagnose::run(&args),
             Command::Plot(args) => plot::run(&args),

@@ -1,6 +1,28 @@
 //! Numbers that describe one puzzle.
+//!
+//! ```
+//! use montedoku::measure::{self, Reading};
+//!
+//! let blank = "................".parse()?;
+//! let count = measure::take(&*measure::named("solutions")?, &blank, 0)?;
+//! assert_eq!(count, Reading::Value(288.0));
+//! # Ok::<(), montedoku::Error>(())
+//! ```
 
+mod backbone;
+mod board;
+mod builtin;
 mod clues;
+mod dependency;
+mod entropy;
+pub(crate) mod human;
+mod lp_fractional;
+mod play;
+mod rectangles;
+mod refutation;
+mod singles;
+mod solutions;
+mod spare_clues;
 
 use crate::rng::derive_seed;
 use crate::setting::{self, Entry};
@@ -8,7 +30,19 @@ use crate::solve::{Meter, NEVER, Stop};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 /// Every built-in measure.
-pub(crate) const MEASURES: &[Entry<dyn Measure>] = &[clues::ENTRY];
+pub(crate) const MEASURES: &[Entry<dyn Measure>] = &[
+    clues::ENTRY,
+    solutions::ENTRY,
+    entropy::ENTRY,
+    backbone::ENTRY,
+    spare_clues::ENTRY,
+    rectangles::ENTRY,
+    singles::ENTRY,
+    dependency::ENTRY,
+    refutation::ENTRY,
+    lp_fractional::ENTRY,
+    human::ENTRY,
+];
 
 /// The built-in measure with this name and these parameters, such as `solutions:limit=1000`.
 ///
@@ -79,7 +113,7 @@ pub(crate) fn take_until(
     stop: Stop<'_>,
 ) -> Result<Reading> {
     let name = setting::base_name(measure.name());
-    let mut rng = Rng::new(derive_seed(seed, &format!("measure/{name}/{puzzle}")));
+    let mut rng = stream(name, puzzle, seed);
     let mut meter = Meter::new(measure.max_steps(puzzle.shape()), None, stop);
     match measure.measure(puzzle, &mut meter, &mut rng) {
         _ if stop() => Err(Error::interrupted()),
@@ -90,6 +124,11 @@ pub(crate) fn take_until(
         }
         reading => Ok(reading),
     }
+}
+
+/// The chance that the measure with this base name gets on this puzzle.
+fn stream(name: &str, puzzle: &Grid, seed: u64) -> Rng {
+    Rng::new(derive_seed(seed, &format!("measure/{name}/{puzzle}")))
 }
 
 impl Reading {

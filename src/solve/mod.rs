@@ -15,6 +15,7 @@
 
 mod backtrack;
 pub mod exact;
+pub(crate) mod ilp;
 mod meter;
 mod outcome;
 mod restarts;
@@ -30,8 +31,13 @@ use crate::setting::{self, Entry};
 use crate::{Grid, Result, Rng, Shape};
 
 /// Every built-in solver.
-pub(crate) const SOLVERS: &[Entry<dyn Solver>] =
-    &[exact::ENTRY, backtrack::ENTRY, stochastic::anneal::ENTRY, stochastic::genetic::ENTRY];
+pub(crate) const SOLVERS: &[Entry<dyn Solver>] = &[
+    exact::ENTRY,
+    backtrack::ENTRY,
+    ilp::ENTRY,
+    stochastic::anneal::ENTRY,
+    stochastic::genetic::ENTRY,
+];
 
 /// The built-in solver with this name and these parameters, such as `anneal:restarts=luby`.
 ///

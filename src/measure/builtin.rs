@@ -1,0 +1,132 @@
+//! What the built-in measures share: their budgets, and their reasons for having no value.
+
+use super::{Measure, Reading};
+use crate::setting::{Parameter, Setting};
+use crate::solve::{Meter, exact};
+use crate::{Grid, Result, Rng, Shape};
+
+/// Why a puzzle has no value.
+pub(super) type Reason = &'static str;
+
+pub(super) const NO_SOLUTION: Reason = "no solution";
+pub(super) const NO_BLANKS: Reason = "no blanks";
+pub(super) const OUT_OF_BUDGET: Reason = "out of budget; the parameter `effort` raises it";
+const SEVERAL_SOLUTIONS: Reason = "several solutions";
+
+pub(super) const EFFORT: Parameter = Parameter {
+    name: "effort",
+    default: "1",
+    about: "Multiplies the budget, which is some seconds on each puzzle.",
+};
+
+/// The budget for one puzzle. Steps grow dearer with the board, so a larger one gets fewer.
+pub(super) struct Work<'a, 'stop> {
+    meter: &'a mut Meter<'stop>,
+    allowances: [u64; 2],
+}
+
+/// The nodes of exact search, and the digits placed on a [`Board`](super::board::Board).
+fn allowances(shape: Shape, effort: u64) -> [u64; 2] {
+    let cells = shape.cells() as u64;
+    let nodes = if shape == Shape::NINE { 100_000_000 } else { 200_000_000 / cells };
+    [nodes, 4_000_000_000 / cells].map(|steps| steps * effort)
+}
+
+impl<'a, 'stop> Work<'a, 'stop> {
+    pub(super) fn new(meter: &'a mut Meter<'stop>, shape: Shape, effort: u64) -> Self {
+        Self { meter, allowances: allowances(shape, effort) }
+    }
+
+    /// Runs exact searches, which give `None` if the meter ends first.
+    pub(super) fn search<T>(
+        &mut self,
+        job: impl FnOnce(&mut Meter<'_>) -> Option<T>,
+    ) -> Result<T, Reason> {
+        self.spend(0, job)
+    }
+
+    /// [`Self::search`], for a job whose steps are digits placed.
+    pub(super) fn walk<T>(
+        &mut self,
+        job: impl FnOnce(&mut Meter<'_>) -> Option<T>,
+    ) -> Result<T, Reason> {
+        self.spend(1, job)
+    }
+
+    fn spend<T>(
+        &mut self,
+        kind: usize,
+        job: impl FnOnce(&mut Meter<'_>) -> Option<T>,
+    ) -> Result<T, Reason> {
+        let before = self.meter.steps();
+        let result = self.meter.within(self.allowances[kind], job);
+        self.allowances[kind] -= self.meter.steps() - before;
+        result.ok_or(OUT_OF_BUDGET)
+    }
+
+    pub(super) fn any_solution(&mut self, puzzle: &Grid) -> Result<Grid, Reason> {
+        self.search(|meter| exact::solve_near(puzzle, None, meter))?.ok_or(NO_SOLUTION)
+    }
+
+    pub(super) fn only_solution(&mut self, puzzle: &Grid) -> Result<Grid, Reason> {
+        let solution = self.any_solution(puzzle)?;
+        let is_unique = self.search(|meter| exact::is_unique(puzzle, Some(&solution), meter))?;
+        is_unique.then_some(solution).ok_or(SEVERAL_SOLUTIONS)
+    }
+}
+
+/// `count` as a share of the puzzle's blanks.
+pub(super) fn share_of_blanks(count: usize, puzzle: &Grid) -> Result<Reading, Reason> {
+    match puzzle.shape().cells() - puzzle.clues() {
+        0 => Err(NO_BLANKS),
+        blanks => Ok(Reading::Value(count as f64 / blanks as f64)),
+    }
+}
+
+/// The measure that `read` takes. It reads [`EFFORT`], which the entry must list.
+pub(super) fn budgeted<F>(
+    setting: &Setting<'_>,
+    axis: &'static str,
+    read: F,
+) -> Result<Box<dyn Measure>>
+where
+    F: Fn(&Grid, &mut Work<'_, '_>, &mut Rng) -> Result<Reading, Reason> + Send + Sync + 'static,
+{
+    Ok(Box::new(Budgeted { name: setting.label(), axis, effort: effort(setting)?, read }))
+}
+
+fn effort(setting: &Setting<'_>) -> Result<u64> {
+    setting.number(EFFORT.name, 1..=1_000_000)
+}
+
+struct Budgeted<F> {
+    name: String,
+    axis: &'static str,
+    effort: u64,
+    read: F,
+}
+
+impl<F> Measure for Budgeted<F>
+where
+    F: Fn(&Grid, &mut Work<'_, '_>, &mut Rng) -> Result<Reading, Reason> + Send + Sync,
+{
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn measure(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Reading {
+        or_undefined((self.read)(puzzle, &mut Work::new(meter, puzzle.shape(), self.effort), rng))
+    }
+
+    fn axis(&self) -> &str {
+        self.axis
+    }
+
+    fn max_steps(&self, shape: Shape) -> u64 {
+        allowances(shape, self.effort).iter().sum()
+    }
+}
+
+pub(super) fn or_undefined(result: Result<Reading, Reason>) -> Reading {
+    result.unwrap_or_else(|reason| Reading::Undefined(reason.to_owned()))
+}

@@ -1,0 +1,136 @@
+//! `entropy`.
+//!
+//! Where there are too many solutions to count, stochastic enumeration estimates them. A few
+//! walkers go down the search tree together. At each level a uniform choice of their children is
+//! kept, each standing for children ÷ kept nodes, so every solution is counted once in expectation.
+//! Independent replicas are averaged as counts, and the logarithm is taken last.
+
+use std::f64::consts::LN_2;
+
+use super::board::{Board, Geometry};
+use super::builtin::{EFFORT, NO_SOLUTION, budgeted};
+use super::solutions::{Count, MAX_LIMIT, count};
+use super::{Measure, Reading};
+use crate::setting::{AUTO, Entry, Parameter};
+use crate::solve::Meter;
+use crate::stats::Measured;
+use crate::{Grid, Rng, Shape};
+
+pub(super) const ENTRY: Entry<dyn Measure> = Entry {
+    name: "entropy",
+    about: "The base-2 logarithm of the number of solutions: counted, or past a limit estimated.",
+    parameters: &[
+        Parameter {
+            name: "limit",
+            default: AUTO,
+            about: "From this many solutions on it estimates: 100000 on 9×9, otherwise 10000.",
+        },
+        Parameter {
+            name: "error",
+            default: "0.1",
+            about: "The standard error to aim at, in bits.",
+        },
+        EFFORT,
+    ],
+    build: |setting| {
+        let limit = setting.number_or_auto("limit", 1..=MAX_LIMIT)?;
+        let aim = setting.number("error", 0.001..=MAX_ERROR)?;
+        budgeted(setting, "Entropy (log₂ of solutions)", move |puzzle, work, rng| {
+            let usual = if puzzle.shape() == Shape::NINE { 100_000 } else { 10_000 };
+            let least = match count(puzzle, limit.unwrap_or(usual), work)? {
+                Count::Exactly(0) => return Err(NO_SOLUTION),
+                Count::Exactly(count) => return Ok(Reading::Value(libm::log2(count as f64))),
+                Count::AtLeast(count) => libm::log2(count as f64),
+            };
+            Ok(match work.walk(|meter| estimate(puzzle, aim, meter, rng)) {
+                Ok((value, standard_error)) => {
+                    Reading::Estimate { value: value.max(least), standard_error }
+                }
+                Err(_) => Reading::AtLeast(least),
+            })
+        })
+    },
+};
+
+const REPLICAS: usize = 32;
+/// Past this standard error a few replicas hold all the weight, and the error itself is unknown.
+const MAX_ERROR: f64 = 0.35;
+/// The walkers of one replica hold at most this many cells, of 32 bytes each.
+const MAX_CELLS: usize = 1 << 22;
+
+/// The entropy and its standard error, from ever more walkers until that is `aim` or the meter
+/// ends. `None` if no round can be trusted.
+fn estimate(puzzle: &Grid, aim: f64, meter: &mut Meter<'_>, rng: &mut Rng) -> Option<(f64, f64)> {
+    let geometry = Geometry::new(puzzle.shape());
+    let mut root = Board::new(&geometry, puzzle);
+    root.place_singles(meter)?;
+    let (mut walkers, mut trusted) = (16, None);
+    while walkers * puzzle.shape().cells() <= MAX_CELLS {
+        let replicas = (0..REPLICAS).map(|_| replica(&root, walkers, meter, rng));
+        let Some(logs) = replicas.collect::<Option<Vec<f64>>>() else { break };
+        trusted = average(&logs).filter(|&(_, error)| error <= MAX_ERROR);
+        if trusted.is_some_and(|(_, error)| error <= aim) {
+            break;
+        }
+        walkers *= 4;
+    }
+    trusted
+}
+
+/// The base-2 logarithm of the mean of counts that are given as such, and its standard error.
+fn average(logs: &[f64]) -> Option<(f64, f64)> {
+    let top = logs.iter().copied().filter(|log| log.is_finite()).reduce(f64::max)?;
+    let mean = Measured::mean(&Vec::from_iter(logs.iter().map(|log| libm::exp2(log - top))));
+    Some((top + libm::log2(mean.estimate.value), mean.standard_error / mean.estimate.value / LN_2))
+}
+
+/// The base-2 logarithm of an unbiased count of the solutions of `root`, which has no single.
+fn replica(root: &Board<'_>, size: usize, meter: &mut Meter<'_>, rng: &mut Rng) -> Option<f64> {
+    // The solutions found are kept in units of the current weight, which may pass `f64::MAX`.
+    let (mut walkers, mut log_weight, mut found) = (vec![root.clone()], 0.0, 0.0);
+    let mut children = Vec::new();
+    while !walkers.is_empty() {
+        children.clear();
+        for (index, walker) in walkers.iter().enumerate() {
+            match walker.tightest().next() {
+                Some(tightest) => children.extend(walker.members(tightest).map(|c| (index, c))),
+                None => found += 1.0,
+            }
+        }
+        let kept = children.len().min(size);
+        if kept < children.len() {
+            let factor = children.len() as f64 / kept as f64;
+            (log_weight, found) = (log_weight + libm::log2(factor), found / factor);
+        }
+        let mut next = Vec::with_capacity(kept);
+        for &(parent, candidate) in rng.choose(&mut children, kept) {
+            let mut child = walkers[parent].clone();
+            child.place(candidate, meter)?;
+            child.place_singles(meter)?;
+            next.extend((!child.is_broken).then_some(child));
+        }
+        walkers = next;
+    }
+    Some(log_weight + libm::log2(found))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::NEVER;
+
+    #[test]
+    fn replicas_are_unbiased_as_counts_but_not_as_logarithms() {
+        let blank = Grid::blank(Shape::from_side(6).unwrap());
+        let (geometry, mut rng) = (Geometry::new(blank.shape()), Rng::new(1));
+        let (root, truth) = (Board::new(&geometry, &blank), libm::log2(28_200_960.0));
+        let one = |_| replica(&root, 2, &mut Meter::unlimited(NEVER), &mut rng).unwrap();
+        let logs = Vec::from_iter((0..10_000).map(one));
+        let (value, error) = average(&logs).unwrap();
+        assert!(error < 0.01 && (value - truth).abs() < 4.0 * error, "{value} ± {error}");
+
+        let alive = Vec::from_iter(logs.into_iter().filter(|log| log.is_finite()));
+        let mean_log = alive.iter().sum::<f64>() / alive.len() as f64;
+        assert!((mean_log - truth).abs() > 4.0 * error, "{mean_log}");
+    }
+}

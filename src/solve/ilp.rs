@@ -1,0 +1,245 @@
+//! `ilp`: the 0/1 cube model, by branch and bound on microlp.
+//!
+//! A variable says whether a cell holds a digit. Each cell holds one digit, and each row, column
+//! and box holds each digit once.
+
+use microlp::{
+    ComparisonOp, OptimizationDirection, Problem, ResumeOptions, SolveOptions, SolveOutcome,
+    Variable,
+};
+
+use super::exact::Clue;
+use super::{Meter, Solver, Verdict, set_bits};
+use crate::board::Place;
+use crate::setting::Entry;
+use crate::{Grid, Rng, Shape};
+
+pub(super) const ENTRY: Entry<dyn Solver> = Entry {
+    name: "ilp",
+    about: "The 0/1 cube model, by branch and bound. One step is one linear program. It ends as \
+            exhausted at once where singles leave over 1750 candidates, which no board up to \
+            12×12 does.",
+    parameters: &[],
+    build: |_| Ok(Box::new(Ilp)),
+};
+
+/// The largest model that is tried. A budget is checked between linear programs, and past this
+/// size a single one takes most of a second.
+pub(crate) const MAX_CANDIDATES: usize = 1750;
+
+/// The constraints that `digit`, counted from 0, meets in a cell: those of the cell, and of the
+/// digit in its row, column and box.
+fn constraints(shape: Shape, place: Place, digit: usize) -> [usize; 4] {
+    let [row, column, box_index] = place.units();
+    let index = |kind, major, minor| kind * shape.cells() + major * shape.side() + minor;
+    [
+        index(0, row, column),
+        index(1, row, digit),
+        index(2, column, digit),
+        index(3, box_index, digit),
+    ]
+}
+
+/// What is left of the cube model once the clues and all singles are substituted.
+///
+/// Singles follow from the linear constraints alone, so the relaxation loses no point by this.
+pub(crate) struct Model {
+    /// The clues and the singles.
+    filled: Grid,
+    /// The variables, in order of cell.
+    pub(crate) candidates: Vec<Clue>,
+    /// By open constraint: the candidates that sum to 1.
+    sums: Vec<Vec<usize>>,
+}
+
+impl Model {
+    /// `None` if the clues or the singles contradict each other.
+    pub(crate) fn new(puzzle: &Grid) -> Option<Self> {
+        let mut model = Self::around(puzzle.clone())?;
+        while model.sums.iter().any(|sum| sum.len() == 1) {
+            for sum in model.sums.iter().filter(|sum| sum.len() == 1) {
+                let Clue { cell, digit } = model.candidates[sum[0]];
+                model.filled.cells_mut()[cell] = digit;
+            }
+            model = Self::around(model.filled)?;
+        }
+        Some(model)
+    }
+
+    fn around(filled: Grid) -> Option<Self> {
+        let (shape, held) = (filled.shape(), filled.digits_by_unit());
+        let (mut candidates, mut sums) = (Vec::new(), vec![Vec::new(); 4 * shape.cells()]);
+        for (cell, place) in shape.places().enumerate().filter(|(c, _)| filled.cells()[*c] == 0) {
+            let taken = held.iter().zip(place.units()).fold(0, |all, (held, at)| all | held[at]);
+            for digit in set_bits(shape.all_digits() & !taken) {
+                for constraint in constraints(shape, place, digit) {
+                    sums[constraint].push(candidates.len());
+                }
+                candidates.push(Clue { cell, digit: digit as u8 + 1 });
+            }
+        }
+        sums.retain(|sum| !sum.is_empty());
+        // Each blank leaves four constraints open, and each of those needs a candidate.
+        let is_whole = sums.len() == 4 * (shape.cells() - filled.clues());
+        (is_whole && filled.clash().is_none()).then_some(Self { filled, candidates, sums })
+    }
+
+    /// The problem to maximise, with a variable from `add` for each candidate by its index.
+    pub(crate) fn problem(
+        &self,
+        mut add: impl FnMut(&mut Problem, usize) -> Variable,
+    ) -> (Problem, Vec<Variable>) {
+        let mut problem = Problem::new(OptimizationDirection::Maximize);
+        let variables: Vec<_> = (0..self.candidates.len()).map(|i| add(&mut problem, i)).collect();
+        for sum in &self.sums {
+            let terms = sum.iter().map(|&candidate| (variables[candidate], 1.0));
+            problem.add_constraint(terms, ComparisonOp::Eq, 1.0);
+        }
+        (problem, variables)
+    }
+}
+
+/// [`Meter::step`] for a step so slow that the next must look at the clock.
+pub(crate) fn slow_step(meter: &mut Meter<'_>) -> bool {
+    meter.within(1, Meter::step)
+}
+
+struct Ilp;
+
+impl Solver for Ilp {
+    fn name(&self) -> &str {
+        ENTRY.name
+    }
+
+    fn steps(&self) -> &str {
+        "linear programs"
+    }
+
+    fn uses_chance(&self) -> bool {
+        false
+    }
+
+    fn default_max_steps(&self, shape: Shape) -> u64 {
+        if shape.side() <= 9 { 10_000 } else { 1000 }
+    }
+
+    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
+        if !slow_step(meter) {
+            return Verdict::Exhausted;
+        }
+        let Some(mut model) = Model::new(puzzle) else { return Verdict::Unsolvable };
+        match model.candidates.len() {
+            0 => return Verdict::Solved(model.filled),
+            size if size > MAX_CANDIDATES => return Verdict::Exhausted,
+            _ => {}
+        }
+        // Pausing after each node leaves microlp's search as it is; its time limits would not.
+        let (mut root, mut node) = (SolveOptions::default(), ResumeOptions::default());
+        (root.node_limit, node.node_limit) = (Some(0), Some(1));
+        let (problem, variables) = model.problem(|problem, _| problem.add_binary_var(0.0));
+        let mut outcome = problem.solve_with(root);
+        loop {
+            outcome = match outcome {
+                Ok(SolveOutcome::Solution(point)) => {
+                    for (clue, &variable) in model.candidates.iter().zip(&variables) {
+                        if point.var_value(variable) > 0.5 {
+                            model.filled.cells_mut()[clue.cell] = clue.digit;
+                        }
+                    }
+                    return Verdict::Solved(model.filled);
+                }
+                Ok(paused) if slow_step(meter) => paused.resume_with(node.clone()),
+                Ok(_) => return Verdict::Exhausted,
+                Err(microlp::Error::Infeasible) => return Verdict::Unsolvable,
+                // A numerical failure proves nothing.
+                Err(_) => return Verdict::Stuck(model.filled),
+            };
+        }
+    }
+}
+
+/// The whole cube model in CPLEX LP format, with a constraint for each clue.
+/// `x_R_C_D` is 1 where row `R`, column `C` holds digit `D`, all counted from 1.
+#[allow(dead_code, reason = "no command exports it yet")]
+pub(crate) fn lp_file(puzzle: &Grid) -> String {
+    let (shape, side) = (puzzle.shape(), puzzle.shape().side());
+    let (mut names, mut sums) = (Vec::new(), vec![Vec::new(); 4 * shape.cells()]);
+    for place in shape.places() {
+        for digit in 0..side {
+            constraints(shape, place, digit).iter().for_each(|&sum| sums[sum].push(names.len()));
+            names.push(format!("x_{}_{}_{}", place.row + 1, place.column + 1, digit + 1));
+        }
+    }
+    // Some readers refuse a line of over 255 characters.
+    let list = |variables: &[usize], sign: &str| {
+        let line = |run: &[usize]| Vec::from_iter(run.iter().map(|&i| &*names[i])).join(sign);
+        Vec::from_iter(variables.chunks(12).map(line)).join(&format!("\n{sign}"))
+    };
+    let label = |kind: &str, at: usize| format!("{kind}_{}_{}", at / side + 1, at % side + 1);
+
+    let mut file = format!(
+        "\\ Sudoku with {} boxes. x_R_C_D is 1 where row R, column C holds digit D.\n\
+         Minimize\n nothing: 0 {}\nSubject To\n",
+        shape.box_label(),
+        names[0]
+    );
+    for (kind, sums) in ["cell", "row", "column", "box"].iter().zip(sums.chunks(shape.cells())) {
+        for (at, sum) in sums.iter().enumerate() {
+            file += &format!(" {}: {} = 1\n", label(kind, at), list(sum, " + "));
+        }
+    }
+    for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|(_, digit)| **digit != 0) {
+        let variable = &names[cell * side + usize::from(digit - 1)];
+        file += &format!(" {}: {variable} = 1\n", label("clue", cell));
+    }
+    file + &format!("Binary\n {}\nEnd\n", list(&Vec::from_iter(0..names.len()), " "))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Rng;
+    use crate::board::scramble;
+    use crate::testing::{any_planted, seeded};
+
+    /// Whether every equation of `file` holds at the point that `grid` is.
+    fn satisfies(grid: &Grid, file: &str) -> bool {
+        let places = grid.shape().places().zip(grid.cells());
+        let ones: HashSet<String> = places
+            .map(|(at, digit)| format!("x_{}_{}_{digit}", at.row + 1, at.column + 1))
+            .collect();
+        let equations = file.split_once("Subject To").unwrap().1.rsplit_once("= 1").unwrap().0;
+        equations
+            .split("= 1")
+            .all(|sum| sum.split_whitespace().filter(|&word| ones.contains(word)).count() == 1)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn the_file_admits_exactly_the_solutions(full in any_planted(16, 1.0..1.001), seed: u64) {
+            let (shape, mut rng) = (full.shape(), Rng::new(seed));
+            let puzzle = full.keeping(&[rng.below(shape.cells())]);
+            let file = lp_file(&puzzle);
+            prop_assert!(file.is_ascii() && file.lines().all(|line| line.len() <= 255));
+            let binaries = file.split_once("Binary").unwrap().1.matches("x_").count();
+            prop_assert_eq!(binaries, shape.side().pow(3));
+
+            // Each of these breaks at most one kind of constraint.
+            let (side, mut others) = (shape.side(), [(); 4].map(|()| full.clone()));
+            others[0] = scramble(&full, &mut rng);
+            others[1].cells_mut().swap(0, 1);
+            others[2].cells_mut().swap(0, side);
+            others[3].cells_mut().rotate_left(side);
+            for grid in others.iter().chain([&full]) {
+                prop_assert_eq!(satisfies(grid, &file), grid.solves(&puzzle));
+                prop_assert_eq!(satisfies(grid, &lp_file(&Grid::blank(shape))), grid.solves(grid));
+            }
+        }
+    }
+}
