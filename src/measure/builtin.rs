@@ -53,6 +53,11 @@ impl<'a, 'stop> Work<'a, 'stop> {
         self.spend(1, job)
     }
 
+    /// The steps that [`Self::walk`] has left.
+    pub(super) fn walk_left(&self) -> u64 {
+        self.allowances[1]
+    }
+
     fn spend<T>(
         &mut self,
         kind: usize,

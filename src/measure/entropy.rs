@@ -1,14 +1,14 @@
 //! `entropy`.
 //!
 //! Where there are too many solutions to count, stochastic enumeration estimates them. A few
-//! walkers go down the search tree together. At each level a uniform choice of their children is
-//! kept, each standing for children ÷ kept nodes, so every solution is counted once in expectation.
+//! walkers go down the search tree together. At each level some of their children are kept, all with
+//! the same chance and weighted by its inverse, so every solution is counted once in expectation.
 //! Independent replicas are averaged as counts, and the logarithm is taken last.
 
 use std::f64::consts::LN_2;
 
 use super::board::{Board, Geometry};
-use super::builtin::{EFFORT, NO_SOLUTION, budgeted};
+use super::builtin::{EFFORT, NO_SOLUTION, Work, budgeted};
 use super::solutions::{Count, MAX_LIMIT, count};
 use super::{Measure, Reading};
 use crate::setting::{AUTO, Entry, Parameter};
@@ -42,37 +42,44 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
                 Count::Exactly(count) => return Ok(Reading::Value(libm::log2(count as f64))),
                 Count::AtLeast(count) => libm::log2(count as f64),
             };
-            Ok(match work.walk(|meter| estimate(puzzle, aim, meter, rng)) {
-                Ok((value, standard_error)) => {
+            Ok(match estimate(puzzle, aim, work, rng) {
+                Some((value, standard_error)) => {
                     Reading::Estimate { value: value.max(least), standard_error }
                 }
-                Err(_) => Reading::AtLeast(least),
+                None => Reading::AtLeast(least),
             })
         })
     },
 };
 
 const REPLICAS: usize = 32;
+/// The walkers of each replica in the first round, and their factor from round to round.
+const FIRST_WALKERS: usize = 32;
+const GROWTH: usize = 4;
 /// Past this standard error a few replicas hold all the weight, and the error itself is unknown.
 const MAX_ERROR: f64 = 0.35;
 /// The walkers of one replica hold at most this many cells, of 32 bytes each.
 const MAX_CELLS: usize = 1 << 22;
 
-/// The entropy and its standard error, from ever more walkers until that is `aim` or the meter
-/// ends. `None` if no round can be trusted.
-fn estimate(puzzle: &Grid, aim: f64, meter: &mut Meter<'_>, rng: &mut Rng) -> Option<(f64, f64)> {
+/// The entropy and its standard error, from ever more walkers until that is `aim` or the budget
+/// has no room for more. `None` if the last round cannot be trusted.
+fn estimate(puzzle: &Grid, aim: f64, work: &mut Work<'_, '_>, rng: &mut Rng) -> Option<(f64, f64)> {
     let geometry = Geometry::new(puzzle.shape());
     let mut root = Board::new(&geometry, puzzle);
-    root.place_singles(meter)?;
-    let (mut walkers, mut trusted) = (16, None);
+    work.walk(|meter| root.place_singles(meter)).ok()?;
+    let (mut walkers, mut trusted) = (FIRST_WALKERS, None);
     while walkers * puzzle.shape().cells() <= MAX_CELLS {
-        let replicas = (0..REPLICAS).map(|_| replica(&root, walkers, meter, rng));
-        let Some(logs) = replicas.collect::<Option<Vec<f64>>>() else { break };
+        let before = work.walk_left();
+        let round = |meter: &mut Meter<'_>| {
+            (0..REPLICAS).map(|_| replica(&root, walkers, meter, rng)).collect::<Option<Vec<_>>>()
+        };
+        let Ok(logs) = work.walk(round) else { break };
         trusted = average(&logs).filter(|&(_, error)| error <= MAX_ERROR);
-        if trusted.is_some_and(|(_, error)| error <= aim) {
+        let next_cost = (before - work.walk_left()) * GROWTH as u64;
+        if trusted.is_some_and(|(_, error)| error <= aim) || next_cost > work.walk_left() {
             break;
         }
-        walkers *= 4;
+        walkers *= GROWTH;
     }
     trusted
 }
@@ -92,18 +99,23 @@ fn replica(root: &Board<'_>, size: usize, meter: &mut Meter<'_>, rng: &mut Rng) 
     while !walkers.is_empty() {
         children.clear();
         for (index, walker) in walkers.iter().enumerate() {
+            let siblings = children.len();
             match walker.tightest().next() {
                 Some(tightest) => children.extend(walker.members(tightest).map(|c| (index, c))),
                 None => found += 1.0,
             }
+            rng.shuffle(&mut children[siblings..]);
         }
         let kept = children.len().min(size);
         if kept < children.len() {
             let factor = children.len() as f64 / kept as f64;
             (log_weight, found) = (log_weight + libm::log2(factor), found / factor);
         }
-        let mut next = Vec::with_capacity(kept);
-        for &(parent, candidate) in rng.choose(&mut children, kept) {
+        // An evenly spaced choice gives each walker its share, which a free one would not: that
+        // has several times the variance.
+        let (mut next, offset) = (Vec::with_capacity(kept), rng.below(children.len().max(1)));
+        for pick in 0..kept {
+            let (parent, candidate) = children[(pick * children.len() + offset) / kept];
             let mut child = walkers[parent].clone();
             child.place(candidate, meter)?;
             child.place_singles(meter)?;

@@ -1,7 +1,8 @@
 //! A simulated player, after Pelánek's model of human solving.
 //!
 //! The player places a random single. Where there is none, it fills the cell whose wrong
-//! candidates take the fewest placements to refute.
+//! candidates singles refute in the fewest placements. Where singles settle no cell, it searches
+//! through the wrong cases of a constraint with the fewest candidates.
 
 use super::Reading;
 use super::board::{Board, Candidate, Geometry, Single};
@@ -80,54 +81,58 @@ pub(super) fn mean(plays: &[f64]) -> Reading {
     Reading::Estimate { value, standard_error: Measured::mean(plays).standard_error }
 }
 
-/// The right digit of the blank that is cheapest to settle, and the cost; `None` if the meter ends.
+/// The move on a board with no single, and the placements that refuting its rivals took.
+/// `None` if the meter ends.
 fn cheapest_refutation(
     board: &Board<'_>,
     solution: &Grid,
     meter: &mut Meter<'_>,
     rng: &mut Rng,
 ) -> Option<(Candidate, u64)> {
-    // Each blank has a seed, and so one cost however often it is tried under a rising cap.
-    let blanks = (0..board.cells().len()).filter(|&cell| board.cells()[cell] != 0);
-    let mut blanks = Vec::from_iter(blanks.map(|cell| (cell, rng.bits())));
+    let is_right = |&(cell, digit): &Candidate| usize::from(solution.cells()[cell]) == digit + 1;
+    let settle = |constraint, splits, meter: &mut Meter<'_>, rng: &mut Rng| {
+        let before = meter.steps();
+        let mut wrong = board.members(constraint).filter(|candidate| !is_right(candidate));
+        wrong.try_for_each(|candidate| refute(board, candidate, splits, meter, rng))?;
+        Some((board.members(constraint).find(is_right)?, meter.steps() - before))
+    };
+    let mut blanks = Vec::from_iter((0..board.cells().len()).filter(|&at| board.cells()[at] != 0));
     rng.shuffle(&mut blanks);
-    let (mut cap, mut best) = (4, None);
-    while best.is_none() {
-        cap *= 2;
-        for &(cell, seed) in &blanks {
-            let right = (cell, usize::from(solution.cells()[cell] - 1));
-            let (before, mut rng) = (meter.steps(), Rng::new(seed));
-            let wrong = &mut board.members(cell).filter(|&candidate| candidate != right);
-            if meter.within(cap, |meter| refute(board, wrong, meter, &mut rng)).is_some() {
-                let cost = meter.steps() - before;
-                (cap, best) = (cost - 1, Some((right, cost)));
-            } else if meter.is_spent() {
-                return None;
-            }
-        }
+    let mut best = None;
+    for cell in blanks {
+        let cap = best.map_or(u64::MAX, |(_, cost)| cost - 1);
+        best = meter.within(cap, |meter| settle(cell, false, meter, rng)).or(best);
     }
-    best
+    if meter.is_spent() {
+        return None;
+    }
+    best.or_else(|| settle(any_tightest(board, rng), true, meter, rng))
 }
 
-/// Follows each of the `wrong` candidates through random singles to a contradiction. Where singles
-/// run out first, every case of a tightest constraint is refuted in turn. `None` if the meter ends.
+/// Follows a wrong candidate through random singles to a contradiction. Where they run out first,
+/// it refutes every case of a tightest constraint if it `splits`, and otherwise gives `None`, as it
+/// does if the meter ends.
 fn refute(
     board: &Board<'_>,
-    wrong: &mut dyn Iterator<Item = Candidate>,
+    wrong: Candidate,
+    splits: bool,
     meter: &mut Meter<'_>,
     rng: &mut Rng,
 ) -> Option<()> {
-    for candidate in wrong {
-        let mut trial = board.clone();
-        trial.place(candidate, meter)?;
-        while !trial.is_broken && !trial.singles.is_empty() {
-            trial.place(trial.singles[rng.below(trial.singles.len())].candidate(), meter)?;
-        }
-        if !trial.is_broken {
-            // The puzzle is unique, so a wrong candidate never fills the board.
-            let tightest = Vec::from_iter(trial.tightest());
-            refute(&trial, &mut trial.members(tightest[rng.below(tightest.len())]), meter, rng)?;
-        }
+    let mut trial = board.clone();
+    trial.place(wrong, meter)?;
+    while !trial.is_broken && !trial.singles.is_empty() {
+        trial.place(trial.singles[rng.below(trial.singles.len())].candidate(), meter)?;
     }
-    Some(())
+    if trial.is_broken || !splits {
+        return trial.is_broken.then_some(());
+    }
+    // The puzzle is unique, so a wrong candidate never fills the board.
+    let mut cases = trial.members(any_tightest(&trial, rng));
+    cases.try_for_each(|case| refute(&trial, case, splits, meter, rng))
+}
+
+fn any_tightest(board: &Board<'_>, rng: &mut Rng) -> usize {
+    let tightest = Vec::from_iter(board.tightest());
+    tightest[rng.below(tightest.len())]
 }

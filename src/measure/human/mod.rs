@@ -18,7 +18,7 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     about: "A model of the seconds that people take on a unique puzzle. `montedoku fit` fits it \
             to your own times.",
     parameters: &[
-        Parameter { name: NAMES[0], default: "1.508", about: "The constant in ln(seconds)." },
+        Parameter { name: NAMES[0], default: "1.507", about: "The constant in ln(seconds)." },
         Parameter {
             name: NAMES[1],
             default: "0.904",
@@ -26,12 +26,12 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
         },
         Parameter {
             name: NAMES[2],
-            default: "-0.672",
+            default: "-0.670",
             about: "The power of the candidates in a blank during that search.",
         },
         Parameter {
             name: NAMES[3],
-            default: "0.175",
+            default: "0.174",
             about: "The power of 1 + the placements needed where singles run out.",
         },
         Parameter { name: "size", default: "9", about: "The side that the model was fitted on." },
