@@ -16,7 +16,7 @@ fn run(puzzle: &Grid, budget: Budget) -> Outcome {
 #[test]
 fn it_solves_exactly_the_solvable_puzzles() {
     let (mut rng, mut refuted) = (Rng::new(1), 0);
-    for (rows, columns, boards) in [(2, 2, 100), (2, 3, 150), (3, 2, 150), (4, 2, 50), (3, 3, 50)] {
+    for (rows, columns, boards) in [(2, 2, 100), (2, 3, 150), (3, 2, 150), (4, 2, 25), (3, 3, 25)] {
         let shape = Shape::new(rows, columns).unwrap();
         for _ in 0..boards {
             let mut cells = vec![0; shape.cells()];

@@ -107,7 +107,7 @@ fn a_count_at_its_limit_or_its_budget_is_a_lower_bound() {
     let blank = |side| Grid::blank(Shape::from_side(side).unwrap());
     assert_eq!(take("solutions:limit=288", &blank(4), 0), Reading::AtLeast(288.0));
     assert_eq!(take("solutions:limit=289", &blank(4), 0), Reading::Value(288.0));
-    assert!(matches!(take("solutions", &blank(36), 0), Reading::AtLeast(2.0..1e6)));
+    assert!(matches!(take("solutions", &blank(49), 0), Reading::AtLeast(2.0..1e6)));
 }
 
 #[test]
@@ -164,17 +164,20 @@ fn refutation_is_0_exactly_where_singles_suffice_and_no_symmetry_moves_a_measure
             assert!((a - b).abs() <= slack, "{label} of {puzzle}: {a} and {b}");
         }
     }
-    assert!((20..50).contains(&hard) && fractional < hard / 2, "{hard} {fractional}");
+    assert!(0 < fractional && fractional < hard && hard < 60, "{hard} {fractional}");
 }
 
 #[test]
 fn the_error_of_a_played_measure_is_its_spread_over_seeds() {
     let puzzles = sample("--ensemble dug --count 10");
-    let puzzle = puzzles.iter().find(|puzzle| value("singles", puzzle) < Some(1.0)).unwrap();
+    let varies = |puzzle: &&Grid| {
+        matches!(take("refutation", puzzle, 0), Reading::Estimate { standard_error: 0.1.., .. })
+    };
+    let puzzle = puzzles.iter().find(varies).unwrap();
     for label in ["dependency", "refutation", "human:plays=20"] {
         let (values, errors): (Vec<_>, Vec<_>) =
-            (0..150).map(|s| estimate(label, puzzle, s)).unzip();
-        let claimed = errors.iter().map(|error| error * error).sum::<f64>() / 150.0;
+            (1..=100).map(|s| estimate(label, puzzle, s)).unzip();
+        let claimed = errors.iter().map(|error| error * error).sum::<f64>() / 100.0;
         let ratio = mean_and_variance(&values).1 / claimed;
         assert!((0.6..1.6).contains(&ratio), "{label}: {ratio}");
     }

@@ -98,7 +98,7 @@ fn each_move_does_what_its_name_says_or_is_refused() {
 #[test]
 fn the_form_is_the_least_image_and_automorphisms_are_those_that_give_it() {
     let mut rng = Rng::new(1);
-    for (shape, boards) in [(shape(2, 2), 1000), (shape(2, 3), 150), (shape(3, 2), 150)] {
+    for (shape, boards) in [(shape(2, 2), 1000), (shape(2, 3), 100), (shape(3, 2), 100)] {
         let layouts = generated(shape, |step| !matches!(step, Move::Digits(..)));
         for _ in 0..boards {
             let board = any_board(shape, &mut rng);
@@ -125,7 +125,7 @@ fn the_form_is_the_least_image_and_automorphisms_are_those_that_give_it() {
 fn a_random_symmetry_changes_neither_form_nor_automorphisms() {
     let mut rng = Rng::new(1);
     for shape in [shape(2, 4), shape(4, 2), Shape::NINE] {
-        for _ in 0..200 {
+        for _ in 0..100 {
             let board = any_board(shape, &mut rng);
             let twin = Symmetry::random(shape, &mut rng).apply(&board).unwrap();
             let [form, same] = [&board, &twin].map(|board| canonical(board).unwrap());

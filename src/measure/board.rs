@@ -94,6 +94,8 @@ pub(super) struct Board<'a> {
     geometry: &'a Geometry,
     /// By constraint: its candidates, or none once it is met.
     open: Vec<u64>,
+    /// By constraint: how many those are.
+    sizes: Vec<u8>,
     pub(super) singles: Vec<Single>,
     pub(super) blanks: usize,
     pub(super) candidates: usize,
@@ -104,27 +106,28 @@ pub(super) struct Board<'a> {
 impl<'a> Board<'a> {
     pub(super) fn new(geometry: &'a Geometry, puzzle: &Grid) -> Self {
         let (shape, held) = (puzzle.shape(), puzzle.digits_by_unit());
-        let (open, blanks) = (vec![0; 4 * shape.cells()], shape.cells() - puzzle.clues());
-        let mut board =
-            Self { geometry, open, singles: Vec::new(), blanks, candidates: 0, is_broken: false };
+        let (mut open, blanks) = (vec![0u64; 4 * shape.cells()], shape.cells() - puzzle.clues());
         for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
             let [row, column, box_index] = place.units();
             let seen = held[0][row] | held[1][column] | held[2][box_index];
             for digit in set_bits(shape.all_digits() & !seen) {
-                board.candidates += 1;
                 for (kind, link) in geometry.links((cell, digit)).into_iter().enumerate() {
-                    board.open[geometry.constraint(kind, link)] |= 1 << link[2];
+                    open[geometry.constraint(kind, link)] |= 1 << link[2];
                 }
             }
         }
-        for constraint in 0..board.open.len() {
-            if board.open[constraint].is_power_of_two() {
+        let sizes = Vec::from_iter(open.iter().map(|bits| bits.count_ones() as u8));
+        let candidates = sizes[..shape.cells()].iter().map(|&size| usize::from(size)).sum();
+        // Each blank leaves four constraints open, and each of those needs a candidate.
+        let is_short = sizes.iter().filter(|&&size| size > 0).count() < 4 * blanks;
+        let (singles, is_broken) = (Vec::new(), is_short || puzzle.clash().is_some());
+        let mut board = Self { geometry, open, sizes, singles, blanks, candidates, is_broken };
+        for constraint in 0..board.sizes.len() {
+            if board.sizes[constraint] == 1 {
                 let only = board.members(constraint).next().expect("it has one candidate");
                 board.add_single(constraint / shape.cells(), only);
             }
         }
-        let open = board.open.iter().filter(|&&bits| bits != 0).count();
-        board.is_broken = open < 4 * blanks || puzzle.clash().is_some();
         board
     }
 
@@ -143,12 +146,10 @@ impl<'a> Board<'a> {
 
     /// The open constraints with the fewest candidates, cells first, on a board with no single.
     pub(super) fn tightest(&self) -> impl Iterator<Item = usize> {
-        let mut counts = self.open.iter().map(|bits| bits.count_ones());
-        let fewest = match counts.clone().any(|count| count == 2) {
-            true => Some(2),
-            false => counts.by_ref().filter(|&count| count > 0).min(),
-        };
-        (0..self.open.len()).filter(move |&at| Some(self.open[at].count_ones()) == fewest)
+        // A met constraint's 0 wraps round to the top, and the fold compiles to vector code.
+        let least =
+            self.sizes.iter().fold(u8::MAX - 1, |least, size| least.min(size.wrapping_sub(1)));
+        self.sizes.iter().enumerate().filter(move |(_, size)| **size == least + 1).map(|(at, _)| at)
     }
 
     /// Places a candidate, as one step; `None` if the meter refuses.
@@ -162,7 +163,8 @@ impl<'a> Board<'a> {
             }
         }
         for (kind, link) in links.into_iter().enumerate() {
-            self.open[geometry.constraint(kind, link)] = 0;
+            let met = geometry.constraint(kind, link);
+            (self.open[met], self.sizes[met]) = (0, 0);
         }
         self.singles.retain(|single| usize::from(single.cell) != placed.0);
         (self.blanks, self.candidates) = (self.blanks - 1, self.candidates - 1);
@@ -184,11 +186,12 @@ impl<'a> Board<'a> {
         self.candidates -= 1;
         for (kind, link @ [major, minor, bit]) in geometry.links(candidate).into_iter().enumerate()
         {
-            let left = &mut self.open[geometry.constraint(kind, link)];
+            let constraint = geometry.constraint(kind, link);
+            let (left, size) = (&mut self.open[constraint], &mut self.sizes[constraint]);
             *left &= !(1 << bit);
-            if *left == 0 {
-                self.is_broken = true;
-            } else if *left & (*left - 1) == 0 {
+            *size -= 1;
+            self.is_broken |= *size == 0;
+            if *size == 1 {
                 let last = geometry.candidate(kind, [major, minor, left.trailing_zeros() as usize]);
                 if last.0 != filling {
                     self.add_single(kind, last);
@@ -240,7 +243,7 @@ mod tests {
                 puzzle.cells_mut()[cell] = digit as u8 + 1;
                 let fresh = Board::new(&geometry, &puzzle);
                 prop_assert_eq!(board.is_broken, fresh.is_broken);
-                prop_assert_eq!(&board.open, &fresh.open);
+                prop_assert_eq!((&board.open, &board.sizes), (&fresh.open, &fresh.sizes));
                 prop_assert!(board.is_broken || singles(&board) == singles(&fresh));
             }
         }

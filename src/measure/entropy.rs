@@ -7,10 +7,13 @@
 
 use std::f64::consts::LN_2;
 
+use arrayvec::ArrayVec;
+
 use super::board::{Board, Geometry};
 use super::builtin::{EFFORT, NO_SOLUTION, Work, budgeted};
 use super::solutions::{Count, MAX_LIMIT, count};
 use super::{Measure, Reading};
+use crate::board::MAX_SIDE;
 use crate::setting::{AUTO, Entry, Parameter};
 use crate::solve::Meter;
 use crate::stats::Measured;
@@ -58,7 +61,7 @@ const FIRST_WALKERS: usize = 32;
 const GROWTH: usize = 4;
 /// Past this standard error a few replicas hold all the weight, and the error itself is unknown.
 const MAX_ERROR: f64 = 0.35;
-/// The walkers of one replica hold at most this many cells, of 32 bytes each.
+/// The walkers of one replica hold at most this many cells, of 36 bytes each.
 const MAX_CELLS: usize = 1 << 22;
 
 /// The entropy and its standard error, from ever more walkers until that is `aim` or the budget
@@ -113,13 +116,18 @@ fn replica(root: &Board<'_>, size: usize, meter: &mut Meter<'_>, rng: &mut Rng) 
         }
         // An evenly spaced choice gives each walker its share, which a free one would not: that
         // has several times the variance.
-        let (mut next, offset) = (Vec::with_capacity(kept), rng.below(children.len().max(1)));
-        for pick in 0..kept {
-            let (parent, candidate) = children[(pick * children.len() + offset) / kept];
-            let mut child = walkers[parent].clone();
-            child.place(candidate, meter)?;
-            child.place_singles(meter)?;
-            next.extend((!child.is_broken).then_some(child));
+        let offset = rng.below(children.len().max(1));
+        let picks = (0..kept).map(|pick| children[(pick * children.len() + offset) / kept]);
+        let (mut picks, mut next) = (picks.peekable(), Vec::with_capacity(kept));
+        for (index, walker) in walkers.into_iter().enumerate() {
+            let own = std::iter::from_fn(|| picks.next_if(|(parent, _)| *parent == index));
+            let own: ArrayVec<_, MAX_SIDE> = own.collect();
+            // The last child takes the parent's board, so most are never copied.
+            for (mut child, &(_, candidate)) in std::iter::repeat_n(walker, own.len()).zip(&own) {
+                child.place(candidate, meter)?;
+                child.place_singles(meter)?;
+                next.extend((!child.is_broken).then_some(child));
+            }
         }
         walkers = next;
     }
