@@ -1,6 +1,7 @@
 //! The command line: the only code that prints.
 
 mod args;
+mod canon;
 mod console;
 mod count;
 mod diagnose;
@@ -8,13 +9,16 @@ mod estimate;
 mod experiment;
 mod export;
 mod explain;
+mod fit;
 mod list;
+mod measure;
 mod ordered;
 mod plot;
 mod sample;
 mod solve;
 mod sweep;
 mod trace;
+mod transform;
 
 use std::ffi::OsString;
 
@@ -41,6 +45,10 @@ enum Command {
     Solve(solve::Args),
     Count(count::Args),
     Explain(explain::Args),
+    Measure(measure::Args),
+    Fit(fit::Args),
+    Canon(canon::Args),
+    Transform(transform::Args),
     Estimate(estimate::Args),
     Diagnose(diagnose::Args),
     Trace(trace::Args),
@@ -59,6 +67,10 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Solve(args) => solve::run(&args),
             Command::Count(args) => count::run(&args),
             Command::Explain(args) => explain::run(&args),
+            Command::Measure(args) => measure::run(&args),
+            Command::Fit(args) => fit::run(&args),
+            Command::Canon(args) => canon::run(&args),
+            Command::Transform(args) => transform::run(&args),
             Command::Estimate(args) => estimate::run(&args),
             Command::Diagnose(args) => diagnose::run(&args),
             Command::Trace(args) => trace::run(&args),

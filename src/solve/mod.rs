@@ -19,6 +19,7 @@ mod brute;
 pub mod exact;
 mod hybrid;
 pub mod logic;
+pub(crate) mod ilp;
 mod meter;
 mod outcome;
 mod propagation;
@@ -43,6 +44,7 @@ pub(crate) const SOLVERS: &[Entry<dyn Solver>] = &[
     backtrack::ENTRY,
     logic::ENTRY,
     hybrid::ENTRY,
+    ilp::ENTRY,
     sat::ENTRY,
     stochastic::anneal::ENTRY,
     stochastic::tempering::ENTRY,
