@@ -33,7 +33,7 @@ impl Entry {
                 self.style.line(&[(x, y), (x + KEY_WIDTH, y)])
                     + &self.style.marker((x + KEY_WIDTH / 2.0, y), None)
             }
-            Some(Mark::Censored) => self.style.marker((x + 4.0, y), self.mark),
+            Some(Mark::Censored | Mark::Partial) => self.style.marker((x + 4.0, y), self.mark),
             Some(Mark::LowerBound) => self.style.marker((x + 4.0, y + 5.5), self.mark),
         }
     }
@@ -83,15 +83,19 @@ fn series_entries(series: &[Series], room: f64) -> Vec<Entry> {
 
 fn mark_entries(series: &[Series]) -> Vec<Entry> {
     let used = |mark| series.iter().flat_map(Series::runs).flatten().any(|p| p.mark == Some(mark));
-    [(Mark::Censored, "some runs censored"), (Mark::LowerBound, "lower bound")]
-        .into_iter()
-        .filter(|&(mark, _)| used(mark))
-        .map(|(mark, meaning)| Entry {
-            style: Style::NEUTRAL,
-            mark: Some(mark),
-            lines: vec![meaning.to_owned()],
-        })
-        .collect()
+    [
+        (Mark::Censored, "some runs censored"),
+        (Mark::Partial, "some values undefined"),
+        (Mark::LowerBound, "lower bound"),
+    ]
+    .into_iter()
+    .filter(|&(mark, _)| used(mark))
+    .map(|(mark, meaning)| Entry {
+        style: Style::NEUTRAL,
+        mark: Some(mark),
+        lines: vec![meaning.to_owned()],
+    })
+    .collect()
 }
 
 /// The widths of the columns that hold the entries in the fewest rows, filled evenly.

@@ -215,4 +215,6 @@ pub enum Mark {
     Censored,
     /// y is only a lower bound: an arrow that rises from it.
     LowerBound,
+    /// y leaves out the cases for which it is undefined: a hollow marker.
+    Partial,
 }

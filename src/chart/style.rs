@@ -69,7 +69,7 @@ impl Style {
         let solid = format!(r#"fill="{}""#, self.colour);
         match mark {
             None => self.stroke("point", &self.shape.outline(spot, 1.0), 0.6, &solid),
-            Some(Mark::Censored) => {
+            Some(Mark::Censored | Mark::Partial) => {
                 self.stroke("censored", &self.shape.outline(spot, 1.2), 1.2, r##"fill="#FFF""##)
             }
             Some(Mark::LowerBound) => self.stroke("lower-bound", &arrow(spot), 1.4, &solid),

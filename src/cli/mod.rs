@@ -1,6 +1,7 @@
 //! The command line: the only code that prints.
 
 mod args;
+mod compare;
 mod console;
 mod count;
 mod diagnose;
@@ -40,6 +41,7 @@ enum Command {
     Estimate(estimate::Args),
     Diagnose(diagnose::Args),
     Plot(plot::Args),
+    Compare(compare::Args),
     /// Show every solver, sampler, ensemble and pattern, with their parameters
     List,
 }
@@ -55,6 +57,7 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Estimate(args) => estimate::run(&args),
             Command::Diagnose(args) => diagnose::run(&args),
             Command::Plot(args) => plot::run(&args),
+            Command::Compare(args) => compare::run(&args),
             Command::List => list::run(),
         })
     })

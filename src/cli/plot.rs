@@ -21,7 +21,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let runs: Vec<Run> = args.runs.iter().map(Run::open).collect::<Result<_>>()?;
     for (index, (run, dir)) in runs.iter().zip(&args.runs).enumerate() {
-        let cause = if run.summary().rows().is_empty() {
+        let cause = if run.summary().rows().is_empty() && run.summary().measure_rows().is_empty() {
             "it has no trials yet; resume its sweep first"
         } else if args.runs[..index]
             .iter()
@@ -45,11 +45,22 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
 
 /// Prints a summary that has been saved in `dir`, and where to look.
 pub(super) fn show(summary: &Summary, dir: &Path) -> Result<(), Halt> {
-    let path = |name: &str| dir.join(name).display().to_string();
-    console::print(format!(
-        "{summary}\nchart   {} (and .svg)\nreport  {}\ndata    {}\n",
-        path("difficulty.png"),
-        path("report.html"),
-        path("summary.csv")
-    ))
+    let mut files = Vec::new();
+    let chart = |name: &str| ("chart", format!("{name}.png (and .svg)"));
+    files.extend(summary.has_solvers().then(|| chart("difficulty")));
+    files.extend(summary.measure_charts().iter().map(|name| chart(name)));
+    files.push(("report", "report.html".to_owned()));
+    for (is_there, kind, name) in [
+        (summary.has_solvers(), "data", "summary.csv"),
+        (!summary.measure_charts().is_empty(), "data", "measure_summary.csv"),
+        (summary.comparison().is_some(), "ranking", "ranking.csv (`montedoku compare` prints it)"),
+    ] {
+        files.extend(is_there.then(|| (kind, name.to_owned())));
+    }
+    console::print(format!("{summary}\n{}", listing(dir, &files)))
+}
+
+/// A line for each kind and name of file in `dir`.
+pub(super) fn listing(dir: &Path, files: &[(&str, impl AsRef<Path>)]) -> String {
+    files.iter().map(|(kind, name)| format!("{kind:<8}{}\n", dir.join(name).display())).collect()
 }

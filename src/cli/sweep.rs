@@ -11,6 +11,7 @@ use crate::{ErrorKind, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  montedoku sweep\n  \
                         montedoku sweep --size 16 --clues 30%..55%:2% --solvers anneal --samples 50\n  \
+                        montedoku sweep --clues 26 --solvers anneal:temperature=0.25/0.3/0.35,genetic\n  \
                         montedoku sweep --input puzzles.csv --solvers backtrack --out runs/mine")]
 pub(super) struct Args {
     /// A TOML file with the same keys as the flags, which override it
@@ -34,9 +35,13 @@ pub(super) struct Args {
     /// Clue counts: 22,26,30 or 20..40 or 0..60:2 or 40%..50%:1% [default: 0..60:2 on 9×9]
     #[arg(long, value_name = "LIST")]
     clues: Vec<String>,
-    /// Solvers, with any parameters: anneal:temperature=0.3 [default: anneal,genetic,backtrack]
+    /// Solvers, with any parameters (anneal:temperature=0.3) or grids (anneal:temperature=0.25/0.3);
+    /// or none [default: anneal,genetic,backtrack]
     #[arg(long, value_name = "A,...")]
     solvers: Vec<String>,
+    /// Numbers to take of each puzzle; `list` shows the choices [default: none]
+    #[arg(long, value_name = "A,...")]
+    measures: Vec<String>,
     /// Puzzles at each point [default: 400, or all of --input]
     #[arg(long, value_name = "N")]
     samples: Option<String>,
@@ -79,6 +84,7 @@ fn spec(args: Args) -> Result<Spec> {
         ("pattern", args.pattern),
         ("clues", args.clues),
         ("solvers", args.solvers),
+        ("measures", args.measures),
         ("samples", Vec::from_iter(args.samples)),
         ("repeats", Vec::from_iter(args.repeats)),
         ("block", Vec::from_iter(args.block)),

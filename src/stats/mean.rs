@@ -1,27 +1,33 @@
-//! The mean of skewed values that are never negative.
+//! The mean of skewed values.
 
-use super::{Estimate, student};
+use super::{Blocks, Estimate, student};
 
 /// Hall's skewness-corrected t interval on the block totals (J. R. Stat. Soc. B 54, 1992).
 ///
 /// No interval can vouch for a tail that the sample has not seen: on very skewed values the
 /// upper end is too low more often than it should be.
-pub(crate) fn mean(blocks: &[Vec<f64>]) -> Estimate {
-    let count = blocks.iter().map(Vec::len).sum::<usize>() as f64;
-    let value = blocks.iter().flatten().sum::<f64>() / count;
-    let interval = |low, high| Estimate { value, low, high, is_lower_bound: false };
-    if blocks.len() < 2 {
-        return interval(0.0, f64::INFINITY);
+/// Values of which none is negative are taken to have no negative mean.
+pub(crate) fn mean(blocks: &Blocks<f64>) -> Estimate {
+    let (values, n) = (blocks.values(), blocks.count() as f64);
+    let value = values.iter().sum::<f64>() / values.len() as f64;
+    let floor = if values.iter().all(|&each| each >= 0.0) { 0.0 } else { f64::NEG_INFINITY };
+    let interval =
+        |low: f64, high| Estimate { value, low: low.max(floor), high, is_lower_bound: false };
+    if blocks.count() < 2 {
+        return interval(floor, f64::INFINITY);
     }
-    let n = blocks.len() as f64;
-    let excess = |block: &Vec<f64>| block.iter().map(|each| each - value).sum::<f64>() * n / count;
+    // Scaled, so that the powers of very small or large values neither vanish nor overflow.
+    let scale = values.iter().map(|each| each.abs()).fold(f64::MIN_POSITIVE, f64::max);
+    let excess = |block: &[f64]| {
+        block.iter().map(|each| (each - value) / scale).sum::<f64>() * n / values.len() as f64
+    };
     let moment = |power| blocks.iter().map(|block| excess(block).powi(power)).sum::<f64>() / n;
     let variance = moment(2);
     if variance == 0.0 {
         return interval(value, value);
     }
     let skew = moment(3) / (variance * variance.sqrt()) / n.sqrt();
-    let error = (variance / (n - 1.0)).sqrt();
+    let error = (variance / (n - 1.0)).sqrt() * scale;
     let end = |quantile: f64| {
         // (root - 1) * 3 / skew, in a form that is stable as the skew nears 0.
         let shifted = quantile - skew / 6.0;
@@ -29,8 +35,8 @@ pub(crate) fn mean(blocks: &[Vec<f64>]) -> Estimate {
         value - error * 3.0 * shifted / (root * root + root + 1.0)
     };
     // The correction may lengthen a side of the plain t interval, but is not trusted to shorten it.
-    let t = student(blocks.len());
-    interval(end(t).min(value - t * error).max(0.0), end(-t).max(value + t * error))
+    let t = student(blocks.count());
+    interval(end(t).min(value - t * error), end(-t).max(value + t * error))
 }
 
 #[cfg(test)]
@@ -39,27 +45,23 @@ mod tests {
     use super::*;
     use crate::Rng;
 
-    fn lognormal(
-        count: usize,
-        size: usize,
-        shared: f64,
-        sigma: f64,
-        rng: &mut Rng,
-    ) -> Vec<Vec<f64>> {
-        let raise = |block: Vec<f64>| block.iter().map(|value| (sigma * value).exp()).collect();
-        blocks(count, size, shared, rng).into_iter().map(raise).collect()
+    fn lognormal(count: usize, size: usize, shared: f64, sigma: f64, rng: &mut Rng) -> Blocks<f64> {
+        blocks(count, size, shared, rng).map(|value| (sigma * value).exp())
     }
 
     #[test]
     fn without_skew_it_is_students_interval() {
-        let estimate = mean(&[11.0, 12.0, 13.0, 14.0, 15.0].map(|value| vec![value]));
-        assert_eq!(estimate.value, 13.0);
-        assert!((estimate.low - 11.0368).abs() < 1e-4 && (estimate.high - 14.9632).abs() < 1e-4);
+        for unit in [1.0, -1.0, 1e-200, 1e200] {
+            let estimate = mean(&(11..=15).map(|value| [f64::from(value) * unit]).collect());
+            let reaches = [estimate.value - estimate.low, estimate.high - estimate.value];
+            assert!((estimate.value / unit - 13.0).abs() < 1e-12);
+            assert!(reaches.iter().all(|reach| (reach / unit.abs() - 1.9632).abs() < 1e-4));
+        }
     }
 
     #[test]
     fn one_block_bounds_nothing() {
-        let estimate = mean(&[vec![4.0, 6.0]]);
+        let estimate = mean(&Blocks::from_iter([[4.0, 6.0]]));
         assert_eq!((estimate.low, estimate.value, estimate.high), (0.0, 5.0, f64::INFINITY));
     }
 

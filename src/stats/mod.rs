@@ -1,26 +1,36 @@
-//! Intervals for shares, means and censored run lengths, and diagnostics of Markov chains.
+//! Intervals for shares, means and censored run lengths, paired tests, and diagnostics of chains.
 //!
 //! Observations come in independent blocks; nothing is assumed about those within one.
 //! Every interval is two-sided at 95%.
 
+mod blocks;
 mod chains;
 mod mean;
-mod quantile;
+mod order;
+mod paired;
 mod replicas;
+mod restart;
 mod share;
+mod survival;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+pub(crate) use self::blocks::Blocks;
 pub(crate) use self::chains::{Diagnosis, diagnose};
 pub(crate) use self::mean::mean;
-pub(crate) use self::quantile::{End, Run, Survival};
+pub(crate) use self::order::{finished_by, quantile};
+pub(crate) use self::paired::{Totals, holm};
 pub(crate) use self::replicas::Measured;
+pub(crate) use self::restart::{best_cutoff, expected_length, restarted};
 pub(crate) use self::share::{share, wilson};
+pub(crate) use self::survival::Survival;
 
 /// The chance that each end of an interval is wrong.
 const TAIL: f64 = 0.025;
 /// The normal quantile at 1 - [`TAIL`].
 const Z: f64 = 1.959_963_984_540_054;
+/// Rounding in a share, or in the product of a curve's factors, stays far below this.
+const SLACK: f64 = 1e-9;
 
 /// A value with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +46,41 @@ pub struct Estimate {
     pub is_lower_bound: bool,
 }
 
+impl Estimate {
+    /// If `is_open`, it was taken from values of which some were cut short, and has no upper end.
+    pub(crate) fn open_above(self, is_open: bool) -> Self {
+        if is_open { Self { high: f64::INFINITY, is_lower_bound: true, ..self } } else { self }
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Finished,
+    /// It was stopped, and would have finished later.
+    Censored,
+    /// It would never finish, however long it ran.
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub(crate) length: f64,
+    pub(crate) end: End,
+}
+
+impl Run {
+    /// The least that it could take to finish.
+    fn at_least(self) -> f64 {
+        if self.end == End::Failed { f64::INFINITY } else { self.length }
+    }
+
+    /// The most that it could take to finish.
+    fn at_most(self) -> f64 {
+        if self.end == End::Finished { self.length } else { f64::INFINITY }
+    }
+}
+
 /// Student's quantile at 1 - [`TAIL`] for the mean of this many values, at least 2.
 fn student(values: usize) -> f64 {
     let freedom = (values - 1) as f64;
@@ -48,25 +93,31 @@ fn student(values: usize) -> f64 {
 
 /// The factor by which blocking widens a variance, from 1 to the mean size of a block.
 ///
-/// `influences` has, block by block, how far each observation moves the estimate; they sum to 0.
+/// `influence` is how far an observation moves the estimate; over all of them it sums to 0.
 /// The factor compares the spread of block totals with that of single observations, and allows for
 /// few blocks as Korn and Graubard do. With no spread to go on, a block counts as one observation.
-fn design_effect(influences: &[Vec<f64>]) -> f64 {
-    let blocks = influences.len();
-    let count = influences.iter().map(Vec::len).sum::<usize>();
-    let sizes_squared = influences.iter().map(|block| block.len().pow(2)).sum::<usize>();
-    let worst = sizes_squared as f64 / count as f64;
-    let alone: f64 = influences.iter().flatten().map(|influence| influence.powi(2)).sum();
-    if blocks == count || blocks < 2 || alone < 1e-18 {
+fn design_effect<T>(observations: &Blocks<T>, influence: impl Fn(&T) -> f64) -> f64 {
+    let (blocks, count) = (observations.count(), observations.values().len());
+    if blocks == count {
+        return 1.0;
+    }
+    let (mut worst, mut alone, mut together) = (0.0, 0.0, 0.0);
+    for block in observations.iter() {
+        worst += (block.len() as f64).powi(2);
+        let influences = block.iter().map(&influence).inspect(|each| alone += each * each);
+        together += influences.sum::<f64>().powi(2);
+    }
+    worst /= count as f64;
+    if blocks < 2 || alone < 1e-18 {
         return worst;
     }
-    let together: f64 = influences.iter().map(|block| block.iter().sum::<f64>().powi(2)).sum();
     let estimated = together / alone * blocks as f64 / (blocks - 1) as f64;
     (estimated.max(1.0) * (student(blocks) / student(count)).powi(2)).min(worst)
 }
 
 #[cfg(test)]
 pub(crate) mod simulation {
+    use super::{Blocks, End, Run};
     use crate::Rng;
 
     pub(crate) fn normal(rng: &mut Rng) -> f64 {
@@ -74,17 +125,28 @@ pub(crate) mod simulation {
     }
 
     /// Standard normal values whose correlation within a block is `shared`.
-    pub(crate) fn blocks(count: usize, size: usize, shared: f64, rng: &mut Rng) -> Vec<Vec<f64>> {
+    pub(crate) fn blocks(count: usize, size: usize, shared: f64, rng: &mut Rng) -> Blocks<f64> {
         let block = |_| {
             let common = shared.sqrt() * normal(rng);
-            (0..size).map(|_| common + (1.0 - shared).sqrt() * normal(rng)).collect()
+            (0..size).map(|_| common + (1.0 - shared).sqrt() * normal(rng)).collect::<Vec<_>>()
         };
         (0..count).map(block).collect()
     }
 
     /// The same values as if each were a block of its own: the mistake that tests must catch.
-    pub(crate) fn unblocked<T: Clone>(blocks: &[Vec<T>]) -> Vec<Vec<T>> {
-        blocks.concat().into_iter().map(|value| vec![value]).collect()
+    pub(crate) fn unblocked<T: Copy>(blocks: &Blocks<T>) -> Blocks<T> {
+        blocks.values().iter().map(|&value| [value]).collect()
+    }
+
+    /// A run that needs `length`, under `budget`.
+    pub(crate) fn cut(length: f64, budget: f64) -> Run {
+        let end = if length <= budget { End::Finished } else { End::Censored };
+        Run { length: length.min(budget), end }
+    }
+
+    /// Lengths 1 to `count`, each a block of `repeats` copies.
+    pub(crate) fn ladder(count: u32, repeats: usize, budget: f64) -> Blocks<Run> {
+        (1..=count).map(|length| vec![cut(length.into(), budget); repeats]).collect()
     }
 
     /// The share of 1,000 seeded experiments whose interval holds `truth`.

@@ -16,15 +16,8 @@ impl Measured {
         // Scaled, so that the powers of very small values do not vanish.
         let scale = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let scaled: Vec<f64> = values.iter().map(|value| value / scale).collect();
-        let Estimate { value, low, high, is_lower_bound } =
-            mean(&Vec::from_iter(scaled.iter().map(|&each| vec![each])));
         Self {
-            estimate: Estimate {
-                value: value * scale,
-                low: low * scale,
-                high: high * scale,
-                is_lower_bound,
-            },
+            estimate: mean(&values.iter().map(|&each| [each]).collect()),
             standard_error: (moments(&scaled).1 / values.len() as f64).sqrt() * scale,
         }
     }

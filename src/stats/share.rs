@@ -1,16 +1,14 @@
 //! The share of observations that are true.
 
-use super::{Estimate, Z, design_effect};
+use super::{Blocks, Estimate, Z, design_effect};
 
 /// Wilson's interval on the effective number of observations, which is at most `units`.
 ///
 /// The cap is for repeats: many runs on few puzzles say nothing of a rare kind of puzzle.
-pub(crate) fn share(blocks: &[Vec<bool>], units: usize) -> Estimate {
-    let count = blocks.iter().map(Vec::len).sum::<usize>() as f64;
-    let value = blocks.iter().flatten().filter(|&&hit| hit).count() as f64 / count;
-    let influence = |block: &Vec<bool>| block.iter().map(|&hit| f64::from(hit) - value).collect();
-    let influences: Vec<Vec<f64>> = blocks.iter().map(influence).collect();
-    wilson(value, (count / design_effect(&influences)).min(units as f64))
+pub(crate) fn share(blocks: &Blocks<bool>, units: usize) -> Estimate {
+    let count = blocks.values().len() as f64;
+    let value = blocks.values().iter().filter(|&&hit| hit).count() as f64 / count;
+    wilson(value, (count / design_effect(blocks, |&hit| f64::from(hit) - value)).min(units as f64))
 }
 
 /// Wilson's interval for a share `value` of this many independent observations.
@@ -32,7 +30,7 @@ mod tests {
     use super::*;
     use crate::Rng;
 
-    fn hits(hits: usize, of: usize, repeats: usize) -> Vec<Vec<bool>> {
+    fn hits(hits: usize, of: usize, repeats: usize) -> Blocks<bool> {
         (0..of).map(|block| vec![block < hits; repeats]).collect()
     }
 
@@ -59,10 +57,7 @@ mod tests {
 
     #[test]
     fn it_covers_on_correlated_blocks_where_ignoring_them_does_not() {
-        let draw = |rng: &mut Rng| -> Vec<Vec<bool>> {
-            let below = |block: Vec<f64>| block.iter().map(|&value| value < 0.8416).collect();
-            blocks(30, 10, 0.6, rng).into_iter().map(below).collect()
-        };
+        let draw = |rng: &mut Rng| blocks(30, 10, 0.6, rng).map(|&value| value < 0.8416);
         assert!((0.93..0.985).contains(&coverage(0.8, |rng| share(&draw(rng), 300))));
         assert!(coverage(0.8, |rng| share(&unblocked(&draw(rng)), 300)) < 0.8);
     }

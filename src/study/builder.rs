@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Plan, Progress, Run, Spec};
+use crate::measure::Measure;
 use crate::solve::{Budget, Solver};
 use crate::{Result, Shape};
 
-/// A sweep of solvers over clue counts. Whatever is not set is as in `montedoku sweep`.
+/// A sweep of solvers and measures over clue counts. Whatever is not set is as in `montedoku sweep`.
 ///
 /// Each setter replaces what was there. Nothing is checked until [`Study::run`].
 #[derive(Clone)]
@@ -65,7 +66,8 @@ impl Study {
         self.with("clues", |spec| spec.set_clues(counts.into_iter().collect()))
     }
 
-    /// Sets the built-in solvers, by name and parameters.
+    /// Sets the built-in solvers, by name and parameters. `anneal:temperature=0.25/0.3` is a grid of
+    /// two settings, and `none` alone leaves only measures and your own solvers.
     pub fn solvers(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.with("solvers", |spec| spec.solvers = owned(labels))
     }
@@ -73,6 +75,17 @@ impl Study {
     /// Adds a solver of your own. The default solvers then run only if [`Self::solvers`] names them.
     pub fn own_solver(mut self, solver: impl Solver + 'static) -> Self {
         self.spec.own_solvers.push(Arc::new(solver));
+        self
+    }
+
+    /// Sets the built-in measures, by name and parameters.
+    pub fn measures(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with("measures", |spec| spec.measures = owned(labels))
+    }
+
+    /// Adds a measure of your own.
+    pub fn own_measure(mut self, measure: impl Measure + 'static) -> Self {
+        self.spec.own_measures.push(Arc::new(measure));
         self
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::curve::label;
 use super::record::MethodRecord;
-use super::summary::Curve;
+use super::summary::Sample;
 use super::table::whole;
 use super::{Row, Summary, distinct};
 use crate::Estimate;
@@ -18,12 +19,12 @@ impl Summary {
         let chart = self.frame("Difficulty", Axis::log("Median steps to finish"), method);
         self.curves().iter().fold(chart, |chart, curve| {
             let points = curve.rows.iter().map(|row| {
-                let point = self.point(row, row.median_steps);
+                let point = self.point(&row.point, row.median_steps);
                 let is_censored = row.unfinished() > 0 && !row.median_steps.is_lower_bound;
                 if is_censored { point.mark(Mark::Censored) } else { point }
             });
             chart.series(Series::new(
-                label(&format!("{} ({})", curve.solver, curve.steps), curve),
+                label(&format!("{} ({})", curve.solver, curve.steps), &curve.family),
                 points,
             ))
         })
@@ -35,8 +36,8 @@ impl Summary {
             "Runs that solved their puzzle or proved it unsolvable, with 95% Wilson intervals.";
         let chart = self.frame("Success rate", Axis::share("Runs finished within budget"), method);
         self.curves().iter().fold(chart, |chart, curve| {
-            let points = curve.rows.iter().map(|row| self.point(row, row.success_rate));
-            chart.series(Series::new(label(curve.solver, curve), points))
+            let points = curve.rows.iter().map(|row| self.point(&row.point, row.success_rate));
+            chart.series(Series::new(label(curve.solver, &curve.family), points))
         })
     }
 
@@ -61,43 +62,54 @@ impl Summary {
                 }
                 chart.series(Series::new(
                     family,
-                    fullest.values().map(|row| self.point(row, row.unique_share)),
+                    fullest.values().map(|row| self.point(&row.point, row.unique_share)),
                 ))
             },
         )
     }
 
-    fn frame(&self, what: &str, y: Axis, method: &str) -> Chart {
+    /// A chart against clue count, with no series yet.
+    pub(super) fn frame(&self, what: &str, y: Axis, method: &str) -> Chart {
         let x = if self.has_one_size() {
             Axis::integer("Clues")
         } else {
             Axis::linear("Clues (% of cells)")
         };
+        self.titled(what, x, y, method)
+    }
+
+    /// A chart whose title and caption say what its puzzles are.
+    pub(super) fn titled(&self, what: &str, x: Axis, y: Axis, method: &str) -> Chart {
         let caption = [vec![self.description(), method.to_owned()], self.warnings()].concat();
         Chart::new(format!("{what}: {}", self.subject()), x, y).caption(caption.join(" "))
     }
 
     fn has_one_size(&self) -> bool {
-        let side = |row: &Row| row.point.shape.side();
-        self.rows().windows(2).all(|pair| side(&pair[0]) == side(&pair[1]))
+        let mut sides = self.samples().map(|sample| sample.point.shape.side());
+        sides.next().is_none_or(|first| sides.all(|side| side == first))
     }
 
-    fn point(&self, row: &Row, estimate: Estimate) -> Point {
-        let scale = if self.has_one_size() { 1.0 } else { 100.0 / row.point.shape.cells() as f64 };
-        let point = Point::new(row.point.clues as f64 * scale, estimate.value);
+    /// Where a kind of puzzle falls on the x axis of a [`Self::frame`].
+    pub(super) fn across(&self, kind: &super::Point) -> f64 {
+        kind.clues as f64
+            * if self.has_one_size() { 1.0 } else { 100.0 / kind.shape.cells() as f64 }
+    }
+
+    pub(super) fn point(&self, kind: &super::Point, estimate: Estimate) -> Point {
+        let point = Point::new(self.across(kind), estimate.value);
         let point = point.interval(estimate.low, estimate.high);
         if estimate.is_lower_bound { point.mark(Mark::LowerBound) } else { point }
     }
 
-    fn listed(&self, name: impl Fn(&Row) -> Option<String>) -> String {
-        let mut names = distinct(self.rows().iter().filter_map(name));
+    fn listed(&self, name: impl Fn(Sample<'_>) -> Option<String>) -> String {
+        let mut names = distinct(self.samples().filter_map(name));
         let last = names.pop().unwrap_or_default();
         if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
     }
 
     /// The sizes and ensembles, for a title.
     pub(super) fn subject(&self) -> String {
-        if self.rows().is_empty() {
+        if self.samples().next().is_none() {
             return "no trials yet".to_owned();
         }
         let shapes = self.listed(|row| Some(row.point.shape.to_string()));
@@ -130,14 +142,15 @@ impl Summary {
 
     /// Where the puzzles came from and how many there were, in sentences.
     pub(super) fn description(&self) -> String {
-        if self.rows().is_empty() {
+        if self.samples().next().is_none() {
             return String::new();
         }
-        let manifest = |row: &Row| &self.origins[row.origin].manifest;
-        let file = |row: &Row| manifest(row).record.input.as_ref().map(|input| input.name.clone());
-        let drawn = |row: &Row, name: &String| file(row).is_none().then(|| name.clone());
-        let span = |count: &dyn Fn(&Row) -> u64| {
-            let counts = || self.rows().iter().map(count);
+        let manifest = |row: Sample<'_>| &self.origins[row.origin].manifest;
+        let file =
+            |row: Sample<'_>| manifest(row).record.input.as_ref().map(|input| input.name.clone());
+        let drawn = |row: Sample<'_>, name: &String| file(row).is_none().then(|| name.clone());
+        let span = |count: &dyn Fn(Sample<'_>) -> u64| {
+            let counts = || self.samples().map(count);
             let [least, most] =
                 [counts().min(), counts().max()].map(|end| whole(end.unwrap_or(0) as f64));
             if least == most { most } else { format!("{least} to {most}") }
@@ -157,9 +170,4 @@ impl Summary {
         let known = facts.iter().filter(|(_, value)| !value.is_empty());
         known.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("; ") + "."
     }
-}
-
-/// `solver`, with what tells the curve's puzzles from the others.
-pub(super) fn label(solver: &str, curve: &Curve<'_>) -> String {
-    if curve.family.is_empty() { solver.to_owned() } else { format!("{solver}, {}", curve.family) }
 }

@@ -101,21 +101,28 @@ impl FromIterator<usize> for Clues {
 impl Clues {
     /// The counts on this shape, rising, each once.
     pub(crate) fn on(&self, shape: Shape) -> Result<Vec<usize>> {
+        let ends = self.0.iter().map(|span| span.first.fine(shape).max(span.last.fine(shape)));
+        ends.map(round).try_for_each(|most| shape.check_clues(most))?;
+        self.up_to_full(shape)
+    }
+
+    /// [`Self::on`], passing over the counts that do not fit.
+    pub(super) fn up_to_full(&self, shape: Shape) -> Result<Vec<usize>> {
         let mut counts = BTreeSet::new();
         for span in &self.0 {
             let (first, last) = (span.first.fine(shape), span.last.fine(shape));
             let (low, high) = (round(first), round(last));
-            shape.check_clues(low.max(high))?;
             if first > last {
                 let cure = format!("write {high}..{low}");
                 return Err(Error::input(format!("the range {low}..{high} is empty; {cure}")));
             }
+            let fits = |count: &usize| *count <= shape.cells();
             match span.step.map(|step| step.fine(shape)) {
-                None => counts.extend(low..=high),
+                None => counts.extend((low..=high).take_while(fits)),
                 Some(0) => return Err(Error::input("a range's step must be more than 0")),
-                Some(step) => {
-                    counts.extend((0..=(last - first) / step).map(|n| round(first + n * step)))
-                }
+                Some(step) => counts.extend(
+                    (0..=(last - first) / step).map(|n| round(first + n * step)).take_while(fits),
+                ),
             }
         }
         if counts.is_empty() {

@@ -1,19 +1,21 @@
-//! Running a plan's missing trials.
+//! Running a plan's missing trials and measures.
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::folder::Folder;
+use super::folder::{Done, Folder};
+use super::log::Groups;
 use super::points::{Cell, Puzzles};
-use super::trials::{Observation, Trial, Trials};
+use super::readings::{self, Entry, Found};
+use super::trials::{Observation, Trial};
 use super::{Plan, Progress, Run};
 use crate::rng::derive_seed;
 use crate::sample::Draw;
 use crate::setting::base_name;
 use crate::solve::{self, Meter, Solver, Status, Stop, exact};
-use crate::{Error, ErrorKind, Result, Shape};
+use crate::{Error, ErrorKind, Grid, Result, Rng, Shape, measure};
 
 /// The nodes that deciding a puzzle's uniqueness may take: a few seconds at worst.
 fn uniqueness_steps(shape: Shape) -> u64 {
@@ -23,12 +25,12 @@ fn uniqueness_steps(shape: Shape) -> u64 {
 
 impl Plan {
     pub(crate) fn run(&self, dir: &Path, progress: &dyn Progress) -> Result<Run> {
-        let (folder, done) = Folder::claim(dir, self, progress)?;
+        let (mut folder, done) = Folder::claim(dir, self, progress)?;
         if self.seed.is_none() {
             progress.note(&format!("seed {}", folder.seed));
         }
         self.cautions().iter().for_each(|caution| progress.note(caution));
-        progress.start(done.values().map(|group| group.len() as u64).sum(), self.trials());
+        progress.start(done.count(), self.trials().saturating_add(self.readings()));
 
         // The first failure stops the other threads, whose errors are then only its echo.
         let failure: OnceLock<Error> = OnceLock::new();
@@ -37,10 +39,12 @@ impl Plan {
         sweep.run(&done);
         drop(done);
         progress.finish();
+        let settled = folder.settle_measures(dir, self);
 
         match failure.into_inner() {
             Some(error) if error.kind() != ErrorKind::Interrupted => Err(error),
             interruption => {
+                settled?;
                 let run = Run::read(dir, &folder.file)?;
                 run.summary().save(dir)?;
                 interruption.map_or(Ok(run), Err)
@@ -66,15 +70,36 @@ struct Subject<'a> {
     unique: Option<bool>,
 }
 
+/// What the folder holds of one point, for each solver and each measure.
+struct Held<'a> {
+    trials: Vec<&'a [Observation]>,
+    readings: Vec<&'a [Entry]>,
+}
+
+impl Held<'_> {
+    /// What a puzzle's row has for each measure; `None` if there is no row.
+    fn found(&self, sample: u32) -> impl Iterator<Item = Option<Found>> {
+        self.readings.iter().map(move |entries| {
+            let index = entries.binary_search_by_key(&sample, |entry| entry.sample);
+            index.ok().map(|index| entries[index].found)
+        })
+    }
+
+    fn is_measured(&self, sample: u32) -> bool {
+        self.found(sample).all(|found| found.is_some_and(|found| found != Found::NotYet))
+    }
+}
+
+fn group<'a, T>(groups: &'a Groups<T>, cell: &Cell, name: &str) -> &'a [T] {
+    groups.get(&(cell.point.clone(), name.to_owned())).map_or(&[], Vec::as_slice)
+}
+
 impl Sweep<'_> {
-    fn run(&self, done: &Trials) {
+    fn run(&self, done: &Done) {
         let plan = self.plan;
-        let done_at = |cell: &Cell| -> Vec<&[Observation]> {
-            let key = |solver: &dyn Solver| (cell.point.clone(), solver.name().to_owned());
-            plan.solvers
-                .iter()
-                .map(|s| done.get(&key(&**s)).map_or(&[][..], Vec::as_slice))
-                .collect()
+        let done_at = |cell: &Cell| Held {
+            trials: plan.solvers.iter().map(|s| group(&done.trials, cell, s.name())).collect(),
+            readings: plan.measures.iter().map(|m| group(&done.readings, cell, m.name())).collect(),
         };
         let cells: Vec<_> = plan.cells.iter().map(|cell| (cell, done_at(cell))).collect();
         // Every point advances together, so the time left is honest and a part shows the whole.
@@ -94,13 +119,12 @@ impl Sweep<'_> {
         result.map_err(|error| self.failure.set(error)).ok()
     }
 
-    /// `done` has each solver's finished trials at this point.
-    fn run_block(&self, cell: &Cell, block: u64, done: &[&[Observation]]) -> Result<()> {
+    fn run_block(&self, cell: &Cell, block: u64, done: &Held<'_>) -> Result<()> {
         let plan = self.plan;
         let samples =
             (block * cell.block) as u32..cell.samples.min((block + 1) * cell.block) as u32;
         let missing = |sample: u32| -> Vec<(&dyn Solver, u32)> {
-            let runs = plan.solvers.iter().zip(done).flat_map(|(solver, done)| {
+            let runs = plan.solvers.iter().zip(&done.trials).flat_map(|(solver, done)| {
                 let is_new = move |&repeat: &u32| {
                     done.binary_search_by_key(&(sample, repeat), Observation::identity).is_err()
                 };
@@ -108,7 +132,7 @@ impl Sweep<'_> {
             });
             runs.collect()
         };
-        if samples.clone().all(|sample| missing(sample).is_empty()) {
+        if samples.clone().all(|sample| done.is_measured(sample) && missing(sample).is_empty()) {
             return Ok(());
         }
         let draws: Vec<Draw> = match &cell.puzzles {
@@ -126,8 +150,14 @@ impl Sweep<'_> {
             }
         };
         samples.into_par_iter().zip(draws).try_for_each(|(sample, draw)| {
-            let runs = missing(sample);
+            if !done.is_measured(sample) {
+                self.measure(cell, sample, &draw.puzzle, done)?;
+            }
+            let mut runs = missing(sample);
             if !runs.is_empty() {
+                // A run warms the caches for the next, so a fixed order would favour some solver.
+                let identity = format!("order/{}/{sample}", cell.point.clues);
+                Rng::new(derive_seed(self.folder.seed, &identity)).shuffle(&mut runs);
                 let subject = self.examine(cell, sample, draw)?;
                 runs.into_par_iter().try_for_each(|(solver, repeat)| {
                     self.settle(self.run_trial(&subject, solver, repeat))
@@ -135,6 +165,24 @@ impl Sweep<'_> {
             }
             if (self.stop)() { Err(Error::interrupted()) } else { Ok(()) }
         })
+    }
+
+    /// Takes the measures that a puzzle lacks.
+    fn measure(&self, cell: &Cell, sample: u32, puzzle: &Grid, done: &Held<'_>) -> Result<()> {
+        let mut taken = Vec::new();
+        for (measure, found) in self.plan.measures.iter().zip(done.found(sample)) {
+            // Not the study's seed: a puzzle has one value, here and in `montedoku measure`.
+            let take = || measure::take_until(&**measure, puzzle, 0, self.stop);
+            let is_lacking = found.is_none_or(|found| found == Found::NotYet);
+            taken.push((measure.name(), is_lacking.then(take).transpose()?));
+        }
+        let has_row = done.found(sample).any(|found| found.is_some());
+        let log = if has_row { &self.folder.pending } else { &self.folder.measures };
+        let place = [sample / cell.block as u32, sample];
+        let line = readings::to_line(&cell.point, place, &puzzle.to_string(), &taken)?;
+        log.as_ref().expect("the folder opens each file that has work").append(&line)?;
+        self.progress.advance(taken.iter().filter(|(_, reading)| reading.is_some()).count() as u64);
+        Ok(())
     }
 
     fn examine<'c>(&self, cell: &'c Cell, sample: u32, draw: Draw) -> Result<Subject<'c>> {
@@ -190,7 +238,7 @@ impl Sweep<'_> {
             seconds: outcome.elapsed.as_nanos() as f64 / 1e9,
             unique: *unique,
         };
-        self.folder.append(&trial.to_line()?)?;
+        self.folder.trials.append(&trial.to_line()?)?;
         self.progress.advance(1);
         Ok(())
     }

@@ -1,15 +1,17 @@
 //! Taking a run folder for writing: its lock, and whether it holds this study.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use super::log::{Log, Rows};
 use super::manifest::{INPUT_FILE, Manifest, STUDY_FILE};
+use super::readings::{self, Found, MEASURES_FILE, PENDING_FILE, Readings};
+use super::record::Record;
 use super::summary::output_files;
 use super::trials::{self, HEADER, TRIALS_FILE, Trials};
 use super::{Plan, Progress};
-use crate::files::{self, cannot_read, cannot_write};
+use crate::files::{self, cannot_write};
 use crate::rng::fresh_seed;
 use crate::{Error, Result};
 
@@ -59,21 +61,32 @@ pub(crate) fn check_overlay_folder(out: &Path, runs: &[PathBuf]) -> Result<()> {
 /// A run folder that this process alone is writing.
 pub(super) struct Folder {
     pub(super) seed: u64,
-    path: PathBuf,
-    /// Locked for as long as it is open. `None` after a failed write, which may have cut a row.
-    log: Mutex<Option<File>>,
+    pub(super) trials: Log,
+    /// For puzzles that have no row of measures, if the study has measures.
+    pub(super) measures: Option<Log>,
+    /// For puzzles whose row lacks some, if any does.
+    pub(super) pending: Option<Log>,
     /// Keeps the lock, and serves for reading.
     pub(super) file: File,
 }
 
+/// What a folder already holds.
+pub(super) struct Done {
+    pub(super) trials: Trials,
+    pub(super) readings: Readings,
+}
+
+impl Done {
+    pub(super) fn count(&self) -> u64 {
+        let taken = self.readings.values().flatten().filter(|entry| entry.found != Found::NotYet);
+        (self.trials.values().map(Vec::len).sum::<usize>() + taken.count()) as u64
+    }
+}
+
 impl Folder {
-    /// Takes `dir` for `plan`, and returns the trials that it already holds.
+    /// Takes `dir` for `plan`, and returns what it already holds.
     /// A refusal leaves every file as it was.
-    pub(super) fn claim(
-        dir: &Path,
-        plan: &Plan,
-        progress: &dyn Progress,
-    ) -> Result<(Self, Trials)> {
+    pub(super) fn claim(dir: &Path, plan: &Plan, progress: &dyn Progress) -> Result<(Self, Done)> {
         let path = dir.join(TRIALS_FILE);
         let input_text = plan.input.as_ref().map(|input| {
             let rows = input
@@ -98,13 +111,14 @@ impl Folder {
                 progress.note("this file system has no locks: keep to one sweep a folder")
             }
         }
-        let manifest = agreed_manifest(dir, plan, input_text.as_deref())?;
-        let done = trials::read(&file, &path)?;
-        let whole = trials::whole_length(&file).map_err(|error| cannot_read(&path, &error))?;
-        if whole > 0 && !has_our_header(&file).map_err(|error| cannot_read(&path, &error))? {
-            let cause = "its columns have been changed, so rows cannot be added; restore the file";
-            return Err(Error::input(cause).at(path.display()));
+        let (mut manifest, stored) = agreed_manifest(dir, plan, input_text.as_deref())?;
+        let trials = trials::read(&file, &path)?;
+        Rows::new(&file, &path)?.check_header(HEADER.trim_end().split(','))?;
+        let measures = plan.measure_names();
+        if !measures.is_empty() {
+            readings::check(dir, &measures)?;
         }
+        manifest.record.note_timing(stored.as_ref(), trials.values().map(|t| t.len() as u64).sum());
 
         if let Some(change) =
             plan.earlier.as_ref().and_then(|then| manifest.record.change_since(then))
@@ -116,40 +130,38 @@ impl Folder {
             files::replace(&dir.join(INPUT_FILE), text.as_bytes())?;
         }
         files::replace(&dir.join(STUDY_FILE), manifest.to_toml()?.as_bytes())?;
-        // Not through `file`: some systems refuse to shorten a file that is open for appending.
-        let cut = || OpenOptions::new().write(true).open(&path)?.set_len(whole);
-        let log =
-            cut().and_then(|()| file.try_clone()).map_err(|error| cannot_write(&path, &error))?;
-        let folder = Self { seed: manifest.seed, path, log: Mutex::new(Some(log)), file };
-        if whole == 0 {
-            folder.append(HEADER.as_bytes())?;
+        let log = Log::resume(&file, path, HEADER.as_bytes())?;
+        let mut folder =
+            Self { seed: manifest.seed, trials: log, measures: None, pending: None, file };
+        let mut done = Done { trials, readings: Readings::new() };
+        if !measures.is_empty() {
+            readings::fold(dir, &measures)?;
+            done.readings = readings::read(&dir.join(MEASURES_FILE), &measures)?;
+            folder.measures = Some(readings::log(dir, MEASURES_FILE, &measures)?);
+            if done.readings.values().flatten().any(|entry| entry.found == Found::NotYet) {
+                folder.pending = Some(readings::log(dir, PENDING_FILE, &measures)?);
+            }
         }
         Ok((folder, done))
     }
 
-    /// Adds whole lines to `trials.csv`, unbuffered.
-    pub(super) fn append(&self, lines: &[u8]) -> Result<()> {
-        let mut log = self.log.lock().unwrap_or_else(PoisonError::into_inner);
-        let written = log.as_mut().map_or_else(
-            || Err(io::Error::other("an earlier write failed")),
-            |file| file.write_all(lines),
-        );
-        written.map_err(|error| {
-            *log = None;
-            cannot_write(&self.path, &error)
-        })
+    /// Ends the writing of measures, and leaves them all in `measures.csv`.
+    pub(super) fn settle_measures(&mut self, dir: &Path, plan: &Plan) -> Result<()> {
+        self.measures = None;
+        if self.pending.take().is_some() {
+            readings::fold(dir, &plan.measure_names())?;
+        }
+        Ok(())
     }
 }
 
-fn has_our_header(mut file: &File) -> io::Result<bool> {
-    file.rewind()?;
-    let mut line = Vec::new();
-    BufReader::new(file).read_until(b'\n', &mut line)?;
-    Ok(line.trim_ascii_end() == HEADER.trim_end().as_bytes())
-}
-
-/// The manifest of `plan` in `dir`, unless the folder holds something else.
-fn agreed_manifest(dir: &Path, plan: &Plan, input_text: Option<&str>) -> Result<Manifest> {
+/// The manifest of `plan` in `dir` and the record that it replaces, unless the folder holds
+/// something else.
+fn agreed_manifest(
+    dir: &Path,
+    plan: &Plan,
+    input_text: Option<&str>,
+) -> Result<(Manifest, Option<Record>)> {
     if !dir.join(STUDY_FILE).exists() {
         let is_foreign = |name: &String| match (fs::metadata(dir.join(name)), input_text) {
             (Err(_), _) => false,
@@ -158,7 +170,8 @@ fn agreed_manifest(dir: &Path, plan: &Plan, input_text: Option<&str>) -> Result<
             }
             (Ok(found), _) => found.len() > 0,
         };
-        let mut ours = output_files();
+        let mut ours = output_files(&plan.measure_names());
+        ours.extend((!plan.measures.is_empty()).then(|| MEASURES_FILE.to_owned()));
         ours.push(TRIALS_FILE.to_owned());
         ours.extend(input_text.map(|_| INPUT_FILE.to_owned()));
         if let Some(name) = ours.into_iter().find(is_foreign) {
@@ -167,7 +180,7 @@ fn agreed_manifest(dir: &Path, plan: &Plan, input_text: Option<&str>) -> Result<
             );
             return Err(Error::input(cause).at(dir.display()));
         }
-        return Ok(Manifest::new(plan, plan.seed.unwrap_or_else(fresh_seed), input_text));
+        return Ok((Manifest::new(plan, plan.seed.unwrap_or_else(fresh_seed), input_text), None));
     }
     let (stored, _) = Manifest::read(dir)?;
     let manifest = Manifest::new(plan, plan.seed.unwrap_or(stored.seed), input_text);
@@ -175,10 +188,10 @@ fn agreed_manifest(dir: &Path, plan: &Plan, input_text: Option<&str>) -> Result<
         .conflict_with(&stored)
         .map_err(|error| error.at(dir.join(STUDY_FILE).display()))?
     {
-        None => Ok(manifest),
+        None => Ok((manifest, Some(stored.record))),
         Some(conflict) => Err(Error::input(format!(
-            "it holds another study: {conflict}. A run can only gain samples, clue counts and \
-             solvers; choose another folder with --out"
+            "it holds another study: {conflict}. A run can only gain samples, clue counts, \
+             solvers and measures; choose another folder with --out"
         ))
         .at(dir.display())),
     }

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
+use super::roster::NONE;
 use super::spec_file::{place, read_text};
 use super::{Clues, Plan, distinct};
 use crate::{Error, Result, Shape};
@@ -29,7 +30,10 @@ pub(super) struct Manifest {
     ensemble: Vec<String>,
     sampler: Vec<String>,
     pattern: Vec<String>,
+    /// [`NONE`] alone if there are none.
     pub(super) solvers: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    measures: Vec<String>,
     samples: Option<u64>,
     pub(super) repeats: u64,
     block: Option<u64>,
@@ -66,6 +70,7 @@ impl Manifest {
         {
             sampler = plan.sampler_labels.clone();
         }
+        let solvers = Vec::from_iter(plan.solvers.iter().map(|solver| solver.name().to_owned()));
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -75,7 +80,8 @@ impl Manifest {
             ensemble: distinct(points().map(|point| point.ensemble.clone())),
             sampler,
             pattern: distinct(points().map(|point| point.pattern.clone())),
-            solvers: plan.solvers.iter().map(|solver| solver.name().to_owned()).collect(),
+            solvers: if solvers.is_empty() { vec![NONE.to_owned()] } else { solvers },
+            measures: plan.measure_names().into_iter().map(str::to_owned).collect(),
             samples: plan.samples,
             repeats: plan.repeats,
             block: plan.block,
@@ -116,6 +122,10 @@ impl Manifest {
         toml::to_string(self).map_err(|error| Error::failure(error.to_string()).at(STUDY_FILE))
     }
 
+    pub(super) fn measure_names(&self) -> Vec<&str> {
+        self.measures.iter().map(String::as_str).collect()
+    }
+
     fn clues_on(&self, label: &str) -> Result<Vec<usize>> {
         let text = match &self.clues {
             CluesByBox::Same(text) => text,
@@ -124,7 +134,7 @@ impl Manifest {
         text.parse::<Clues>()?.on(Shape::from_box_label(label)?)
     }
 
-    /// Why this study is not `stored` with more samples, clue counts or solvers; `None` if it is.
+    /// Why this study is not `stored` with more samples, clue counts, solvers or measures, if it is not.
     pub(super) fn conflict_with(&self, stored: &Self) -> Result<Option<String>> {
         fn differs<T: PartialEq + Debug>(key: &str, then: &[T], now: &[T]) -> Option<String> {
             let show = |values: &[T]| match values {
@@ -151,8 +161,13 @@ impl Manifest {
             self.record.change_since(&stored.record),
             (samples(self) < samples(stored))
                 .then(|| format!("it has more samples than {}", samples(self))),
-            (stored.solvers.iter().find(|solver| !self.solvers.contains(solver)))
-                .map(|solver| format!("it also has the solver `{solver}`")),
+            (stored
+                .solvers
+                .iter()
+                .find(|solver| *solver != NONE && !self.solvers.contains(solver)))
+            .map(|solver| format!("it also has the solver `{solver}`")),
+            (stored.measures.iter().find(|measure| !self.measures.contains(measure)))
+                .map(|measure| format!("it also has the measure `{measure}`")),
         ];
         if let Some(conflict) = fixed.into_iter().flatten().next() {
             return Ok(Some(conflict));

@@ -13,17 +13,25 @@
 mod builder;
 mod charts;
 mod clues;
+mod compare;
+mod curve;
 mod diagnose;
 mod estimate;
 mod execute;
 mod folder;
+mod grid;
+mod log;
 mod manifest;
+mod measured;
 mod plan;
 mod points;
+mod readings;
 mod record;
 mod report;
+mod roster;
 mod row;
 mod run;
+mod sheet;
 mod spec;
 mod spec_file;
 mod summary;
@@ -32,10 +40,12 @@ mod trials;
 
 pub use self::builder::Study;
 pub(crate) use self::clues::Clues;
+pub use self::compare::{Comparison, Effort, Finding, Pair, Ranking, Standing, Terms, Tuning};
 pub(crate) use self::diagnose::Checkup;
 pub(crate) use self::estimate::{CENSUS_FILES, Census};
 pub(crate) use self::folder::{check_overlay_folder, new_folder, output_folder};
 pub(crate) use self::manifest::STUDY_FILE;
+pub use self::measured::MeasureRow;
 pub(crate) use self::plan::Plan;
 pub use self::row::{Point, Row};
 pub use self::run::Run;
@@ -44,7 +54,8 @@ pub use self::summary::Summary;
 
 /// Hears how a study is going, and can stop it. `()` ignores everything.
 pub trait Progress: Sync {
-    /// The study has `total` trials, of which an earlier run has left `done`.
+    /// The study has `total` trials, of which an earlier run has left `done`. Each measure of each
+    /// puzzle counts as one.
     fn start(&self, _done: u64, _total: u64) {}
 
     /// This many more trials are in the run folder.

@@ -1,23 +1,23 @@
 //! A spec with every default filled in and every choice checked.
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::points::{self, Cell, Input, Puzzles};
 use super::record::Record;
-use super::{Progress, Spec, distinct, spec};
+use super::{Progress, Spec, distinct, grid, roster, spec};
+use crate::measure::Measure;
 use crate::sample::{Supply, cost_note};
 use crate::setting::AUTO;
-use crate::solve::{self, Budget, Solver};
+use crate::solve::{Budget, Solver};
 use crate::{Error, Result, Shape};
 
-const DEFAULT_SOLVERS: [&str; 3] = ["anneal", "genetic", "backtrack"];
 const DEFAULT_SAMPLES: u64 = 400;
 
 pub(crate) struct Plan {
     pub(super) cells: Vec<Cell>,
     pub(super) solvers: Vec<Arc<dyn Solver>>,
+    pub(super) measures: Vec<Arc<dyn Measure>>,
     /// The samplers as they were asked for, with [`AUTO`] for each shape's default.
     pub(super) sampler_labels: Vec<String>,
     /// `None` takes all of a user's own puzzles.
@@ -43,7 +43,12 @@ impl Plan {
         within("max_steps", spec.budget.max_steps, 1..=u64::MAX)?;
         let mut samples = within("samples", spec.samples, spec::SAMPLES)?;
         let repeats = within("repeats", spec.repeats, spec::REPEATS)?.unwrap_or(1);
-        let solvers = solvers(spec).map_err(spec.at("solvers"))?;
+        let solvers = roster::solvers(spec).map_err(spec.at("solvers"))?;
+        let measures = roster::measures(spec).map_err(spec.at("measures"))?;
+        if solvers.is_empty() && measures.is_empty() {
+            let cause = "with no solver there is nothing to do; name some measures with --measures";
+            return Err(spec.at("solvers")(Error::input(cause)));
+        }
         let shapes = spec::shapes(&spec.sizes, &spec.boxes).map_err(spec.at("box"))?;
         let (cells, input) = match &spec.input {
             Some(path) => points::given(spec, &shapes, path, progress)
@@ -53,12 +58,16 @@ impl Plan {
                 (points::drawn(spec, shapes, *samples.get_or_insert(DEFAULT_SAMPLES))?, None)
             }
         };
-        let sampler_labels =
-            if spec.samplers.is_empty() { vec![AUTO.to_owned()] } else { spec.samplers.clone() };
+        let sampler_labels = if spec.samplers.is_empty() {
+            vec![AUTO.to_owned()]
+        } else {
+            grid::expand(&spec.samplers)?
+        };
         let Spec { block, budget, seed, .. } = *spec;
         Ok(Self {
             cells,
             solvers,
+            measures,
             sampler_labels,
             samples,
             repeats,
@@ -74,9 +83,20 @@ impl Plan {
         distinct(self.cells.iter().map(|cell| cell.point.shape))
     }
 
+    fn puzzles(&self) -> u64 {
+        self.cells.iter().map(|cell| cell.samples).sum()
+    }
+
     pub(super) fn trials(&self) -> u64 {
-        let puzzles: u64 = self.cells.iter().map(|cell| cell.samples).sum();
-        puzzles.saturating_mul(self.repeats).saturating_mul(self.solvers.len() as u64)
+        self.puzzles().saturating_mul(self.repeats).saturating_mul(self.solvers.len() as u64)
+    }
+
+    pub(super) fn readings(&self) -> u64 {
+        self.puzzles().saturating_mul(self.measures.len() as u64)
+    }
+
+    pub(super) fn measure_names(&self) -> Vec<&str> {
+        self.measures.iter().map(|measure| measure.name()).collect()
     }
 
     pub(super) fn supplies(&self) -> impl Iterator<Item = &Supply> {
@@ -108,42 +128,4 @@ impl Plan {
         }
         cautions
     }
-}
-
-pub(super) fn refuse_twins<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<()> {
-    let mut seen = HashSet::new();
-    match names.find(|name| !seen.insert(*name)) {
-        Some(twin) => Err(Error::input(format!("`{twin}` is listed twice; list it once"))),
-        None => Ok(()),
-    }
-}
-
-fn solvers(spec: &Spec) -> Result<Vec<Arc<dyn Solver>>> {
-    let mut labels: Vec<&str> = spec.solvers.iter().map(String::as_str).collect();
-    if labels.is_empty() && spec.own_solvers.is_empty() {
-        labels.extend(DEFAULT_SOLVERS);
-    }
-    // A stored spec names a program's own solvers too, and the program supplies them again.
-    labels.retain(|label| spec.own_solvers.iter().all(|own| own.name() != *label));
-    let mut solvers: Vec<Arc<dyn Solver>> =
-        labels.into_iter().map(|label| Ok(solve::named(label)?.into())).collect::<Result<_>>()?;
-    for own in &spec.own_solvers {
-        // So that it is one cell of a row, one item of a list, and text in a spreadsheet.
-        let name = own.name();
-        let is_plain = name.starts_with(char::is_alphabetic)
-            && name.trim() == name
-            && !name.contains(|c: char| c == ',' || c.is_control());
-        if !is_plain
-            || solve::SOLVERS.iter().any(|entry| entry.name == crate::setting::base_name(name))
-        {
-            return Err(Error::input(format!(
-                "`{}` cannot name a solver: start with a letter, leave out commas and control \
-                 characters, and differ from the built-in names",
-                name.escape_debug()
-            )));
-        }
-        solvers.push(own.clone());
-    }
-    refuse_twins(solvers.iter().map(|solver| solver.name()))?;
-    Ok(solvers)
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::plan::refuse_twins;
-use super::{Clues, Point, Progress, Spec};
+use super::roster::refuse_twins;
+use super::{Clues, Point, Progress, Spec, grid};
 use crate::format::Reader;
 use crate::sample::{self, ENSEMBLES, Ensemble, Pattern, Source, Supply};
 use crate::setting::AUTO;
@@ -43,7 +43,7 @@ fn build_all<T>(
     if labels.is_empty() {
         Ok(vec![build(default)?])
     } else {
-        labels.iter().map(|label| build(label)).collect()
+        grid::expand(labels)?.iter().map(|label| build(label)).collect()
     }
 }
 

@@ -14,6 +14,12 @@ use crate::sample::Supply;
 pub(super) struct Record {
     /// The rows of a finished `trials.csv`.
     pub(super) trials: u64,
+    /// The puzzles times the measures.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) readings: u64,
+    /// The most threads that have run trials at once.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) threads: u64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) warnings: Vec<String>,
     pub(super) input: Option<InputRecord>,
@@ -23,7 +29,14 @@ pub(super) struct Record {
     ensembles: Parts,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     samplers: Parts,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) solvers: Parts,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) measures: Parts,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,16 +62,21 @@ pub(super) struct MethodRecord {
 
 type Parts = BTreeMap<String, Part>;
 
-/// One solver, sampler or ensemble.
+/// One solver, measure, sampler or ensemble.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Part {
     revision: u32,
     /// What a solver's steps are.
     pub(super) steps: Option<String>,
+    /// What a measure's number is.
+    pub(super) axis: Option<String>,
+    /// The trials that the folder held when a solver joined it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) joined: u64,
     /// By box: every parameter in force.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     settings: BTreeMap<String, String>,
-    /// By box: a solver's budget.
+    /// By box: a solver's or measure's budget.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     max_steps: BTreeMap<String, u64>,
 }
@@ -95,7 +113,8 @@ fn methods(cells: &[Cell]) -> Vec<MethodRecord> {
 
 impl Record {
     pub(super) fn new(plan: &Plan, input_text: Option<&str>) -> Self {
-        let [mut ensembles, mut samplers, mut solvers] = [(); 3].map(|()| Parts::new());
+        let [mut ensembles, mut samplers, mut solvers, mut measures] =
+            [(); 4].map(|()| Parts::new());
         let part = |revision| Part { revision, ..Part::default() };
         for Supply { source, .. } in plan.supplies() {
             let (ensemble, sampler) = (&source.ensemble, &source.sampler);
@@ -115,6 +134,15 @@ impl Record {
             }
             solvers.insert(solver.name().to_owned(), part);
         }
+        for measure in &plan.measures {
+            let budget = |shape: Shape| (shape.box_label(), measure.max_steps(shape));
+            let (axis, max_steps) =
+                (Some(measure.axis().to_owned()), plan.shapes().into_iter().map(budget).collect());
+            measures.insert(
+                measure.name().to_owned(),
+                Part { axis, max_steps, ..part(measure.revision()) },
+            );
+        }
         let input = plan.input.as_ref().zip(input_text).map(|(input, text)| {
             let hash = format!("{:032x}", xxh3_128(text.as_bytes()));
             // A repeat reads the folder's copy, and keeps the name of the original.
@@ -126,12 +154,26 @@ impl Record {
         let warnings = distinct(plan.supplies().flat_map(Supply::warnings));
         Self {
             trials: plan.trials(),
+            readings: plan.readings(),
+            threads: 0,
             warnings,
             input,
             methods: methods(&plan.cells),
             ensembles,
             samplers,
             solvers,
+            measures,
+        }
+    }
+
+    /// Notes how trials are being timed, in a folder that has the record `stored` and `done` trials.
+    pub(super) fn note_timing(&mut self, stored: Option<&Self>, done: u64) {
+        let stored = stored.filter(|_| done > 0);
+        let threads = if done < self.trials { rayon::current_num_threads() as u64 } else { 0 };
+        self.threads = threads.max(stored.map_or(0, |stored| stored.threads));
+        for (name, part) in &mut self.solvers {
+            part.joined =
+                stored.and_then(|stored| stored.solvers.get(name)).map_or(done, |part| part.joined);
         }
     }
 
@@ -141,6 +183,7 @@ impl Record {
             ("ensemble", &self.ensembles, &earlier.ensembles),
             ("sampler", &self.samplers, &earlier.samplers),
             ("solver", &self.solvers, &earlier.solvers),
+            ("measure", &self.measures, &earlier.measures),
         ];
         kinds.into_iter().find_map(|(kind, now, then)| {
             now.iter().find_map(|(name, now)| {

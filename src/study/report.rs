@@ -1,8 +1,11 @@
 //! `report.html`: one page that needs no other file and runs no script.
 
-use super::Summary;
-use super::charts::label;
+use std::collections::HashMap;
+
+use super::curve::label;
+use super::summary::CHARTS;
 use super::table::{self, Table};
+use super::{Comparison, Summary, compare};
 
 const STYLE: &str = "\
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
@@ -22,6 +25,10 @@ one puzzle, or the puzzles of one chain or population. A run that exhausted its 
 marks a figure that this makes a lower bound. The bracket after a hardest clue count spans the \
 counts whose median cannot be told from the peak's.";
 
+const MEASURES_READING: &str = "\
+Means and medians are over the puzzles that have a value; measures.csv says why any has none. ≥ marks \
+a figure that a measure's limit or budget makes a lower bound.";
+
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
@@ -39,30 +46,84 @@ fn html_table(table: &Table) -> String {
     )
 }
 
-/// The page for `summary`, whose charts are the SVG `pictures`.
-pub(super) fn page(summary: &Summary, pictures: &[String]) -> String {
-    let title = escape(&format!("Sweep of {}", summary.subject()));
+fn paragraph(text: &str) -> String {
+    format!("<p>{}</p>", escape(text))
+}
+
+fn warning(text: &str) -> String {
+    format!("<p class=\"warning\">{}</p>", escape(text))
+}
+
+/// `html` behind a line that opens it.
+fn folded(line: &str, html: &str) -> String {
+    format!("<details><summary>{}</summary>\n{html}</details>", escape(line))
+}
+
+/// Charts as SVG, by name.
+type Pictures = HashMap<String, String>;
+
+fn figure(pictures: &Pictures, name: &str) -> String {
+    format!("<figure>{}</figure>", pictures[name])
+}
+
+fn difficulty(summary: &Summary, pictures: &Pictures) -> Vec<String> {
     let curves = summary.curves();
     let mut body =
-        vec![format!("<h1>{title}</h1>"), format!("<p>{}</p>", escape(&summary.description()))];
-    body.extend(
-        summary.warnings().iter().map(|text| format!("<p class=\"warning\">{}</p>", escape(text))),
-    );
-    body.push(format!(
-        "<h2>Hardest clue counts</h2>\n{}\n<p>{READING}</p>",
-        html_table(&table::peaks(&curves))
-    ));
-    body.push("<h2>Charts</h2>".to_owned());
-    body.extend(pictures.iter().map(|svg| format!("<figure>{svg}</figure>")));
+        vec![format!("<h2>Hardest clue counts</h2>\n{}", html_table(&table::peaks(&curves)))];
+    body.push(paragraph(READING));
+    body.extend(CHARTS.map(|(name, _)| figure(pictures, name)));
+    body.push("<h3>Every point</h3>".to_owned());
+    body.extend(curves.iter().map(|curve| {
+        let line = format!("{}: {} to finish", label(curve.solver, &curve.family), curve.steps);
+        folded(&line, &html_table(&table::in_full(curve)))
+    }));
+    body
+}
 
-    body.push("<h2>Every point</h2>".to_owned());
-    for (index, curve) in curves.iter().enumerate() {
-        body.push(format!(
-            "<details{}><summary>{}</summary>\n{}</details>",
-            if index == 0 { " open" } else { "" },
-            escape(&format!("{}: {} to finish", label(curve.solver, curve), curve.steps)),
-            html_table(&table::in_full(curve))
-        ));
+fn ranking(comparison: &Comparison, pictures: &Pictures) -> Vec<String> {
+    let mut body = vec!["<h2>Solvers compared</h2>".to_owned()];
+    body.extend(comparison.cautions().iter().map(|caution| warning(caution)));
+    for (overall, each) in comparison.families() {
+        body.push(format!("<h3>{}</h3>", escape(&overall.title())));
+        for (lead, table) in comparison.tables(overall) {
+            body.extend([paragraph(&lead), html_table(&table)]);
+        }
+        if !each.is_empty() {
+            body.extend(compare::leaders(each).map(|text| paragraph(&text)));
+            body.push(folded("Each clue count", &html_table(&comparison.by_clues(each))));
+        }
+    }
+    body.push(paragraph(compare::READING));
+    body.extend(compare::CHARTS.map(|name| figure(pictures, name)));
+    body
+}
+
+fn measures(summary: &Summary, pictures: &Pictures) -> Vec<String> {
+    let mut body = vec!["<h2>Measures</h2>".to_owned(), paragraph(MEASURES_READING)];
+    for (measure, name) in summary.measure_names().into_iter().zip(summary.measure_charts()) {
+        body.push(figure(pictures, &name));
+        let tables = summary.measure_tables(measure, |_, _| true).into_iter();
+        body.extend(
+            tables.map(|(title, table)| {
+                folded(&format!("{title}: every point"), &html_table(&table))
+            }),
+        );
+    }
+    body
+}
+
+pub(super) fn page(summary: &Summary, pictures: &Pictures) -> String {
+    let title = escape(&format!("Sweep of {}", summary.subject()));
+    let mut body = vec![format!("<h1>{title}</h1>"), paragraph(&summary.description())];
+    body.extend(summary.warnings().iter().map(|text| warning(text)));
+    if summary.has_solvers() {
+        body.extend(difficulty(summary, pictures));
+    }
+    if let Some(comparison) = summary.comparison() {
+        body.extend(ranking(comparison, pictures));
+    }
+    if !summary.measure_names().is_empty() {
+        body.extend(measures(summary, pictures));
     }
 
     let methods = table::methods(summary);

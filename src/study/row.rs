@@ -1,8 +1,9 @@
 //! The statistics of one solver at one point: a row of `summary.csv`.
 
+use super::sheet::{bounded, interval};
 use super::trials::Observation;
 use crate::solve::Status;
-use crate::stats::{self, End, Survival};
+use crate::stats::{self, Blocks, End, Survival};
 use crate::{Estimate, Shape};
 
 /// One kind of puzzle in a study.
@@ -22,9 +23,35 @@ pub struct Point {
 }
 
 impl Point {
+    /// The names of [`Self::cells`].
+    pub(super) const COLUMNS: &str = "size,box,ensemble,sampler,pattern,clues";
+
     pub(super) fn new(shape: Shape, names: [&str; 3], clues: usize) -> Self {
         let [ensemble, sampler, pattern] = names.map(str::to_owned);
         Self { shape, ensemble, sampler, pattern, clues }
+    }
+
+    /// All but the clue count, for people.
+    pub(super) fn traits(&self) -> [String; 4] {
+        [self.shape.to_string(), self.ensemble.clone(), self.sampler.clone(), self.pattern.clone()]
+    }
+
+    /// Whether the two differ at most in their clue counts.
+    pub(super) fn is_akin(&self, other: &Self) -> bool {
+        (self.shape, &self.ensemble, &self.sampler, &self.pattern)
+            == (other.shape, &other.ensemble, &other.sampler, &other.pattern)
+    }
+
+    pub(super) fn cells(&self) -> Vec<String> {
+        let Self { shape, ensemble, sampler, pattern, clues } = self.clone();
+        vec![
+            shape.side().to_string(),
+            shape.box_label(),
+            ensemble,
+            sampler,
+            pattern,
+            clues.to_string(),
+        ]
     }
 }
 
@@ -67,43 +94,39 @@ pub struct Row {
 }
 
 /// The quantiles beside the median, in percent.
-pub(super) const QUANTILES: [u8; 4] = [10, 25, 75, 90];
+const QUANTILES: [u8; 4] = [10, 25, 75, 90];
 
-fn end(status: Status) -> End {
-    match status {
-        Status::Solved | Status::Unsolvable => End::Finished,
-        Status::Exhausted => End::Censored,
-        Status::Stuck => End::Failed,
-    }
-}
-
-fn by_block<T>(runs: &[Observation], value: impl Fn(&Observation) -> T) -> Vec<Vec<T>> {
-    runs.chunk_by(|a, b| a.block == b.block)
-        .map(|block| block.iter().map(&value).collect())
-        .collect()
+fn by_block<T>(runs: &[Observation], value: impl Fn(&Observation) -> T) -> Blocks<T> {
+    runs.chunk_by(|a, b| a.block == b.block).map(|block| block.iter().map(&value)).collect()
 }
 
 impl Row {
+    /// The names of [`Self::cells`], after those of the point.
+    pub(super) const COLUMNS: &str = "solver,runs,solved,unsolvable,exhausted,stuck,puzzles,blocks,\
+        success_rate,success_low,success_high,\
+        median_steps,median_low,median_high,median_is_lower_bound,\
+        mean_steps,mean_low,mean_high,mean_is_lower_bound,\
+        q10_steps,q10_low,q10_high,q10_is_lower_bound,q25_steps,q25_low,q25_high,q25_is_lower_bound,\
+        q75_steps,q75_low,q75_high,q75_is_lower_bound,q90_steps,q90_low,q90_high,q90_is_lower_bound,\
+        unique_share,unique_low,unique_high,unique_undecided";
+
     /// `runs` are in order of sample, and there is at least one.
     pub(super) fn new(point: Point, solver: String, runs: &[Observation]) -> Self {
         let with = |status| runs.iter().filter(|run| run.status == status).count() as u64;
-        let puzzles: Vec<Observation> =
-            runs.chunk_by(|a, b| a.sample == b.sample).map(|same| same[0]).collect();
-        let lengths =
-            by_block(runs, |run| stats::Run { length: run.steps as f64, end: end(run.status) });
-        let survival = Survival::new(&lengths);
-        let success_rate =
-            stats::share(&by_block(runs, |run| end(run.status) == End::Finished), puzzles.len());
+        let puzzle = |same: &[Observation]| same[0].unique;
+        let blocks = runs.chunk_by(|a, b| a.block == b.block);
+        let unique: Blocks<Option<bool>> =
+            blocks.map(|block| block.chunk_by(|a, b| a.sample == b.sample).map(puzzle)).collect();
+        let puzzles = unique.values().len();
+        let success_rate = stats::share(&by_block(runs, |run| run.end() == End::Finished), puzzles);
         let mean = stats::mean(&by_block(runs, |run| run.steps as f64));
+        let lengths = by_block(runs, |run| stats::Run { length: run.steps as f64, end: run.end() });
+        let survival = Survival::new(&lengths);
 
         // An undecided puzzle may be either, so each end of the interval takes it the worse way.
-        let undecided = puzzles.iter().filter(|puzzle| puzzle.unique.is_none()).count() as u64;
-        let [least, most] = [false, true].map(|guess| {
-            stats::share(
-                &by_block(&puzzles, |puzzle| puzzle.unique.unwrap_or(guess)),
-                puzzles.len(),
-            )
-        });
+        let undecided = unique.values().iter().filter(|unique| unique.is_none()).count() as u64;
+        let [least, most] = [false, true]
+            .map(|guess| stats::share(&unique.map(|unique| unique.unwrap_or(guess)), puzzles));
         Self {
             point,
             solver,
@@ -112,12 +135,12 @@ impl Row {
             unsolvable: with(Status::Unsolvable),
             exhausted: with(Status::Exhausted),
             stuck: with(Status::Stuck),
-            puzzles: puzzles.len() as u64,
+            puzzles: puzzles as u64,
             success_rate,
             median_steps: survival.quantile(0.5),
             mean_steps: Estimate { is_lower_bound: success_rate.value < 1.0, ..mean },
             unique_share: Estimate { high: most.high, is_lower_bound: undecided > 0, ..least },
-            blocks: lengths.len() as u64,
+            blocks: lengths.count() as u64,
             undecided,
             quantiles: QUANTILES.map(|percent| survival.quantile(f64::from(percent) / 100.0)),
             origin: 0,
@@ -128,49 +151,18 @@ impl Row {
         self.exhausted + self.stuck
     }
 
-    /// Its cells in `summary.csv`, each with its column's name.
-    pub(super) fn columns(&self) -> Vec<(String, String)> {
-        let Point { shape, ensemble, sampler, pattern, clues } = &self.point;
-        let plain = [
-            ("size", shape.side().to_string()),
-            ("box", shape.box_label()),
-            ("ensemble", ensemble.clone()),
-            ("sampler", sampler.clone()),
-            ("pattern", pattern.clone()),
-            ("clues", clues.to_string()),
-            ("solver", self.solver.clone()),
-            ("runs", self.runs.to_string()),
-            ("solved", self.solved.to_string()),
-            ("unsolvable", self.unsolvable.to_string()),
-            ("exhausted", self.exhausted.to_string()),
-            ("stuck", self.stuck.to_string()),
-            ("puzzles", self.puzzles.to_string()),
-            ("blocks", self.blocks.to_string()),
-        ];
-        let mut columns: Vec<(String, String)> =
-            plain.map(|(name, cell)| (name.to_owned(), cell)).into();
-        let mut add = |stem: &str, unit: &str, estimate: Estimate, may_be_bound: bool| {
-            // Eight figures hide the last-bit differences between platforms.
-            let text = |number: f64| format!("{number:.7e}").parse().unwrap_or(number).to_string();
-            let exact = |number: f64| {
-                if (2.0 * number).fract() == 0.0 { number.to_string() } else { text(number) }
-            };
-            columns.push((format!("{stem}_{unit}"), exact(estimate.value)));
-            columns.push((format!("{stem}_low"), exact(estimate.low)));
-            columns.push((format!("{stem}_high"), exact(estimate.high)));
-            if may_be_bound {
-                columns
-                    .push((format!("{stem}_is_lower_bound"), estimate.is_lower_bound.to_string()));
-            }
-        };
-        add("success", "rate", self.success_rate, false);
-        add("median", "steps", self.median_steps, true);
-        add("mean", "steps", self.mean_steps, true);
-        for (percent, estimate) in QUANTILES.iter().zip(self.quantiles) {
-            add(&format!("q{percent}"), "steps", estimate, true);
-        }
-        add("unique", "share", self.unique_share, false);
-        columns.push(("unique_undecided".to_owned(), self.undecided.to_string()));
-        columns
+    /// Its cells in `summary.csv`.
+    pub(super) fn cells(&self) -> Vec<String> {
+        let Self { runs, solved, unsolvable, exhausted, stuck, puzzles, blocks, .. } = self;
+        let mut cells = self.point.cells();
+        cells.push(self.solver.clone());
+        cells.extend(
+            [runs, solved, unsolvable, exhausted, stuck, puzzles, blocks].map(u64::to_string),
+        );
+        cells.extend(interval(self.success_rate));
+        let lengths = [self.median_steps, self.mean_steps].into_iter().chain(self.quantiles);
+        cells.extend(lengths.flat_map(bounded).chain(interval(self.unique_share)));
+        cells.push(self.undecided.to_string());
+        cells
     }
 }

@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use super::Clues;
 use super::record::Record;
+use crate::measure::Measure;
 use crate::solve::{Budget, Solver};
 use crate::{Error, Result, Shape};
 
 /// The keys of a spec file. Each has a flag of the same name, with `-` for `_`.
-pub(super) const KEYS: [&str; 14] = [
+pub(super) const KEYS: [&str; 15] = [
     "size",
     "box",
     "ensemble",
@@ -20,6 +21,7 @@ pub(super) const KEYS: [&str; 14] = [
     "pattern",
     "clues",
     "solvers",
+    "measures",
     "samples",
     "repeats",
     "block",
@@ -46,6 +48,8 @@ pub(crate) struct Spec {
     pub(super) clues_by_shape: HashMap<Shape, Clues>,
     pub(super) solvers: Vec<String>,
     pub(super) own_solvers: Vec<Arc<dyn Solver>>,
+    pub(super) measures: Vec<String>,
+    pub(super) own_measures: Vec<Arc<dyn Measure>>,
     pub(super) samples: Option<u64>,
     pub(super) repeats: Option<u64>,
     pub(super) block: Option<u64>,
@@ -90,6 +94,7 @@ impl Spec {
             "pattern" => self.patterns = list().collect(),
             "clues" => self.set_clues(items.join(",").parse()?),
             "solvers" => self.solvers = list().collect(),
+            "measures" => self.measures = list().collect(),
             "samples" => self.samples = Some(parse_count(one()?, SAMPLES)?),
             "repeats" => self.repeats = Some(parse_count(one()?, REPEATS)?),
             "block" => self.block = Some(parse_count(one()?, BLOCK)?),

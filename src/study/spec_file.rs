@@ -7,8 +7,8 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Spec;
 use super::manifest::Manifest;
+use super::{Spec, grid};
 use crate::files::cannot_read;
 use crate::{Error, Result, Shape};
 
@@ -63,7 +63,8 @@ impl Spec {
                     spec.places.insert("clues", place);
                 }
                 (_, value) => {
-                    let takes_tables = matches!(key, "solvers" | "sampler" | "ensemble");
+                    let takes_tables =
+                        matches!(key, "solvers" | "measures" | "sampler" | "ensemble");
                     let items = if takes_tables { labels(value) } else { scalars(value) };
                     // An unknown key is the better error, whatever its value.
                     match items {
@@ -141,11 +142,12 @@ fn labels(value: &DeValue<'_>) -> Result<Vec<String>> {
     }
 }
 
+/// An array of values makes it a grid.
 fn label(name: &str, parameters: &DeTable<'_>, skip: Option<&str>) -> Result<String> {
     let mut label = name.to_owned();
     for (key, value) in in_order(parameters).into_iter().filter(|(key, _)| Some(*key) != skip) {
-        let value = scalar(value.get_ref()).map_err(|error| error.at(key.escape_debug()))?;
-        label += &format!(":{key}={value}");
+        let values = scalars(value.get_ref()).map_err(|error| error.at(key.escape_debug()))?;
+        label += &format!(":{key}={}", values.join(grid::OR));
     }
     Ok(label)
 }

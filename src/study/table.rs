@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::charts::label;
-use super::summary::Curve;
+use super::curve::{Curve, label};
 use super::{Row, Summary, distinct};
 use crate::Estimate;
 
@@ -23,8 +22,34 @@ pub(super) fn whole(number: f64) -> String {
     groups.join(",")
 }
 
+/// A number to about four figures, or whole if it is large.
+pub(super) fn figures(number: f64) -> String {
+    let (sign, size) = (if number < 0.0 { "−" } else { "" }, number.abs());
+    let digits = match size {
+        _ if size.is_infinite() || size < 1e12 && (size >= 999.95 || size.fract() == 0.0) => {
+            whole(size)
+        }
+        1e-3..1e3 => format!("{size:.0$}", (3.0 - size.log10().floor()) as usize),
+        _ => format!("{size:.3e}"),
+    };
+    format!("{sign}{digits}")
+}
+
+/// A time to three figures, with its unit.
+pub(super) fn duration(seconds: f64) -> String {
+    let units = [(1e9, "ns"), (1e6, "µs"), (1e3, "ms")];
+    let (scale, unit) =
+        units.into_iter().find(|(scale, _)| seconds * scale < 999.5).unwrap_or((1.0, "s"));
+    match seconds * scale {
+        count if count == 0.0 || count.is_infinite() => whole(count),
+        count @ ..9.995 => format!("{count:.2} {unit}"),
+        count @ ..99.95 => format!("{count:.1} {unit}"),
+        count => format!("{} {unit}", whole(count)),
+    }
+}
+
 /// A share in percent, which shows 0% and 100% only when it is exactly that.
-fn percent(share: f64) -> String {
+pub(super) fn percent(share: f64) -> String {
     match share * 100.0 {
         0.0 => "0%".to_owned(),
         100.0 => "100%".to_owned(),
@@ -34,13 +59,18 @@ fn percent(share: f64) -> String {
     }
 }
 
-fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
+pub(super) fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
     let bound = if estimate.is_lower_bound { "≥" } else { "" };
     format!("{bound}{} [{}, {}]", show(estimate.value), show(estimate.low), show(estimate.high))
 }
 
-fn header(names: &[&str]) -> Table {
+pub(super) fn header(names: &[&str]) -> Table {
     vec![names.iter().map(|name| (*name).to_owned()).collect()]
+}
+
+/// The upper end for a capped mean would read as one for the mean itself.
+fn mean(row: &Row) -> String {
+    with_interval(row.mean_steps.open_above(row.mean_steps.is_lower_bound), whole)
 }
 
 /// Each curve's hardest clue count.
@@ -49,10 +79,10 @@ pub(super) fn peaks(curves: &[Curve<'_>]) -> Table {
     for curve in curves {
         let peak = curve.peak();
         table.push(vec![
-            label(curve.solver, curve),
+            label(curve.solver, &curve.family),
             format!("{} [{}, {}]", peak.row.point.clues, peak.rivals.0, peak.rivals.1),
             with_interval(peak.row.median_steps, whole),
-            with_interval(peak.row.mean_steps, whole),
+            mean(peak.row),
             with_interval(peak.row.success_rate, percent),
         ]);
     }
@@ -91,7 +121,7 @@ pub(super) fn in_full(curve: &Curve<'_>) -> Table {
             with_interval(row.success_rate, percent),
             with_interval(row.median_steps, whole),
             with_interval(ninetieth, whole),
-            with_interval(row.mean_steps, whole),
+            mean(row),
             with_interval(row.unique_share, percent),
         ]
     }));
@@ -128,7 +158,7 @@ fn medians(curves: &[&Curve<'_>]) -> Table {
     table
 }
 
-fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
+pub(super) fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
     let width =
         |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..table[0].len()).map(width).collect();
@@ -144,8 +174,26 @@ fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let curves = self.curves();
         writeln!(f, "{}", self.description())?;
+        let spread = |index: usize, count: usize| {
+            index + 1 == count || index.is_multiple_of((count - 1).div_ceil(SHORT.0))
+        };
+        for measure in self.measure_names() {
+            for (title, table) in self.measure_tables(measure, spread) {
+                writeln!(f, "\nMeasure [95% interval]: {title}")?;
+                write_table(f, &table)?;
+            }
+        }
+        if self.has_solvers() {
+            self.write_steps(f)?;
+        }
+        self.warnings().iter().try_for_each(|warning| writeln!(f, "{warning}"))
+    }
+}
+
+impl Summary {
+    fn write_steps(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let curves = self.curves();
         for family in distinct(curves.iter().map(|curve| &curve.family)) {
             writeln!(
                 f,
@@ -165,8 +213,7 @@ impl fmt::Display for Summary {
             )?;
         }
         writeln!(f)?;
-        write_table(f, &peaks(&curves))?;
-        self.warnings().iter().try_for_each(|warning| writeln!(f, "{warning}"))
+        write_table(f, &peaks(&curves))
     }
 }
 
@@ -182,5 +229,14 @@ mod tests {
         );
         let shares = [0.0, 0.0001, 0.5, 0.9994, 0.9999, 1.0].map(percent);
         assert_eq!(shares, ["0%", "<0.1%", "50.0%", "99.9%", ">99.9%", "100%"]);
+    }
+
+    #[test]
+    fn times_and_measures_keep_their_leading_figures() {
+        let times = [0.0, 4.2e-8, 9.996e-4, 0.012_34, 1234.5, f64::INFINITY].map(duration);
+        assert_eq!(times, ["0", "42.0 ns", "1.00 ms", "12.3 ms", "1,235 s", "∞"]);
+        let numbers =
+            [0.0, -0.012_345_6, 11.577, 999.96, 3e-7, 6.7e21, f64::NEG_INFINITY].map(figures);
+        assert_eq!(numbers, ["0", "−0.01235", "11.58", "1,000", "3.000e-7", "6.700e21", "−∞"]);
     }
 }

@@ -1,27 +1,7 @@
 //! Quantiles of run lengths, some of them censored, from the Kaplan-Meier curve.
 
-use statrs::distribution::{Binomial, DiscreteCDF};
-
-use super::{Estimate, TAIL, design_effect};
-
-/// Rounding in the product of a curve's factors stays far below this.
-const SLACK: f64 = 1e-9;
-
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Finished,
-    /// It was stopped, and would have finished later.
-    Censored,
-    /// It would never finish, however long it ran.
-    Failed,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Run {
-    pub(crate) length: f64,
-    pub(crate) end: End,
-}
+use super::order::bracket;
+use super::{Blocks, End, Estimate, Run, SLACK, design_effect};
 
 /// One length at which runs finished.
 struct Event {
@@ -36,28 +16,20 @@ struct Event {
 
 /// The Kaplan-Meier estimate of the law of run lengths.
 pub(crate) struct Survival<'a> {
-    blocks: &'a [Vec<Run>],
-    count: usize,
+    blocks: &'a Blocks<Run>,
     events: Vec<Event>,
     /// The greatest length observed: past it the curve says nothing.
     horizon: f64,
 }
 
-impl Run {
-    /// The length up to which it is known not to have finished earlier.
-    fn watched(self) -> f64 {
-        if self.end == End::Failed { f64::INFINITY } else { self.length }
-    }
-}
-
 impl<'a> Survival<'a> {
     /// There must be at least one run.
-    pub(crate) fn new(blocks: &'a [Vec<Run>]) -> Self {
-        let mut runs = blocks.concat();
-        runs.sort_unstable_by(|a, b| a.watched().total_cmp(&b.watched()));
+    pub(crate) fn new(blocks: &'a Blocks<Run>) -> Self {
+        let mut runs = blocks.values().to_vec();
+        runs.sort_unstable_by(|a, b| a.at_least().total_cmp(&b.at_least()));
         let (mut at_risk, mut surviving, mut greenwood) = (runs.len() as f64, 1.0, 0.0);
         let mut events = Vec::new();
-        for tied in runs.chunk_by(|a, b| a.watched() == b.watched()) {
+        for tied in runs.chunk_by(|a, b| a.at_least() == b.at_least()) {
             let finished = tied.iter().filter(|run| run.end == End::Finished).count() as f64;
             if finished > 0.0 {
                 let weight = 1.0 / (at_risk - finished);
@@ -73,7 +45,7 @@ impl<'a> Survival<'a> {
             at_risk -= tied.len() as f64;
         }
         let horizon = runs.iter().map(|run| run.length).fold(0.0, f64::max);
-        Self { blocks, count: runs.len(), events, horizon }
+        Self { blocks, events, horizon }
     }
 
     /// The least length by which a share `level` of runs finish; midway to the next if exactly that
@@ -83,22 +55,30 @@ impl<'a> Survival<'a> {
     pub(crate) fn quantile(&self, level: f64) -> Estimate {
         let index = self.first_reaching(level - SLACK);
         let length = |index: usize| self.events.get(index).map(|event| event.length);
-        let value = length(index).map(|at| {
-            let next = length(self.first_reaching(level + SLACK));
-            next.map_or(at, |next| at.midpoint(next))
-        });
+        let next = self.first_reaching(level + SLACK);
+        let value = [index, next].map(|index| length(index).unwrap_or(self.horizon));
+        let value = value[0].midpoint(value[1]);
 
-        let runs = (self.effective_runs(index) + SLACK).max(1.0) as u64;
-        let below = Binomial::new(level, runs).expect("a level is a probability");
-        // The ranks, from 1, of the order statistics that bracket the quantile.
-        let low_rank = first_rank(runs, |rank| below.cdf(rank) > TAIL);
-        let high_rank = first_rank(runs, |rank| below.sf(rank) <= TAIL) + 1;
-        let at_rank = |rank: u64| length(self.first_reaching(rank as f64 / runs as f64 - SLACK));
+        let ends = |index: usize| {
+            let runs = (self.effective_runs(index) + SLACK).max(1.0) as u64;
+            let (low, high) = bracket(level, runs);
+            let at_rank = |rank: u64| self.first_reaching(rank as f64 / runs as f64 - SLACK);
+            ((low > 0).then(|| at_rank(low)), at_rank(high))
+        };
+        let (low, mut high) = ends(index);
+        // Censoring may leave far fewer runs to vouch for the upper end than for the value.
+        let is_thinned = |high: usize| {
+            let is_cut = |run: &Run| run.end == End::Censored && Some(run.length) < length(high);
+            self.blocks.values().iter().any(is_cut)
+        };
+        while let Some(further) = is_thinned(high).then(|| ends(high).1).filter(|&at| at > high) {
+            high = further;
+        }
         Estimate {
-            value: value.unwrap_or(self.horizon),
-            low: if low_rank == 0 { 0.0 } else { at_rank(low_rank).unwrap_or(self.horizon) },
-            high: at_rank(high_rank).unwrap_or(f64::INFINITY).max(value.unwrap_or(f64::INFINITY)),
-            is_lower_bound: value.is_none(),
+            value,
+            low: low.map_or(0.0, |low| length(low).unwrap_or(self.horizon)),
+            high: length(high.max(next)).unwrap_or(f64::INFINITY),
+            is_lower_bound: length(next).is_none(),
         }
     }
 
@@ -113,59 +93,38 @@ impl<'a> Survival<'a> {
             self.events.iter().take(index + 1).take_while(|event| event.weight.is_finite());
         let events = &self.events[..usable.count()];
         let influence = |run: &Run| {
-            let passed = &events[..events.partition_point(|event| event.length <= run.watched())];
+            let passed = &events[..events.partition_point(|event| event.length <= run.at_least())];
             passed.last().map_or(0.0, |last| {
                 let finished_here = run.end == End::Finished && last.length == run.length;
                 (if finished_here { last.weight } else { 0.0 }) - last.greenwood
             })
         };
-        let influences: Vec<Vec<f64>> =
-            self.blocks.iter().map(|block| block.iter().map(influence).collect()).collect();
-        let uncensored = match events.get(index) {
-            Some(event) => event.finished / (1.0 - event.finished) / event.greenwood,
+        let runs = self.blocks.values();
+        let lasting = |length: f64| runs.iter().filter(|run| run.at_least() >= length).count();
+        let uncensored = match self.events.get(index) {
+            Some(event) if event.weight.is_finite() => {
+                event.finished / (1.0 - event.finished) / event.greenwood
+            }
+            // Where the curve reaches 1 Greenwood's variance is 0, and Peto's count stands in.
+            Some(event) => {
+                lasting(event.length) as f64 / events.last().map_or(1.0, |last| 1.0 - last.finished)
+            }
             None => {
-                self.blocks.iter().flatten().filter(|run| self.informs(run, index)).count() as f64
+                let informs = |run: &&Run| run.end != End::Censored || run.length >= self.horizon;
+                runs.iter().filter(informs).count() as f64
             }
         };
-        (uncensored * (1.0 + SLACK)).min(self.count as f64) / design_effect(&influences)
+        (uncensored * (1.0 + SLACK)).min(runs.len() as f64) / design_effect(self.blocks, influence)
     }
-
-    /// Whether a run was not cut off before event `index`, or before the horizon if there is none.
-    fn informs(&self, run: &Run, index: usize) -> bool {
-        let length = self.events.get(index).map_or(self.horizon, |event| event.length);
-        run.end != End::Censored || run.length >= length
-    }
-}
-
-/// The least rank in `0..=runs` from which `holds` is true.
-fn first_rank(runs: u64, holds: impl Fn(u64) -> bool) -> u64 {
-    let (mut low, mut high) = (0, runs);
-    while low < high {
-        let middle = low.midpoint(high);
-        if holds(middle) { high = middle } else { low = middle + 1 }
-    }
-    low
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::simulation::{blocks, coverage, normal, unblocked};
+    use super::super::simulation::{blocks, coverage, cut, ladder, normal, unblocked};
     use super::*;
     use crate::Rng;
 
-    fn cut(length: f64, budget: f64) -> Run {
-        Run {
-            length: length.min(budget),
-            end: if length <= budget { End::Finished } else { End::Censored },
-        }
-    }
-
-    /// Lengths 1 to `count`, each a block of `repeats` copies.
-    fn ladder(count: u32, repeats: usize, budget: f64) -> Vec<Vec<Run>> {
-        (1..=count).map(|length| vec![cut(length.into(), budget); repeats]).collect()
-    }
-
-    fn parts(blocks: &[Vec<Run>], level: f64) -> (f64, f64, f64, bool) {
+    fn parts(blocks: &Blocks<Run>, level: f64) -> (f64, f64, f64, bool) {
         let Estimate { value, low, high, is_lower_bound } = Survival::new(blocks).quantile(level);
         (low, value, high, is_lower_bound)
     }
@@ -194,9 +153,29 @@ mod tests {
 
     #[test]
     fn a_failed_run_is_slower_than_any_other() {
-        let mut runs = ladder(5, 1, 1e9);
-        (0..2).for_each(|block| runs[block][0].end = End::Failed);
-        assert_eq!(parts(&runs, 0.5).1, 5.0);
+        let fail =
+            |&run: &Run| if run.length <= 2.0 { Run { end: End::Failed, ..run } } else { run };
+        assert_eq!(parts(&ladder(5, 1, 1e9).map(fail), 0.5).1, 5.0);
+    }
+
+    #[test]
+    fn a_median_midway_to_a_censored_run_is_a_lower_bound() {
+        let runs = Blocks::from_iter([[cut(10.0, 1e3)], [cut(1e9, 1e3)]]);
+        assert_eq!(parts(&runs, 0.5), (0.0, 505.0, f64::INFINITY, true));
+    }
+
+    #[test]
+    fn one_run_that_outlasts_a_time_limit_does_not_vouch_for_the_rest() {
+        // The runs up to `quick` finish, the last takes 200, and the others are cut off at 150.
+        let runs = |quick: f64| {
+            ladder(100, 1, 1e9).map(|&run| match run.length {
+                100.0 => cut(200.0, 1e9),
+                length if length <= quick => run,
+                _ => cut(1e9, 150.0),
+            })
+        };
+        assert_eq!(parts(&runs(0.0), 0.5), (0.0, 200.0, f64::INFINITY, false));
+        assert_eq!(parts(&runs(52.0), 0.5), (40.0, 50.5, f64::INFINITY, false));
     }
 
     #[test]
@@ -205,8 +184,8 @@ mod tests {
         let finished = [6, 6, 6, 7, 10, 13, 16, 22, 23].map(|week| (week, End::Finished));
         let censored =
             [6, 9, 10, 11, 17, 19, 20, 25, 32, 32, 34, 35].map(|week| (week, End::Censored));
-        let run = |&(week, end): &(i32, End)| vec![Run { length: week.into(), end }];
-        let blocks: Vec<Vec<Run>> = finished.iter().chain(&censored).map(run).collect();
+        let run = |&(week, end): &(i32, End)| [Run { length: week.into(), end }];
+        let blocks: Blocks<Run> = finished.iter().chain(&censored).map(run).collect();
         let survival = Survival::new(&blocks);
         let last = survival.events.last().unwrap();
         assert!((1.0 - last.finished - 0.4482).abs() < 1e-4);
@@ -216,12 +195,10 @@ mod tests {
 
     #[test]
     fn it_covers_under_blocks_and_random_censoring_where_ignoring_blocks_does_not() {
-        let draw = |rng: &mut Rng| -> Vec<Vec<Run>> {
-            let logs = blocks(30, 10, 0.6, rng);
-            let mut run = |log: &f64| cut(log.exp(), (1.0 + normal(rng)).exp());
-            logs.iter().map(|block| block.iter().map(&mut run).collect()).collect()
+        let draw = |rng: &mut Rng| {
+            blocks(30, 10, 0.6, rng).map(|log| cut(log.exp(), (1.0 + normal(rng)).exp()))
         };
-        let median = |blocks: &[Vec<Run>]| Survival::new(blocks).quantile(0.5);
+        let median = |blocks: &Blocks<Run>| Survival::new(blocks).quantile(0.5);
         assert!((0.935..0.99).contains(&coverage(1.0, |rng| median(&draw(rng)))));
         assert!(coverage(1.0, |rng| median(&unblocked(&draw(rng)))) < 0.8);
     }

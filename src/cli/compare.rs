@@ -1,0 +1,61 @@
+//! `compare`.
+
+use std::path::PathBuf;
+
+use super::{Halt, console, plot};
+use crate::Result;
+use crate::study::{Clues, Effort, Run, Terms, check_overlay_folder};
+
+/// Rank a run's solvers, and say which cannot be told apart
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  montedoku compare runs/mine\n  \
+                        montedoku compare runs/mine --solvers anneal --by steps --clues 24..28")]
+pub(super) struct Args {
+    /// A run folder
+    #[arg(value_name = "DIR")]
+    run: PathBuf,
+    /// What the length of a run is counted in
+    #[arg(long, value_name = "UNIT", default_value = "seconds")]
+    by: Unit,
+    /// Only these solvers; a bare name that the run lacks takes all its settings [default: all]
+    #[arg(long, value_name = "A,...", value_delimiter = ',')]
+    solvers: Vec<String>,
+    /// Only these clue counts: 22,26,30 or 20..40 or 40%..50% [default: all]
+    #[arg(long, value_name = "LIST")]
+    clues: Option<Clues>,
+    /// Rank every setting of a solver, instead of the one that does best on tuning puzzles
+    #[arg(long)]
+    no_tuning: bool,
+    /// Where to write the tables, charts and report [default: the run's folder]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Unit {
+    /// Means the same for every solver
+    Seconds,
+    /// Repeats exactly, and suits the settings of one solver
+    Steps,
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    let effort = match args.by {
+        Unit::Seconds => Effort::Seconds,
+        Unit::Steps => Effort::Steps,
+    };
+    let mut terms = Terms::default().by(effort).solvers(&args.solvers).tuning(!args.no_tuning);
+    terms.clues.clone_from(&args.clues);
+    let mut run = Run::open(&args.run)?;
+    let tables = run.compare(&terms)?.to_string();
+    let out = args.out.as_ref().unwrap_or(&args.run);
+    check_overlay_folder(out, std::slice::from_ref(&args.run))?;
+    run.summary().save(out)?;
+    let files = [
+        ("charts", "run_lengths.png and expected.png (and .svg)"),
+        ("report", "report.html"),
+        ("data", "ranking.csv, with pairs.csv, tuning.csv and run_lengths.csv"),
+    ];
+    let warnings = String::from_iter(run.summary().warnings().into_iter().map(|line| line + "\n"));
+    console::print(format!("{tables}{warnings}\n{}", plot::listing(out, &files)))
+}

@@ -1,0 +1,158 @@
+//! The bootstrap over blocks, for a mean or a paired difference, and Holm's correction.
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::{Estimate, TAIL, student};
+use crate::Rng;
+
+/// Blocks are dealt into at most this many batches, which are as independent as they are. The
+/// bootstrap's cost then does not grow with the data.
+const BATCHES: usize = 100;
+const RESAMPLES: usize = 2000;
+/// No approximation is to be trusted this far out.
+const LEAST_P: f64 = 1e-12;
+
+/// The totals of some values, by batch of blocks.
+#[derive(Clone, Debug)]
+pub(crate) struct Totals(Vec<Batch>);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Batch {
+    sum: f64,
+    count: f64,
+}
+
+/// A mean, and the evidence that it is not 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tested {
+    pub(crate) estimate: Estimate,
+    /// Two-sided.
+    pub(crate) p: f64,
+}
+
+/// There must be a block, and none may be empty.
+impl<Block: IntoIterator<Item = f64>> FromIterator<Block> for Totals {
+    fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
+        let mut batches = Vec::new();
+        for (index, block) in blocks.into_iter().enumerate() {
+            batches.extend((index < BATCHES).then(Batch::default));
+            let batch = &mut batches[index % BATCHES];
+            for value in block {
+                *batch = Batch { sum: batch.sum + value, count: batch.count + 1.0 };
+            }
+        }
+        Self(batches)
+    }
+}
+
+/// The mean of the values in some batches, and its standard error.
+fn mean_and_error(batches: &[Batch]) -> (f64, f64) {
+    let (sum, count) = batches.iter().fold((0.0, 0.0), |(s, c), b| (s + b.sum, c + b.count));
+    let (mean, n) = (sum / count, batches.len() as f64);
+    let squares: f64 = batches.iter().map(|batch| (batch.sum - mean * batch.count).powi(2)).sum();
+    (mean, (squares * n / (n - 1.0)).sqrt() / count)
+}
+
+impl Totals {
+    pub(crate) fn mean(&self) -> f64 {
+        mean_and_error(&self.0).0
+    }
+
+    /// The totals of the differences from `other`, whose values pair off with these.
+    pub(crate) fn minus(&self, other: &Self) -> Self {
+        let less = |(a, b): (&Batch, &Batch)| Batch { sum: a.sum - b.sum, ..*a };
+        Self(self.0.iter().zip(&other.0).map(less).collect())
+    }
+
+    /// The symmetric bootstrap-t interval and test. The same totals always give the same answer.
+    ///
+    /// Neither is let claim more than Student's t would, which also resolves chances too small for
+    /// the resamples. Nor is the chance below that of every batch leaning one way by luck.
+    pub(crate) fn test(&self) -> Tested {
+        let (batches, n) = (&self.0, self.0.len());
+        let (value, error) = mean_and_error(batches);
+        let within = |reach: f64, p: f64| {
+            let leaning = batches.iter().filter(|batch| batch.sum != 0.0).count() as i32;
+            let (low, high) = (value - reach, value + reach);
+            Tested {
+                estimate: Estimate { value, low, high, is_lower_bound: false },
+                p: p.max(0.5f64.powi(leaning - 1)).clamp(LEAST_P, 1.0),
+            }
+        };
+        let Ok(law) = StudentsT::new(0.0, 1.0, (n - 1) as f64) else {
+            return within(f64::INFINITY, 1.0);
+        };
+        if error == 0.0 {
+            return within(0.0, 0.0);
+        }
+        let (mut rng, mut drawn) = (Rng::new(0), batches.clone());
+        let resample = |_| {
+            drawn.fill_with(|| batches[rng.below(n)]);
+            let (mean, error) = mean_and_error(&drawn);
+            // A resample with no spread bounds nothing.
+            if error > 0.0 { (mean - value).abs() / error } else { f64::INFINITY }
+        };
+        let mut pivots: Vec<f64> = (0..RESAMPLES).map(resample).collect();
+        let pivot = value.abs() / error;
+        let beyond = pivots.iter().filter(|&&each| each >= pivot).count() as f64;
+        let rank = ((1.0 - 2.0 * TAIL) * RESAMPLES as f64) as usize;
+        let critical = pivots.select_nth_unstable_by(rank, f64::total_cmp).1.max(student(n));
+        within(critical * error, (beyond / RESAMPLES as f64).max(2.0 * law.sf(pivot)))
+    }
+}
+
+/// Holm's adjusted p-values: rejecting those up to a level errs anywhere with at most that chance.
+pub(crate) fn holm(chances: &[f64]) -> Vec<f64> {
+    let mut order = Vec::from_iter(0..chances.len());
+    order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
+    let (mut adjusted, mut most) = (vec![0.0; chances.len()], 0.0f64);
+    for (rank, index) in order.into_iter().enumerate() {
+        most = most.max(chances[index] * (chances.len() - rank) as f64);
+        adjusted[index] = most.min(1.0);
+    }
+    adjusted
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Blocks;
+    use super::super::simulation::{blocks, coverage, unblocked};
+    use super::*;
+
+    fn test(values: &Blocks<f64>) -> Tested {
+        Totals::from_iter(values.iter().map(<[f64]>::to_vec)).test()
+    }
+
+    #[test]
+    fn it_covers_skewed_values_in_correlated_blocks_where_ignoring_them_does_not() {
+        let draw = |rng: &mut Rng| blocks(20, 4, 0.8, rng).map(|log| (0.7 * log).exp());
+        let truth = 0.245f64.exp();
+        assert!((0.93..0.975).contains(&coverage(truth, |rng| test(&draw(rng)).estimate)));
+        assert!(coverage(truth, |rng| test(&unblocked(&draw(rng))).estimate) < 0.8);
+    }
+
+    #[test]
+    fn batching_many_blocks_keeps_the_textbook_width() {
+        let values = blocks(40_000, 1, 0.0, &mut Rng::new(1));
+        let Estimate { value, low, high, .. } = test(&values).estimate;
+        assert!((value - values.values().iter().sum::<f64>() / 40_000.0).abs() < 1e-12);
+        // The standard error of the width, from 100 batches, is 7%.
+        assert!(((high - low) / (2.0 * 1.984 / 200.0) - 1.0).abs() < 0.21);
+    }
+
+    #[test]
+    fn few_blocks_that_differ_prove_nothing_however_alike_they_are() {
+        let p = |differing: usize, equal: usize| {
+            test(&(0..differing + equal).map(|at| [f64::from(at < differing)]).collect()).p
+        };
+        assert_eq!([p(1, 0), p(5, 0), p(6, 0), p(0, 50)], [1.0, 0.0625, 0.031_25, 1.0]);
+        assert!(p(5, 95) >= 0.0625 && p(30, 70) < 1e-3);
+    }
+
+    #[test]
+    fn holm_steps_down_and_never_reverses_an_order() {
+        let adjusted = holm(&[0.04, 0.005, 0.03, 0.01, 0.6]);
+        let expected = [0.09, 0.025, 0.09, 0.04, 0.6];
+        assert!(adjusted.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-12), "{adjusted:?}");
+    }
+}

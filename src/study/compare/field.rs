@@ -1,0 +1,158 @@
+//! The runs that a comparison rests on, paired by puzzle.
+
+use std::borrow::Cow;
+
+use super::Effort;
+use crate::stats::{Blocks, End, Run, Totals};
+use crate::study::Point;
+use crate::study::trials::{Observation, Trials};
+
+/// An unfinished run is charged this many times the longest run at its point. All solvers pay the
+/// same, so failing never beats finishing, and a small budget gains nothing.
+const PENALTY: f64 = 10.0;
+
+/// The runs at one point, on the puzzles that have every repeat of every solver.
+pub(super) struct Heat<'a> {
+    pub(super) point: Point,
+    /// By solver, in order of sample and repeat.
+    runs: Vec<Cow<'a, [Observation]>>,
+    /// By solver: the shortest of its runs that a budget stopped.
+    limits: Vec<f64>,
+    /// What an unfinished run is charged.
+    charge: f64,
+}
+
+impl<'a> Heat<'a> {
+    /// `None` if there are no such puzzles.
+    pub(super) fn new(
+        point: &Point,
+        solvers: &[&str],
+        trials: &'a Trials,
+        repeats: usize,
+        effort: Effort,
+    ) -> Option<Self> {
+        let group = |solver: &&str| Some(&trials.get(&(point.clone(), (*solver).to_owned()))?[..]);
+        let groups: Vec<&[Observation]> = solvers.iter().map(group).collect::<Option<_>>()?;
+        let whole = |runs: &[Observation]| -> Vec<(u32, u32)> {
+            let puzzles = runs.chunk_by(|a, b| a.sample == b.sample);
+            puzzles
+                .filter(|runs| runs.len() == repeats)
+                .map(|runs| (runs[0].sample, runs[0].block))
+                .collect()
+        };
+        let shared = groups.iter().copied().map(whole).reduce(|mut shared, others| {
+            shared.retain(|puzzle| others.binary_search(puzzle).is_ok());
+            shared
+        })?;
+        let paired = |runs: &'a [Observation]| {
+            let is_shared =
+                |run: &Observation| shared.binary_search(&(run.sample, run.block)).is_ok();
+            if runs.len() == shared.len() * repeats {
+                Cow::Borrowed(runs)
+            } else {
+                runs.iter().copied().filter(is_shared).collect()
+            }
+        };
+        let runs = Vec::from_iter(groups.into_iter().map(paired));
+        let limit = |runs: &Cow<'_, [Observation]>| {
+            let stopped = runs.iter().filter(|run| run.end() == End::Censored);
+            stopped.map(|run| effort.of(run)).fold(f64::INFINITY, f64::min)
+        };
+        let lengths = runs.iter().flat_map(|runs| runs.iter()).map(|run| effort.of(run));
+        let (limits, charge) =
+            (runs.iter().map(limit).collect(), PENALTY * lengths.fold(effort.least(), f64::max));
+        (!shared.is_empty()).then(|| Self { point: point.clone(), runs, limits, charge })
+    }
+
+    pub(super) fn runs(&self) -> usize {
+        self.runs.iter().map(|runs| runs.len()).sum()
+    }
+}
+
+/// Blocks alternate between two halves, and keep theirs when a run is extended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Half {
+    /// Where settings and cutoffs are chosen.
+    Tuning,
+    /// Where they are reported.
+    Test,
+}
+
+/// Some heats, or one half of their blocks.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    pub(super) heats: &'a [Heat<'a>],
+    pub(super) solvers: &'a [&'a str],
+    pub(super) effort: Effort,
+    pub(super) repeats: usize,
+    half: Option<Half>,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn new(
+        heats: &'a [Heat<'a>],
+        solvers: &'a [&'a str],
+        effort: Effort,
+        repeats: usize,
+    ) -> Self {
+        Self { heats, solvers, effort, repeats, half: None }
+    }
+
+    /// The same blocks of one of its heats, unless it has none there.
+    pub(super) fn at(self, heat: usize) -> Option<Self> {
+        Self { heats: &self.heats[heat..=heat], ..self }.unless_empty()
+    }
+
+    /// The tuning and test halves of its heats, unless one is empty.
+    pub(super) fn halves(self) -> Option<[Self; 2]> {
+        let [tuning, test] =
+            [Half::Tuning, Half::Test].map(|half| Self { half: Some(half), ..self });
+        Some([tuning.unless_empty()?, test.unless_empty()?])
+    }
+
+    fn unless_empty(self) -> Option<Self> {
+        self.blocks(0).next().map(|_| self)
+    }
+
+    fn blocks(self, solver: usize) -> impl Iterator<Item = (&'a Heat<'a>, &'a [Observation])> {
+        let blocks = self.heats.iter().flat_map(move |heat| {
+            heat.runs[solver].chunk_by(|a, b| a.block == b.block).map(move |block| (heat, block))
+        });
+        // With the clue count, so that points of one block do not all fall in one half.
+        blocks.filter(move |(heat, block)| {
+            let is_even =
+                (block[0].block as usize).wrapping_add(heat.point.clues).is_multiple_of(2);
+            self.half.is_none_or(|half| is_even == (half == Half::Tuning))
+        })
+    }
+
+    pub(super) fn puzzles(self) -> usize {
+        self.blocks(0).map(|(_, block)| block.len()).sum::<usize>() / self.repeats
+    }
+
+    /// Each puzzle's repeats are together.
+    pub(super) fn runs(self, solver: usize) -> Blocks<Run> {
+        let run = move |run: &Observation| Run { length: self.effort.of(run), end: run.end() };
+        self.blocks(solver).map(|(_, block)| block.iter().map(run)).collect()
+    }
+
+    /// The logarithms of a solver's lengths, with unfinished runs charged for. So are any that go on
+    /// past where a budget stopped one of `limited` at the same point.
+    pub(super) fn logs(self, solver: usize, limited: &[usize]) -> Totals {
+        let logs = |(heat, block): (&'a Heat<'a>, &'a [Observation])| {
+            let limit = limited.iter().map(|&each| heat.limits[each]).fold(f64::INFINITY, f64::min);
+            block.iter().map(move |run| match self.effort.of(run) {
+                length if run.end() == End::Finished && length <= limit => {
+                    length.max(self.effort.least()).ln()
+                }
+                _ => heat.charge.ln(),
+            })
+        };
+        self.blocks(solver).map(logs).collect()
+    }
+
+    /// Whether a budget stopped any run of a solver.
+    pub(super) fn is_limited(self, solver: usize) -> bool {
+        self.heats.iter().any(|heat| heat.limits[solver].is_finite())
+    }
+}

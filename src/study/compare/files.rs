@@ -1,0 +1,152 @@
+//! A comparison's CSV files and charts.
+
+use super::{Comparison, Finding, Ranking, Standing};
+use crate::chart::{self, Axis, Chart, Mark, Series};
+use crate::study::curve::label;
+use crate::study::sheet::{Sheet, bounded, interval, number};
+use crate::study::table::whole;
+use crate::study::{Point, Summary, distinct};
+
+/// The files of [`Comparison::sheets`].
+pub(in crate::study) const SHEETS: [&str; 4] =
+    ["ranking.csv", "pairs.csv", "tuning.csv", "run_lengths.csv"];
+/// The names of the files of [`Comparison::charts`].
+pub(in crate::study) const CHARTS: [&str; 2] = ["run_lengths", "expected"];
+
+/// The columns of each sheet, after those that say which ranking a row is from.
+const COLUMNS: [&str; 4] = [
+    "solver,best_rank,worst_rank,success_rate,success_low,success_high,score,score_low,score_high,\
+     median,median_low,median_high,median_is_lower_bound,\
+     expected,expected_low,expected_high,expected_is_lower_bound,\
+     to_99,to_99_low,to_99_high,to_99_is_lower_bound,cutoff",
+    "solver,rival,ratio,ratio_low,ratio_high,p,p_holm,finding",
+    "solver,is_chosen,tuning_puzzles,tuning_score,tuning_low,tuning_high,score,score_low,score_high,\
+     success_rate,success_low,success_high",
+    "solver,length,finished,finished_low,finished_high,finished_is_lower_bound",
+];
+
+/// A ranking's rows in each sheet.
+fn rows(ranking: &Ranking) -> [Vec<Vec<String>>; 4] {
+    let standings = ranking.standings.iter().map(|each| {
+        let mut cells =
+            vec![each.solver.clone(), each.ranks.0.to_string(), each.ranks.1.to_string()];
+        cells.extend([each.success_rate, each.score].into_iter().flat_map(interval));
+        cells.extend([each.median, each.expected, each.to_99].into_iter().flat_map(bounded));
+        cells.push(each.cutoff.map(number).unwrap_or_default());
+        cells
+    });
+    let pairs = ranking.pairs.iter().map(|pair| {
+        let finding = match pair.finding {
+            Finding::Faster => "faster",
+            Finding::Indistinct => "indistinct",
+            Finding::Censored => "censored",
+        };
+        let tests = vec![number(pair.p), number(pair.p_holm), finding.to_owned()];
+        [vec![pair.solver.clone(), pair.rival.clone()], interval(pair.ratio), tests].concat()
+    });
+    let settings = ranking.tuning.iter().map(|each| {
+        let mut cells = vec![
+            each.solver.clone(),
+            each.is_chosen.to_string(),
+            ranking.tuning_puzzles.to_string(),
+        ];
+        cells.extend(
+            [each.tuning_score, each.score, each.success_rate].into_iter().flat_map(interval),
+        );
+        cells
+    });
+    let curves = ranking.standings.iter().flat_map(|each| {
+        let row =
+            |&(length, share)| [vec![each.solver.clone(), number(length)], bounded(share)].concat();
+        each.curve.iter().map(row)
+    });
+    [standings.collect(), pairs.collect(), settings.collect(), curves.collect()]
+}
+
+fn run_lengths(standing: &Standing) -> impl Iterator<Item = chart::Point> {
+    (1..).zip(&standing.curve).map(|(count, &(length, share))| {
+        let point = chart::Point::new(length, share.value).interval(share.low, share.high);
+        // The band shows what censoring leaves open, and one arrow says why.
+        let is_last = count == standing.curve.len();
+        if is_last && share.is_lower_bound { point.mark(Mark::LowerBound) } else { point }
+    })
+}
+
+impl Comparison {
+    pub(in crate::study) fn sheets(&self) -> [Sheet; 4] {
+        let mut sheets = std::array::from_fn(|index| Sheet {
+            file: SHEETS[index],
+            header: format!("{},unit,puzzles,{}", Point::COLUMNS, COLUMNS[index]),
+            rows: Vec::new(),
+        });
+        for ranking in &self.rankings {
+            let mut lead = ranking.points[0].cells();
+            if ranking.points.len() > 1 {
+                lead.pop();
+                lead.push("all".to_owned());
+            }
+            lead.extend([self.effort.name().to_owned(), ranking.puzzles.to_string()]);
+            for (sheet, rows) in sheets.iter_mut().zip(rows(ranking)) {
+                sheet.rows.extend(rows.into_iter().map(|cells| [lead.clone(), cells].concat()));
+            }
+        }
+        sheets
+    }
+
+    /// The run-length curves, and the expected length against clue count.
+    pub(in crate::study) fn charts(&self, summary: &Summary) -> [Chart; 2] {
+        let unit = self.effort.name();
+        let overall = || self.families().map(|(overall, _)| overall);
+        let mut notes = self.cautions.clone();
+        notes.retain(|caution| !caution.starts_with('†'));
+        if overall().any(|ranking| !ranking.tuning.is_empty()) {
+            notes.insert(
+                0,
+                "Settings were chosen on half of the puzzles, and these are the other half."
+                    .to_owned(),
+            );
+        }
+        let pools = distinct(
+            overall()
+                .map(|r| format!("{} puzzles with {} clues", whole(r.puzzles as f64), r.clues())),
+        );
+        let method =
+            format!("Over {}, with 95% Wilson intervals. {}", pools.join(", or "), notes.join(" "));
+        let (x, y) = (Axis::log(format!("Length of run ({unit})")), Axis::share("Runs finished"));
+        let mut lengths = summary.titled("Run lengths", x, y, method.trim_end());
+        let method = format!(
+            "Means with 95% intervals, starting again after each unfinished run. {}",
+            notes.join(" ")
+        );
+        let mut expected = summary.frame(
+            "Expected cost",
+            Axis::log(format!("Expected {unit} to finish")),
+            method.trim_end(),
+        );
+
+        // A solver looks as it does on the summary's other charts.
+        for (style, curve) in summary.curves().iter().enumerate() {
+            let mut families = self.families();
+            let Some((overall, each)) =
+                families.find(|(overall, _)| overall.points[0].is_akin(&curve.rows[0].point))
+            else {
+                continue;
+            };
+            let place = |ranking: &Ranking| {
+                ranking.standings.iter().position(|each| each.solver == curve.solver)
+            };
+            let Some(standing) = place(overall).map(|place| &overall.standings[place]) else {
+                continue;
+            };
+            let name = label(curve.solver, &curve.family);
+            lengths = lengths.series(Series::new(&name, run_lengths(standing)).style(style));
+            let singles = if each.is_empty() { std::slice::from_ref(overall) } else { each };
+            let point = |single: &Ranking| {
+                Some(summary.point(&single.points[0], single.standings[place(single)?].expected))
+            };
+            expected =
+                expected.series(Series::new(name, singles.iter().filter_map(point)).style(style));
+        }
+        [lengths, expected]
+    }
+}

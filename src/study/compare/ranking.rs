@@ -1,0 +1,217 @@
+//! Solvers in order, and which of them can be told apart.
+
+use rayon::prelude::*;
+
+use super::field::Field;
+use super::standing::{geometric, success_rate};
+use super::{Standing, Tuning};
+use crate::Estimate;
+use crate::setting::base_name;
+use crate::stats::{self, Totals};
+use crate::study::Point;
+
+/// The chance of any false finding in a whole comparison.
+const LEVEL: f64 = 0.05;
+
+/// The solvers on one kind of puzzle, at one clue count or over several.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ranking {
+    /// The points whose puzzles it pools. They differ only in their clue counts.
+    pub points: Vec<Point>,
+    /// The number of puzzles that it is reported on.
+    pub puzzles: u64,
+    /// The solvers, best score first. With tuning, each is there at its chosen setting only.
+    pub standings: Vec<Standing>,
+    /// Every two of the standings, and then each chosen setting with each other in [`Self::tuning`].
+    pub pairs: Vec<Pair>,
+    /// The settings that were chosen among. Only a ranking over all clue counts has them.
+    pub tuning: Vec<Tuning>,
+    pub(super) tuning_puzzles: u64,
+}
+
+/// Two solvers on the same puzzles.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The one with the better score.
+    pub solver: String,
+    /// The other.
+    pub rival: String,
+    /// The rival's score over the solver's. Its interval is for this pair alone.
+    pub ratio: Estimate,
+    /// The p-value, after Holm's correction for every pair in the comparison.
+    pub p_holm: f64,
+    /// What can be said.
+    pub finding: Finding,
+    /// Before the correction: the larger of `p_scores` and that under a limit common to both.
+    pub(super) p: f64,
+    /// Of the scores as they are.
+    p_scores: f64,
+    /// Whether neither finished half its runs.
+    is_starved: bool,
+}
+
+/// What a comparison says of a [`Pair`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finding {
+    /// The solver is faster than its rival.
+    Faster,
+    /// They cannot be told apart, which is not to say that they are the same.
+    Indistinct,
+    /// Censoring hides the answer: the scores differ, but not within a limit that both were allowed,
+    /// or neither finished half its runs.
+    Censored,
+}
+
+/// One solver in one field.
+struct Entrant {
+    solver: usize,
+    logs: Totals,
+    success_rate: Estimate,
+}
+
+impl Entrant {
+    fn new(field: Field<'_>, solver: usize) -> Self {
+        let success_rate = success_rate(&field.runs(solver), field.repeats);
+        Self { solver, logs: field.logs(solver, &[]), success_rate }
+    }
+}
+
+impl Pair {
+    /// Its finding is not yet known.
+    fn new(field: Field<'_>, one: &Entrant, other: &Entrant) -> Self {
+        let (ahead, behind) =
+            if other.logs.mean() < one.logs.mean() { (other, one) } else { (one, other) };
+        let (scores, both) = (behind.logs.minus(&ahead.logs).test(), [ahead.solver, behind.solver]);
+        // A solver must not lose only because its budget stopped it sooner.
+        let mut p = scores.p;
+        if both.iter().any(|&solver| field.is_limited(solver)) {
+            let [ahead, behind] = both.map(|solver| field.logs(solver, &both));
+            let alike = behind.minus(&ahead).test();
+            p = if alike.estimate.value > 0.0 { p.max(alike.p) } else { 1.0 };
+        }
+        let [solver, rival] = both.map(|solver| field.solvers[solver].to_owned());
+        Self {
+            solver,
+            rival,
+            ratio: geometric(scores.estimate),
+            p_holm: 1.0,
+            finding: Finding::Indistinct,
+            p,
+            p_scores: scores.p,
+            is_starved: one.success_rate.value.max(other.success_rate.value) < 0.5,
+        }
+    }
+}
+
+impl Ranking {
+    /// The ranking over all of a field's heats, and then one at each, if there are several.
+    pub(super) fn of_family(field: Field<'_>, tunes: bool) -> Vec<Self> {
+        let all = 0..field.solvers.len();
+        let kin = |solver: usize| {
+            let kind = base_name(field.solvers[solver]);
+            all.clone().filter(move |&other| base_name(field.solvers[other]) == kind)
+        };
+        let tuned = Vec::from_iter(all.clone().filter(|&solver| kin(solver).count() > 1));
+        let Some([tuning, test]) = field.halves().filter(|_| tunes && !tuned.is_empty()) else {
+            return Self::at_each(field, &Vec::from_iter(all));
+        };
+        let trials = Vec::from_iter(all.clone().map(|solver| tuning.logs(solver, &[])));
+        let best = |solver: usize| {
+            kin(solver)
+                .min_by(|&a, &b| trials[a].mean().total_cmp(&trials[b].mean()))
+                .unwrap_or(solver)
+        };
+        let mut rankings =
+            Self::at_each(test, &Vec::from_iter(all.clone().filter(|&s| best(s) == s)));
+
+        let entrants = Vec::from_iter(all.clone().map(|solver| Entrant::new(test, solver)));
+        let overall = &mut rankings[0];
+        overall.tuning_puzzles = tuning.puzzles() as u64;
+        for solver in tuned {
+            let (entrant, chosen) = (&entrants[solver], best(solver));
+            overall
+                .pairs
+                .extend((chosen != solver).then(|| Pair::new(test, &entrants[chosen], entrant)));
+            overall.tuning.push(Tuning {
+                solver: field.solvers[solver].to_owned(),
+                is_chosen: chosen == solver,
+                tuning_score: geometric(trials[solver].test().estimate),
+                score: geometric(entrant.logs.test().estimate),
+                success_rate: entrant.success_rate,
+            });
+        }
+        rankings
+    }
+
+    fn at_each(field: Field<'_>, solvers: &[usize]) -> Vec<Self> {
+        let heats = if field.heats.len() > 1 { field.heats.len() } else { 0 };
+        let single = |heat| Some(Self::new(field.at(heat)?, solvers, false));
+        let (overall, each): (Self, Vec<Self>) = rayon::join(
+            || Self::new(field, solvers, true),
+            || (0..heats).into_par_iter().filter_map(single).collect(),
+        );
+        std::iter::once(overall).chain(each).collect()
+    }
+
+    /// One solver at a time, for each takes memory in proportion to its runs.
+    fn new(field: Field<'_>, solvers: &[usize], is_overall: bool) -> Self {
+        let mut entrants =
+            Vec::from_iter(solvers.iter().map(|&solver| Entrant::new(field, solver)));
+        entrants.sort_by(|a, b| a.logs.mean().total_cmp(&b.logs.mean()));
+        let standing = |each: &Entrant| {
+            Standing::new(field, each.solver, &each.logs, each.success_rate, is_overall)
+        };
+        let mut pairs = Vec::new();
+        for (index, one) in entrants.iter().enumerate() {
+            pairs.par_extend(
+                entrants[index + 1..].par_iter().map(|other| Pair::new(field, one, other)),
+            );
+        }
+        Self {
+            points: field.heats.iter().map(|heat| heat.point.clone()).collect(),
+            puzzles: field.puzzles() as u64,
+            standings: entrants.iter().map(standing).collect(),
+            pairs,
+            tuning: Vec::new(),
+            tuning_puzzles: 0,
+        }
+    }
+
+    /// The pairs of two standings.
+    pub(super) fn ranked_pairs(&self) -> &[Pair] {
+        let count = self.standings.len();
+        &self.pairs[..count * (count - 1) / 2]
+    }
+}
+
+/// Corrects all pairs together, and gives them their findings and the standings their ranks.
+pub(super) fn judge(rankings: &mut [Ranking]) {
+    let corrected = |p: fn(&Pair) -> f64| {
+        stats::holm(&Vec::from_iter(rankings.iter().flat_map(|ranking| &ranking.pairs).map(p)))
+    };
+    let chances = corrected(|pair| pair.p).into_iter().zip(corrected(|pair| pair.p_scores));
+    for (pair, (p, p_scores)) in
+        rankings.iter_mut().flat_map(|ranking| &mut ranking.pairs).zip(chances)
+    {
+        pair.p_holm = p;
+        if p <= LEVEL {
+            pair.finding = Finding::Faster;
+        } else if pair.is_starved || (p_scores <= LEVEL && pair.p > pair.p_scores) {
+            pair.finding = Finding::Censored;
+        }
+    }
+    for ranking in rankings {
+        let count = ranking.standings.len();
+        for index in 0..count {
+            let solver = &ranking.standings[index].solver;
+            let found =
+                || ranking.ranked_pairs().iter().filter(|pair| pair.finding == Finding::Faster);
+            let above = found().filter(|pair| pair.rival == *solver).count();
+            let below = found().filter(|pair| pair.solver == *solver).count();
+            ranking.standings[index].ranks = (1 + above, count - below);
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! A comparison as tables for people, in a terminal and in the report.
+
+use std::fmt;
+
+use super::{Comparison, Effort, Finding, Pair, Ranking, Standing, Tuning};
+use crate::Estimate;
+use crate::study::points::INPUT;
+use crate::study::table::{
+    Table, duration, figures, header, percent, whole, with_interval, write_table,
+};
+use crate::study::{Clues, distinct};
+
+pub(in crate::study) const READING: &str = "\
+A score is the geometric mean length of a run, so lower is better. A ratio is of two scores on the \
+same puzzles. The chance that any verdict of “faster” is due to luck is at most 5%, by Holm's \
+correction over every pair at every clue count; a rank spans the places that the verdicts leave open. \
+The expected length is the mean over puzzles, starting again after each unfinished run. Brackets hold \
+95% intervals, and ≥ marks a figure that censoring makes a lower bound.";
+
+impl Ranking {
+    /// The kind of puzzle and the clue counts.
+    pub(in crate::study) fn title(&self) -> String {
+        let [shape, ensemble, sampler, pattern] = self.points[0].traits();
+        let drawn = if ensemble == INPUT.0 {
+            String::new()
+        } else {
+            format!(" (sampler {sampler}, pattern {pattern})")
+        };
+        format!("{shape} {ensemble} puzzles{drawn} with {} clues", self.clues())
+    }
+
+    pub(super) fn clues(&self) -> String {
+        Clues::write(&Vec::from_iter(self.points.iter().map(|point| point.clues)))
+    }
+
+    /// How a setting that was not chosen did against the one that was.
+    fn against_chosen(&self, setting: &Tuning) -> &'static str {
+        let pair =
+            self.pairs.iter().find(|pair| [&pair.solver, &pair.rival].contains(&&setting.solver));
+        match pair.filter(|_| !setting.is_chosen) {
+            None => "chosen",
+            Some(pair) if pair.finding == Finding::Faster && pair.rival == setting.solver => {
+                "slower"
+            }
+            Some(pair) => pair.finding.verdict(),
+        }
+    }
+}
+
+impl Finding {
+    fn verdict(self) -> &'static str {
+        match self {
+            Self::Faster => "faster",
+            Self::Indistinct => "cannot be told apart",
+            Self::Censored => "hidden by censoring",
+        }
+    }
+}
+
+/// Which solver beats all the others at each clue count, if there are others.
+pub(in crate::study) fn leaders(each: &[Ranking]) -> Option<String> {
+    fn leader(ranking: &Ranking) -> &str {
+        let first = &ranking.standings[0];
+        if first.ranks == (1, 1) { &first.solver } else { "no clear leader" }
+    }
+    let with_clues = |name: &str| {
+        let led = each.iter().filter(|ranking| leader(ranking) == name);
+        format!(
+            "{name} at {}",
+            Clues::write(&Vec::from_iter(led.map(|ranking| ranking.points[0].clues)))
+        )
+    };
+    let parts = Vec::from_iter(distinct(each.iter().map(leader)).into_iter().map(with_clues));
+    (each.first()?.standings.len() > 1)
+        .then(|| format!("Fastest by clue count: {}.", parts.join("; ")))
+}
+
+fn pair_cells(pair: &Pair) -> Vec<String> {
+    let times = |ratio: f64| match ratio {
+        0.01..100.0 => format!("{ratio:.2}"),
+        _ => figures(ratio),
+    };
+    let p = if pair.p_holm < 0.001 { "<0.001".to_owned() } else { format!("{:.3}", pair.p_holm) };
+    let (ratio, verdict) = (with_interval(pair.ratio, times), pair.finding.verdict().to_owned());
+    vec![pair.solver.clone(), pair.rival.clone(), ratio, p, verdict]
+}
+
+const RANK_COLUMNS: [&str; 3] = ["rank", "finished", "score"];
+const LENGTH_COLUMNS: [&str; 4] = ["median", "expected", "99% finish within", "restarting at"];
+
+impl Comparison {
+    fn show(&self) -> fn(f64) -> String {
+        if self.effort == Effort::Seconds { duration } else { figures }
+    }
+
+    fn score(&self, score: Estimate, success_rate: Estimate) -> String {
+        with_interval(score, self.show()) + if success_rate.value < 1.0 { "†" } else { " " }
+    }
+
+    fn rank_cells(&self, standing: &Standing) -> Vec<String> {
+        let Standing { ranks: (best, worst), success_rate, score, .. } = *standing;
+        let rank = if best == worst { best.to_string() } else { format!("{best}–{worst}") };
+        vec![rank, with_interval(success_rate, percent), self.score(score, success_rate)]
+    }
+
+    /// Without repeats there is no cutoff to show.
+    fn length_columns(&self) -> &[&str] {
+        &LENGTH_COLUMNS[..3 + usize::from(self.repeats > 1)]
+    }
+
+    fn length_cells(&self, standing: &Standing) -> Vec<String> {
+        let lengths = [standing.median, standing.expected, standing.to_99];
+        let cutoff = standing.cutoff.map_or_else(|| "never".to_owned(), self.show());
+        let cells =
+            lengths.into_iter().map(|length| with_interval(length, self.show())).chain([cutoff]);
+        cells.take(self.length_columns().len()).collect()
+    }
+
+    /// The tables of an overall ranking, each after the sentence that leads into it.
+    pub(in crate::study) fn tables(&self, ranking: &Ranking) -> Vec<(String, Table)> {
+        let by_solver = |columns: &[&str], cells: fn(&Self, &Standing) -> Vec<String>| {
+            let row = |standing: &Standing| {
+                [vec![standing.solver.clone()], cells(self, standing)].concat()
+            };
+            [header(&[&["solver"], columns].concat()), ranking.standings.iter().map(row).collect()]
+                .concat()
+        };
+        let setting = |each: &Tuning| {
+            vec![
+                each.solver.clone(),
+                with_interval(each.tuning_score, self.show()),
+                self.score(each.score, each.success_rate),
+                with_interval(each.success_rate, percent),
+                ranking.against_chosen(each).to_owned(),
+            ]
+        };
+        let mut settings =
+            header(&["setting", "tuning score", "score", "finished", "against the chosen"]);
+        settings.extend(ranking.tuning.iter().map(setting));
+        let mut pairs = header(&["solver", "rival", "times as fast", "p (Holm)", "verdict"]);
+        pairs.extend(ranking.ranked_pairs().iter().map(pair_cells));
+
+        let [tuned, puzzles] =
+            [ranking.tuning_puzzles, ranking.puzzles].map(|count| whole(count as f64));
+        let restarts = match self.repeats {
+            1 => "With one run a puzzle, restarts cannot be judged; sweep with --repeats for that",
+            _ => {
+                "Restart cutoffs are chosen on half of the puzzles, and the 99% figures are from the other half"
+            }
+        };
+        let tables = [
+            (
+                format!(
+                    "Settings are chosen on {tuned} tuning puzzles. All else is from the other {puzzles}."
+                ),
+                settings,
+            ),
+            (
+                format!("Ranked by {} on {puzzles} puzzles.", self.effort.name()),
+                by_solver(&RANK_COLUMNS, Self::rank_cells),
+            ),
+            ("Each pair, on the same puzzles.".to_owned(), pairs),
+            (
+                format!("Run lengths. {restarts}."),
+                by_solver(self.length_columns(), Self::length_cells),
+            ),
+        ];
+        tables.into_iter().filter(|(_, table)| table.len() > 1).collect()
+    }
+
+    /// Every standing at single clue counts.
+    pub(in crate::study) fn by_clues(&self, each: &[Ranking]) -> Table {
+        let mut table =
+            header(&[&["clues", "solver"], &RANK_COLUMNS[..], self.length_columns()].concat());
+        for ranking in each {
+            table.extend(ranking.standings.iter().map(|standing| {
+                let names = vec![ranking.clues(), standing.solver.clone()];
+                [names, self.rank_cells(standing), self.length_cells(standing)].concat()
+            }));
+        }
+        table
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (overall, each) in self.families() {
+            writeln!(f, "{}", overall.title())?;
+            for (lead, table) in self.tables(overall) {
+                writeln!(f, "\n{lead}")?;
+                write_table(f, &table)?;
+            }
+            leaders(each).iter().try_for_each(|leaders| writeln!(f, "\n{leaders}"))?;
+            writeln!(f)?;
+        }
+        writeln!(
+            f,
+            "A score is a geometric mean. Brackets hold 95% intervals, and ≥ marks a lower bound."
+        )?;
+        self.cautions.iter().try_for_each(|caution| writeln!(f, "{caution}"))
+    }
+}

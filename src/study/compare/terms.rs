@@ -1,0 +1,122 @@
+//! What a comparison is of.
+
+use crate::setting::base_name;
+use crate::study::trials::Observation;
+use crate::study::{Clues, Point, distinct, grid};
+use crate::{Error, Result};
+
+/// What the length of a run is counted in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// Time, which means the same for every solver.
+    #[default]
+    Seconds,
+    /// Steps, which a seed repeats exactly, but which differ by solver.
+    Steps,
+}
+
+impl Effort {
+    pub(super) fn of(self, run: &Observation) -> f64 {
+        match self {
+            Self::Seconds => run.seconds,
+            Self::Steps => run.steps as f64,
+        }
+    }
+
+    /// What a length of 0 counts as, where it needs a logarithm.
+    pub(super) fn least(self) -> f64 {
+        match self {
+            Self::Seconds => 1e-9,
+            Self::Steps => 1.0,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Seconds => "seconds",
+            Self::Steps => "steps",
+        }
+    }
+}
+
+/// The choices of [`Run::compare`](crate::study::Run::compare). The default is every solver at every
+/// clue count, by seconds, with tuning.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Terms {
+    pub(super) effort: Effort,
+    solvers: Vec<String>,
+    pub(crate) clues: Option<Clues>,
+    pub(super) tunes: bool,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self { effort: Effort::default(), solvers: Vec::new(), clues: None, tunes: true }
+    }
+}
+
+impl Terms {
+    /// Sets what lengths are counted in.
+    pub fn by(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// Keeps to these solvers. A bare name that the run lacks stands for all its settings.
+    pub fn solvers(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { solvers: labels.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Keeps to these clue counts.
+    pub fn clues(self, counts: impl IntoIterator<Item = usize>) -> Self {
+        Self { clues: Some(counts.into_iter().collect()), ..self }
+    }
+
+    /// With tuning, a solver that has several settings is ranked at the one that does best on half
+    /// of the puzzles, and all are reported on the other half. Without, every setting is ranked.
+    pub fn tuning(self, tunes: bool) -> Self {
+        Self { tunes, ..self }
+    }
+
+    pub(super) fn choose_solvers<'a>(&self, present: &[&'a str]) -> Result<Vec<&'a str>> {
+        let mut wanted: Vec<&str> = Vec::new();
+        for label in self.solvers.iter().map(|label| label.trim()) {
+            let is_plain = present.contains(&label);
+            for label in if is_plain { vec![label.to_owned()] } else { grid::expand([label])? } {
+                let before = wanted.len();
+                wanted.extend(present.iter().filter(|name| **name == label));
+                if wanted.len() == before {
+                    wanted.extend(present.iter().filter(|name| base_name(name) == label));
+                }
+                if wanted.len() == before {
+                    return Err(Error::unknown("solver", &label, present));
+                }
+            }
+        }
+        Ok(present
+            .iter()
+            .copied()
+            .filter(|name| wanted.is_empty() || wanted.contains(name))
+            .collect())
+    }
+
+    pub(super) fn choose_points<'a>(&self, mut points: Vec<&'a Point>) -> Result<Vec<&'a Point>> {
+        let Some(clues) = &self.clues else { return Ok(points) };
+        let mut present = distinct(points.iter().map(|point| point.clues));
+        present.sort_unstable();
+        let shapes = distinct(points.iter().map(|point| point.shape));
+        // Counts that are too many for a small board may still suit a larger one.
+        clues.on(shapes[shapes.len() - 1])?;
+        points.retain(|point| {
+            clues.up_to_full(point.shape).is_ok_and(|on| on.contains(&point.clues))
+        });
+        if points.is_empty() {
+            let present = Clues::write(&present);
+            return Err(Error::input(format!(
+                "it has none of those clue counts; it has {present}"
+            )));
+        }
+        Ok(points)
+    }
+}

@@ -1,0 +1,96 @@
+//! A summary's rows as curves against clue count.
+
+use super::points::INPUT;
+use super::{Point, Row, Summary, distinct};
+
+/// One solver's rows over the clue counts of one kind of puzzle, rising.
+pub(super) struct Curve<'a> {
+    pub(super) rows: Vec<&'a Row>,
+    pub(super) solver: &'a str,
+    /// What the solver's steps are.
+    pub(super) steps: &'a str,
+    /// What tells its puzzles from those of the other curves; empty if nothing does.
+    pub(super) family: String,
+}
+
+/// Where a curve is highest.
+pub(super) struct Peak<'a> {
+    pub(super) row: &'a Row,
+    /// The least and greatest clue counts whose median's interval reaches the peak's.
+    pub(super) rivals: (usize, usize),
+}
+
+impl<'a> Curve<'a> {
+    pub(super) fn peak(&self) -> Peak<'a> {
+        // Among censored medians, the hardest point is the one where the fewest runs finish.
+        let hardness = |row: &Row| {
+            let median = row.median_steps;
+            let failures = if median.is_lower_bound { 1.0 - row.success_rate.value } else { 0.0 };
+            [f64::from(median.is_lower_bound), failures, median.value]
+        };
+        let harder =
+            |best: &'a Row, row: &'a Row| if hardness(row) > hardness(best) { row } else { best };
+        let row = self.rows.iter().copied().fold(self.rows[0], harder);
+        let rivals =
+            self.rows.iter().filter(|other| other.median_steps.high >= row.median_steps.low);
+        let clues = row.point.clues;
+        let rivals = rivals.fold((clues, clues), |(low, high), other| {
+            (low.min(other.point.clues), high.max(other.point.clues))
+        });
+        Peak { row, rivals }
+    }
+}
+
+impl Summary {
+    pub(super) fn curves(&self) -> Vec<Curve<'_>> {
+        let mut groups: Vec<Vec<&Row>> = Vec::new();
+        let are_twins = |a: &Row, b: &Row| a.solver == b.solver && a.point.is_akin(&b.point);
+        for row in self.rows() {
+            match groups
+                .iter_mut()
+                .find(|rows| rows[0].origin == row.origin && are_twins(rows[0], row))
+            {
+                Some(rows) => rows.push(row),
+                None => groups.push(vec![row]),
+            }
+        }
+        let has_twins =
+            distinct(groups.iter().map(|rows| (rows[0].point.traits(), &rows[0].solver))).len()
+                < groups.len();
+        let mut curves = Vec::new();
+        for rows in groups {
+            let Row { origin, point, solver, .. } = rows[0];
+            let part = self.origins[*origin].manifest.record.solvers.get(solver);
+            let steps = part.and_then(|part| part.steps.as_deref()).unwrap_or("steps");
+            curves.push(Curve {
+                rows,
+                solver,
+                steps,
+                family: self.family(*origin, point, has_twins),
+            });
+        }
+        curves
+    }
+
+    /// What tells puzzles like `point` from the summary's others; empty if nothing does.
+    /// With `has_twins`, some differ only in their run.
+    pub(super) fn family(&self, origin: usize, point: &Point, has_twins: bool) -> String {
+        let mut kinds = Vec::from_iter(self.samples().map(|sample| sample.point));
+        kinds.dedup_by(|a, b| a.is_akin(b));
+        let kinds = Vec::from_iter(kinds.into_iter().map(Point::traits));
+        // A user's own puzzles have no sampler or pattern, and their ensemble already says so.
+        let varies = |index: usize| {
+            distinct(kinds.iter().map(|traits| &traits[index]).filter(|name| *name != INPUT.1))
+                .len()
+                > 1
+        };
+        let traits = point.traits().into_iter().enumerate();
+        let shown = traits.filter_map(|(index, name)| varies(index).then_some(name));
+        Vec::from_iter(shown.chain(has_twins.then(|| self.run_name(origin)))).join(", ")
+    }
+}
+
+/// `name`, with the `family` of its puzzles if there is one.
+pub(super) fn label(name: &str, family: &str) -> String {
+    if family.is_empty() { name.to_owned() } else { format!("{name}, {family}") }
+}
