@@ -29,12 +29,22 @@ struct Made {
     repeats: usize,
     /// Whether the file says that each puzzle is a block: the mistake that tests must catch.
     hides_blocks: bool,
+    experiments: u32,
 }
 
 impl Made {
     fn new(solvers: &[(&'static str, f64)], blocks: usize) -> Self {
         let (desk, solvers) = (Desk::new(), solvers.to_vec());
-        Self { desk, solvers, points: 1, blocks, size: 1, repeats: 1, hides_blocks: false }
+        Self {
+            desk,
+            solvers,
+            points: 1,
+            blocks,
+            size: 1,
+            repeats: 1,
+            hides_blocks: false,
+            experiments: 300,
+        }
     }
 
     /// `block` gives, for each new block, the seconds that a run in it needs: one for each solver,
@@ -75,17 +85,21 @@ impl Made {
         Run::open(self.desk.path(".")).unwrap()
     }
 
-    /// The share of 300 experiments for which each of the answers of `ask` is yes.
+    /// The share of experiments for which each of the answers of `ask` is yes.
     fn rates<F: FnMut(&mut Rng) -> Vec<f64>, const N: usize>(
         &self,
         mut block: impl FnMut(&mut Rng) -> F,
         ask: impl Fn(&Comparison) -> [bool; N],
     ) -> [f64; N] {
         let (mut rng, mut rates) = (Rng::new(1), [0.0; N]);
-        for _ in 0..300 {
+        for _ in 0..self.experiments {
             let answers = ask(self.run(&mut rng, &mut block).summary().comparison().unwrap());
-            rates.iter_mut().zip(answers).for_each(|(rate, yes)| *rate += f64::from(yes) / 300.0);
+            rates
+                .iter_mut()
+                .zip(answers)
+                .for_each(|(rate, yes)| *rate += f64::from(yes) / f64::from(self.experiments));
         }
+        println!("{rates:.3?}");
         rates
     }
 }
@@ -119,17 +133,24 @@ fn twins_differ_at_most_one_time_in_twenty_where_uncorrected_intervals_do_far_mo
     assert!(called <= AT_MOST && uncorrected > 0.15, "{called}, {uncorrected}");
 }
 
+/// Two twins, each with its own luck on all the puzzles of a block.
+fn twins_in_blocks(experiments: u32, hides_blocks: bool) -> f64 {
+    let block = |rng: &mut Rng| lognormal([normal(rng).exp(), normal(rng).exp()], rng);
+    let made = Made::new(&[("a", 9.0), ("b", 9.0)], 20);
+    Made { size: 4, repeats: 2, experiments, hides_blocks, ..made }.rates(block, differences)[0]
+}
+
 #[test]
 fn the_level_is_kept_and_not_wasted_in_blocks_where_ignoring_them_loses_it() {
-    // Each solver has its own luck with all the puzzles of a block.
-    let block = |rng: &mut Rng| {
-        let mut lengths = lognormal([normal(rng).exp(), normal(rng).exp()], rng);
-        move |rng: &mut Rng| lengths(rng)
-    };
-    let made = Made { size: 4, repeats: 2, ..Made::new(&[("a", 9.0), ("b", 9.0)], 20) };
-    let [called, _] = made.rates(block, differences);
-    let [careless, _] = Made { hides_blocks: true, ..made }.rates(block, differences);
+    let [called, careless] = [false, true].map(|hides_blocks| twins_in_blocks(300, hides_blocks));
     assert!((0.015..=AT_MOST).contains(&called) && careless > 0.15, "{called}, {careless}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_level_holds_to_within_a_point_where_no_correction_gives_it_slack() {
+    let called = twins_in_blocks(6000, false);
+    assert!(called <= 0.05 + 2.5 * 0.0028, "{called}");
 }
 
 #[test]
@@ -174,15 +195,17 @@ fn a_known_ratio_score_median_and_mean_are_covered_and_the_difference_is_found()
     };
     let rates = Made::new(&[("a", NO_LIMIT), ("b", NO_LIMIT)], 60)
         .rates(|rng| lognormal([3.0, 1.0], rng), ask);
-    assert!(
-        rates[0] > 0.99 && rates[1..].iter().all(|rate| (0.91..0.995).contains(rate)),
-        "{rates:?}"
-    );
+    let [found, ratio, score, median, mean] = rates;
+    assert!(found > 0.99, "{rates:?}");
+    assert!([ratio, score, median].iter().all(|rate| (0.92..0.99).contains(rate)), "{rates:?}");
+    // So few values with so long a tail leave any interval for their mean short of 95%.
+    assert!(mean > 0.87, "{rates:?}");
 }
 
 #[test]
 fn censored_lengths_give_the_known_expected_time_and_time_to_99_percent() {
-    // `lucky` takes 9 to 10 s with chance 0.7 and otherwise hangs. `steady` is memoryless, mean 20 s.
+    // `lucky` takes 9 to 10 s with chance 0.7 and otherwise hangs. `steady` is memoryless, mean 20
+    // s.
     let attempt = |rng: &mut Rng| {
         vec![if rng.unit() < 0.7 { 9.0 + rng.unit() } else { 1e9 }, -20.0 * (1.0 - rng.unit()).ln()]
     };
@@ -219,7 +242,7 @@ fn failing_quickly_never_wins_and_what_it_hides_is_a_bound() {
     let places =
         Vec::from_iter(ranking.standings.iter().map(|each| (each.solver.as_str(), each.ranks)));
     assert_eq!(places, [("plodder", (1, 1)), ("quitter", (2, 2)), ("x", (3, 4)), ("y", (3, 4))]);
-    assert_eq!(ranking.pairs[5].finding, Finding::Censored);
+    assert!(ranking.pairs[5].finding == Finding::Censored && ranking.pairs[0].is_charged);
     assert_eq!(ranking.standings[1].median.value, f64::INFINITY);
     let x = &ranking.standings[2];
     assert!(
@@ -250,6 +273,18 @@ fn the_chosen_settings_score_is_honest_where_its_tuning_score_flatters_it() {
         (0.42..0.58).contains(&honest) && flattered > 0.95 && called <= AT_MOST,
         "{honest}, {flattered}, {called}"
     );
+}
+
+#[test]
+fn times_that_steps_do_not_explain_earn_a_caution() {
+    let cautions = |chance: f64| {
+        let attempt = move |rng: &mut Rng| {
+            vec![1e-4 + 1e-4 * rng.unit(), if rng.unit() < chance { 0.01 } else { 1e-4 }]
+        };
+        let made = Made::new(&[("calm", NO_LIMIT), ("paused", NO_LIMIT)], 400);
+        made.run(&mut Rng::new(1), |_| attempt).summary().comparison().unwrap().cautions().join(" ")
+    };
+    assert!(cautions(0.02).contains("of the time of paused") && cautions(0.0).is_empty());
 }
 
 /// Annealing under another name, which notes each call.
@@ -305,14 +340,14 @@ fn a_grid_is_tuned_on_half_the_puzzles_and_reported_on_the_rest() {
     let desk = Desk::new();
     desk.ok(
         &format!(
-            "{GRID} anneal:temperature=0.5/0.33:restarts=none/luby,exact --threads 2 --out run"
+            "{GRID} anneal:temperature=0.7/0.33:restarts=none/luby,exact --threads 2 --out run"
         ),
         "",
     );
-    desk.write("grid.toml", "solvers = [{ name = 'anneal', temperature = [0.5, 0.33], restarts = ['none', 'luby'] }, 'exact']");
+    desk.write("grid.toml", "solvers = [{ name = 'anneal', temperature = [0.7, 0.33], restarts = ['none', 'luby'] }, 'exact']");
     desk.ok("sweep grid.toml --clues 40,45 --samples 60 --seed 1 --threads 1 --out file", "");
     assert!(
-        desk.trials("run") == desk.trials("file") && !desk.read("run/study.toml").contains("0.5/")
+        desk.trials("run") == desk.trials("file") && !desk.read("run/study.toml").contains("0.7/")
     );
 
     let output = desk.ok("compare run --solvers anneal --by steps", "").stdout;
@@ -360,7 +395,7 @@ fn a_sweep_reports_its_comparison_and_says_what_may_spoil_it() {
     desk.ok(&format!("{GRID} anneal,genetic --out run"), "");
     let report = desk.read("run/report.html");
     assert!(
-        ["run_lengths", "expected"]
+        ["run_lengths", "scores"]
             .iter()
             .all(|chart| report.contains(&desk.read(&format!("run/{chart}.svg"))))
     );
@@ -380,7 +415,7 @@ fn a_sweep_reports_its_comparison_and_says_what_may_spoil_it() {
     let text = desk.read("run/trials.csv");
     desk.write("run/trials.csv", &text[..text.len() - 1]);
     let output = desk.ok("compare run --by steps", "").stdout;
-    let cautions = ["on 119 puzzles", "leaves out 1 trials", "incomplete", "A step differs"];
+    let cautions = ["on 119 puzzles", "every solver has run: 1.", "incomplete", "A step differs"];
     assert!(cautions.iter().all(|caution| output.contains(caution)), "{output}");
 
     desk.refuses("compare run --solvers aneal", &["nearest is `anneal`"]);

@@ -65,7 +65,7 @@ fn any_other_difference_is_refused() {
     let stored = "sweep run/study.toml --out run";
     for (change, cause) in [
         ("--seed 4", "its seed is 3"),
-        ("--size 16", "its box is"),
+        ("--size 6 --clues 20", "its box is"),
         ("--ensemble unique", "its ensemble is"),
         ("--sampler naive", "its sampler is"),
         ("--pattern mirror", "its pattern is"),

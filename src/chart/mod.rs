@@ -211,7 +211,7 @@ impl Point {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mark {
-    /// Some runs here exhausted their budget, but y is still a true estimate: a hollow marker.
+    /// Some runs here exhausted their budget, but y is no mere bound: a hollow marker.
     Censored,
     /// y is only a lower bound: an arrow that rises from it.
     LowerBound,

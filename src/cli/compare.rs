@@ -52,7 +52,7 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     check_overlay_folder(out, std::slice::from_ref(&args.run))?;
     run.summary().save(out)?;
     let files = [
-        ("charts", "run_lengths.png and expected.png (and .svg)"),
+        ("charts", "run_lengths.png and scores.png (and .svg)"),
         ("report", "report.html"),
         ("data", "ranking.csv, with pairs.csv, tuning.csv and run_lengths.csv"),
     ];

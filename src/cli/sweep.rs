@@ -35,8 +35,8 @@ pub(super) struct Args {
     /// Clue counts: 22,26,30 or 20..40 or 0..60:2 or 40%..50%:1% [default: 0..60:2 on 9×9]
     #[arg(long, value_name = "LIST")]
     clues: Vec<String>,
-    /// Solvers, with any parameters (anneal:temperature=0.3) or grids (anneal:temperature=0.25/0.3);
-    /// or none [default: anneal,genetic,backtrack]
+    /// Solvers, with any parameters (anneal:temperature=0.3) or grids
+    /// (anneal:temperature=0.25/0.3); or none [default: anneal,genetic,backtrack]
     #[arg(long, value_name = "A,...")]
     solvers: Vec<String>,
     /// Numbers to take of each puzzle; `list` shows the choices [default: none]

@@ -6,11 +6,10 @@ use super::{Blocks, Estimate, student};
 ///
 /// No interval can vouch for a tail that the sample has not seen: on very skewed values the
 /// upper end is too low more often than it should be.
-/// Values of which none is negative are taken to have no negative mean.
 pub(crate) fn mean(blocks: &Blocks<f64>) -> Estimate {
     let (values, n) = (blocks.values(), blocks.count() as f64);
     let value = values.iter().sum::<f64>() / values.len() as f64;
-    let floor = if values.iter().all(|&each| each >= 0.0) { 0.0 } else { f64::NEG_INFINITY };
+    let floor = super::floor(values.iter().copied());
     let interval =
         |low: f64, high| Estimate { value, low: low.max(floor), high, is_lower_bound: false };
     if blocks.count() < 2 {

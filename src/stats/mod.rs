@@ -81,6 +81,11 @@ impl Run {
     }
 }
 
+/// The least that an average can be: values of which none is negative are taken never to be.
+fn floor(mut values: impl Iterator<Item = f64>) -> f64 {
+    if values.all(|value| value >= 0.0) { 0.0 } else { f64::NEG_INFINITY }
+}
+
 /// Student's quantile at 1 - [`TAIL`] for the mean of this many values, at least 2.
 fn student(values: usize) -> f64 {
     let freedom = (values - 1) as f64;

@@ -39,8 +39,9 @@ pub(super) fn quantile_of(values: &mut [f64], level: f64) -> f64 {
 
 /// A quantile of run lengths, with the exact interval on the effective number of runs, which is at
 /// most `units`. The value and the lower end take censored runs to finish where they were stopped;
-/// the upper end takes them never to finish. An end that the data leave open is infinite.
+/// the upper end takes them never to finish.
 pub(crate) fn quantile(runs: &Blocks<Run>, level: f64, units: usize) -> Estimate {
+    let floor = super::floor(runs.values().iter().map(|run| run.length));
     let taking = |length: fn(Run) -> f64| {
         let mut lengths = Vec::from_iter(runs.values().iter().copied().map(length));
         let (value, count) = (quantile_of(&mut lengths, level), lengths.len() as f64);
@@ -51,7 +52,7 @@ pub(crate) fn quantile(runs: &Blocks<Run>, level: f64, units: usize) -> Estimate
         let mut at = |rank: u64| reaching(&mut lengths, rank as f64 / effective as f64 - SLACK);
         Estimate {
             value,
-            low: at(low).min(value),
+            low: at(low).clamp(floor, value),
             high: at(high).max(value),
             is_lower_bound: false,
         }

@@ -119,7 +119,8 @@ mod tests {
     fn restarts_are_chosen_only_where_they_help() {
         let cutoff = best_cutoff(&lottery(400, 8, &mut Rng::new(1)), 8, 0.99).unwrap();
         assert!((9.9..=10.0).contains(&cutoff), "{cutoff}");
-        // The same lengths, but each puzzle's repeats are alike, as a solver without chance has them.
+        // The same lengths, but each puzzle's repeats are alike, as a solver without chance has
+        // them.
         let alike = lottery(400, 1, &mut Rng::new(1)).into_iter().flat_map(|run| [run; 8]);
         assert_eq!(best_cutoff(&Vec::from_iter(alike), 8, 0.99), None);
         assert_eq!(best_cutoff(&[cut(9.0, 1.0); 8], 8, 0.99), None);

@@ -8,7 +8,8 @@ use crate::measure::Measure;
 use crate::solve::{Budget, Solver};
 use crate::{Result, Shape};
 
-/// A sweep of solvers and measures over clue counts. Whatever is not set is as in `montedoku sweep`.
+/// A sweep of solvers and measures over clue counts. Whatever is not set is as in `montedoku
+/// sweep`.
 ///
 /// Each setter replaces what was there. Nothing is checked until [`Study::run`].
 #[derive(Clone)]
@@ -66,13 +67,14 @@ impl Study {
         self.with("clues", |spec| spec.set_clues(counts.into_iter().collect()))
     }
 
-    /// Sets the built-in solvers, by name and parameters. `anneal:temperature=0.25/0.3` is a grid of
-    /// two settings, and `none` alone leaves only measures and your own solvers.
+    /// Sets the built-in solvers, by name and parameters. `anneal:temperature=0.25/0.3` is a grid
+    /// of two settings, and `none` alone leaves only measures and your own solvers.
     pub fn solvers(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.with("solvers", |spec| spec.solvers = owned(labels))
     }
 
-    /// Adds a solver of your own. The default solvers then run only if [`Self::solvers`] names them.
+    /// Adds a solver of your own. The default solvers then run only if [`Self::solvers`] names
+    /// them.
     pub fn own_solver(mut self, solver: impl Solver + 'static) -> Self {
         self.spec.own_solvers.push(Arc::new(solver));
         self

@@ -134,7 +134,8 @@ impl Manifest {
         text.parse::<Clues>()?.on(Shape::from_box_label(label)?)
     }
 
-    /// Why this study is not `stored` with more samples, clue counts, solvers or measures, if it is not.
+    /// Why this study is not `stored` with more samples, clue counts, solvers or measures, if it is
+    /// not.
     pub(super) fn conflict_with(&self, stored: &Self) -> Result<Option<String>> {
         fn differs<T: PartialEq + Debug>(key: &str, then: &[T], now: &[T]) -> Option<String> {
             let show = |values: &[T]| match values {

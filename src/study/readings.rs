@@ -1,7 +1,7 @@
 //! `measures.csv`: one row for each puzzle, with a value and a note for each measure.
 //!
-//! Both are empty until the measure is taken. A measure that joins a run later cannot be appended to
-//! the rows that are there, so its readings gather in a second file, which is then folded in.
+//! Both are empty until the measure is taken. A measure that joins a run later cannot be appended
+//! to the rows that are there, so its readings gather in a second file, which is then folded in.
 
 use std::collections::HashMap;
 use std::fs::{self, File};

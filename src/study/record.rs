@@ -166,7 +166,8 @@ impl Record {
         }
     }
 
-    /// Notes how trials are being timed, in a folder that has the record `stored` and `done` trials.
+    /// Notes how trials are being timed, in a folder that has the record `stored` and `done`
+    /// trials.
     pub(super) fn note_timing(&mut self, stored: Option<&Self>, done: u64) {
         let stored = stored.filter(|_| done > 0);
         let threads = if done < self.trials { rayon::current_num_threads() as u64 } else { 0 };

@@ -72,7 +72,8 @@ impl Run {
         Ok(Self { summary, trials: Arc::new(trials) })
     }
 
-    /// Compares its solvers on `terms`. The result becomes the one that its summary holds and saves.
+    /// Compares its solvers on `terms`. The result becomes the one that its summary holds and
+    /// saves.
     ///
     /// # Errors
     /// If `terms` name a solver or clue counts that the run lacks, or if no puzzle has been run by

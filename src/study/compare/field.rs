@@ -64,6 +64,11 @@ impl<'a> Heat<'a> {
         (!shared.is_empty()).then(|| Self { point: point.clone(), runs, limits, charge })
     }
 
+    pub(super) fn runs_of(&self, solver: usize) -> &[Observation] {
+        &self.runs[solver]
+    }
+
+    /// The number of runs, of all solvers.
     pub(super) fn runs(&self) -> usize {
         self.runs.iter().map(|runs| runs.len()).sum()
     }
@@ -136,8 +141,8 @@ impl<'a> Field<'a> {
         self.blocks(solver).map(|(_, block)| block.iter().map(run)).collect()
     }
 
-    /// The logarithms of a solver's lengths, with unfinished runs charged for. So are any that go on
-    /// past where a budget stopped one of `limited` at the same point.
+    /// The logarithms of a solver's lengths, with unfinished runs charged for. So are any that go
+    /// on past where a budget stopped one of `limited` at the same point.
     pub(super) fn logs(self, solver: usize, limited: &[usize]) -> Totals {
         let logs = |(heat, block): (&'a Heat<'a>, &'a [Observation])| {
             let limit = limited.iter().map(|&each| heat.limits[each]).fold(f64::INFINITY, f64::min);

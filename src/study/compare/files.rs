@@ -1,17 +1,17 @@
 //! A comparison's CSV files and charts.
 
+use super::tables::puzzles;
 use super::{Comparison, Finding, Ranking, Standing};
 use crate::chart::{self, Axis, Chart, Mark, Series};
 use crate::study::curve::label;
 use crate::study::sheet::{Sheet, bounded, interval, number};
-use crate::study::table::whole;
 use crate::study::{Point, Summary, distinct};
 
 /// The files of [`Comparison::sheets`].
 pub(in crate::study) const SHEETS: [&str; 4] =
     ["ranking.csv", "pairs.csv", "tuning.csv", "run_lengths.csv"];
 /// The names of the files of [`Comparison::charts`].
-pub(in crate::study) const CHARTS: [&str; 2] = ["run_lengths", "expected"];
+pub(in crate::study) const CHARTS: [&str; 2] = ["run_lengths", "scores"];
 
 /// The columns of each sheet, after those that say which ranking a row is from.
 const COLUMNS: [&str; 4] = [
@@ -19,7 +19,7 @@ const COLUMNS: [&str; 4] = [
      median,median_low,median_high,median_is_lower_bound,\
      expected,expected_low,expected_high,expected_is_lower_bound,\
      to_99,to_99_low,to_99_high,to_99_is_lower_bound,cutoff",
-    "solver,rival,ratio,ratio_low,ratio_high,p,p_holm,finding",
+    "solver,rival,ratio,ratio_low,ratio_high,is_charged,p,p_holm,finding",
     "solver,is_chosen,tuning_puzzles,tuning_score,tuning_low,tuning_high,score,score_low,score_high,\
      success_rate,success_low,success_high",
     "solver,length,finished,finished_low,finished_high,finished_is_lower_bound",
@@ -41,7 +41,12 @@ fn rows(ranking: &Ranking) -> [Vec<Vec<String>>; 4] {
             Finding::Indistinct => "indistinct",
             Finding::Censored => "censored",
         };
-        let tests = vec![number(pair.p), number(pair.p_holm), finding.to_owned()];
+        let tests = vec![
+            pair.is_charged.to_string(),
+            number(pair.p),
+            number(pair.p_holm),
+            finding.to_owned(),
+        ];
         [vec![pair.solver.clone(), pair.rival.clone()], interval(pair.ratio), tests].concat()
     });
     let settings = ranking.tuning.iter().map(|each| {
@@ -79,9 +84,14 @@ impl Comparison {
             header: format!("{},unit,puzzles,{}", Point::COLUMNS, COLUMNS[index]),
             rows: Vec::new(),
         });
-        for ranking in &self.rankings {
+        let rankings = self.families().flat_map(|(overall, each)| {
+            [(overall, !each.is_empty())]
+                .into_iter()
+                .chain(each.iter().map(|single| (single, false)))
+        });
+        for (ranking, is_pooled) in rankings {
             let mut lead = ranking.points[0].cells();
-            if ranking.points.len() > 1 {
+            if is_pooled {
                 lead.pop();
                 lead.push("all".to_owned());
             }
@@ -93,36 +103,29 @@ impl Comparison {
         sheets
     }
 
-    /// The run-length curves, and the expected length against clue count.
+    /// The run-length curves, and the scores against clue count.
     pub(in crate::study) fn charts(&self, summary: &Summary) -> [Chart; 2] {
         let unit = self.effort.name();
         let overall = || self.families().map(|(overall, _)| overall);
-        let mut notes = self.cautions.clone();
-        notes.retain(|caution| !caution.starts_with('†'));
-        if overall().any(|ranking| !ranking.tuning.is_empty()) {
-            notes.insert(
-                0,
-                "Settings were chosen on half of the puzzles, and these are the other half."
-                    .to_owned(),
-            );
-        }
-        let pools = distinct(
-            overall()
-                .map(|r| format!("{} puzzles with {} clues", whole(r.puzzles as f64), r.clues())),
+        let is_tuned = overall().any(|ranking| !ranking.tuning.is_empty());
+        let tuned = "Settings were chosen on half of the puzzles, and these are the other half.";
+        let mut notes = Vec::from_iter(is_tuned.then_some(tuned));
+        notes.extend(self.cautions.iter().map(String::as_str));
+        let pools =
+            distinct(overall().map(|r| format!("{} with {} clues", puzzles(r.puzzles), r.clues())));
+        // Only scores charge for unfinished runs.
+        let uncharged = Vec::from_iter(notes.iter().copied().filter(|note| !note.contains('†')));
+        let method = format!(
+            "Over {}, with 95% Wilson intervals. {}",
+            pools.join(", or "),
+            uncharged.join(" ")
         );
-        let method =
-            format!("Over {}, with 95% Wilson intervals. {}", pools.join(", or "), notes.join(" "));
         let (x, y) = (Axis::log(format!("Length of run ({unit})")), Axis::share("Runs finished"));
         let mut lengths = summary.titled("Run lengths", x, y, method.trim_end());
-        let method = format!(
-            "Means with 95% intervals, starting again after each unfinished run. {}",
-            notes.join(" ")
-        );
-        let mut expected = summary.frame(
-            "Expected cost",
-            Axis::log(format!("Expected {unit} to finish")),
-            method.trim_end(),
-        );
+        let method =
+            format!("With 95% bootstrap intervals. {}", notes.join(" ").replace(" (†)", ""));
+        let y = Axis::log(format!("Score: geometric mean {unit}"));
+        let mut scores = summary.frame("Scores", y, method.trim_end());
 
         // A solver looks as it does on the summary's other charts.
         for (style, curve) in summary.curves().iter().enumerate() {
@@ -142,11 +145,13 @@ impl Comparison {
             lengths = lengths.series(Series::new(&name, run_lengths(standing)).style(style));
             let singles = if each.is_empty() { std::slice::from_ref(overall) } else { each };
             let point = |single: &Ranking| {
-                Some(summary.point(&single.points[0], single.standings[place(single)?].expected))
+                let Standing { score, success_rate, .. } = single.standings[place(single)?];
+                let point = summary.point(&single.points[0], score);
+                Some(if success_rate.value < 1.0 { point.mark(Mark::Censored) } else { point })
             };
-            expected =
-                expected.series(Series::new(name, singles.iter().filter_map(point)).style(style));
+            scores =
+                scores.series(Series::new(name, singles.iter().filter_map(point)).style(style));
         }
-        [lengths, expected]
+        [lengths, scores]
     }
 }

@@ -23,7 +23,8 @@ pub struct Ranking {
     pub puzzles: u64,
     /// The solvers, best score first. With tuning, each is there at its chosen setting only.
     pub standings: Vec<Standing>,
-    /// Every two of the standings, and then each chosen setting with each other in [`Self::tuning`].
+    /// Every two of the standings, and then each chosen setting with each other in
+    /// [`Self::tuning`].
     pub pairs: Vec<Pair>,
     /// The settings that were chosen among. Only a ranking over all clue counts has them.
     pub tuning: Vec<Tuning>,
@@ -40,6 +41,8 @@ pub struct Pair {
     pub rival: String,
     /// The rival's score over the solver's. Its interval is for this pair alone.
     pub ratio: Estimate,
+    /// Whether either has unfinished runs, whose charge makes the ratio no measure of speed.
+    pub is_charged: bool,
     /// The p-value, after Holm's correction for every pair in the comparison.
     pub p_holm: f64,
     /// What can be said.
@@ -60,8 +63,8 @@ pub enum Finding {
     Faster,
     /// They cannot be told apart, which is not to say that they are the same.
     Indistinct,
-    /// Censoring hides the answer: the scores differ, but not within a limit that both were allowed,
-    /// or neither finished half its runs.
+    /// Censoring hides the answer: the scores differ, but not within a limit that both were
+    /// allowed, or neither finished half its runs.
     Censored,
 }
 
@@ -97,6 +100,7 @@ impl Pair {
             solver,
             rival,
             ratio: geometric(scores.estimate),
+            is_charged: one.success_rate.value.min(other.success_rate.value) < 1.0,
             p_holm: 1.0,
             finding: Finding::Indistinct,
             p,
@@ -118,10 +122,10 @@ impl Ranking {
         let Some([tuning, test]) = field.halves().filter(|_| tunes && !tuned.is_empty()) else {
             return Self::at_each(field, &Vec::from_iter(all));
         };
-        let trials = Vec::from_iter(all.clone().map(|solver| tuning.logs(solver, &[])));
+        let trials = Vec::from_iter(all.clone().map(|solver| Entrant::new(tuning, solver)));
         let best = |solver: usize| {
             kin(solver)
-                .min_by(|&a, &b| trials[a].mean().total_cmp(&trials[b].mean()))
+                .min_by(|&a, &b| trials[a].logs.mean().total_cmp(&trials[b].logs.mean()))
                 .unwrap_or(solver)
         };
         let mut rankings =
@@ -138,7 +142,8 @@ impl Ranking {
             overall.tuning.push(Tuning {
                 solver: field.solvers[solver].to_owned(),
                 is_chosen: chosen == solver,
-                tuning_score: geometric(trials[solver].test().estimate),
+                tuning_score: geometric(trials[solver].logs.test().estimate),
+                is_tuning_charged: trials[solver].success_rate.value < 1.0,
                 score: geometric(entrant.logs.test().estimate),
                 success_rate: entrant.success_rate,
             });
@@ -171,7 +176,10 @@ impl Ranking {
             );
         }
         Self {
-            points: field.heats.iter().map(|heat| heat.point.clone()).collect(),
+            points: (0..field.heats.len())
+                .filter_map(|heat| field.at(heat))
+                .map(|single| single.heats[0].point.clone())
+                .collect(),
             puzzles: field.puzzles() as u64,
             standings: entrants.iter().map(standing).collect(),
             pairs,

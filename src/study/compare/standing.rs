@@ -9,7 +9,8 @@ const NEARLY_ALL: f64 = 0.99;
 /// The points of a run-length curve in each factor of ten.
 const POINTS_A_DECADE: f64 = 10.0;
 
-/// One solver in a [`Ranking`](super::Ranking). Lengths are in the comparison's [`Effort`](super::Effort).
+/// One solver in a [`Ranking`](super::Ranking). Lengths are in the comparison's
+/// [`Effort`](super::Effort).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Standing {
@@ -32,7 +33,8 @@ pub struct Standing {
     /// The restart cutoff that did best on other puzzles; `None` if restarts did not help there, or
     /// there are no repeats to tell.
     pub cutoff: Option<f64>,
-    /// Lengths, each with the share of runs that finish within it. Only an overall ranking has them.
+    /// Lengths, each with the share of runs that finish within it. Only an overall ranking has
+    /// them.
     pub(super) curve: Vec<(f64, Estimate)>,
 }
 
@@ -50,6 +52,8 @@ pub struct Tuning {
     pub score: Estimate,
     /// The share of its runs on the other puzzles that finished.
     pub success_rate: Estimate,
+    /// Whether any of its runs on the tuning puzzles did not.
+    pub(super) is_tuning_charged: bool,
 }
 
 /// A mean of logarithms, as the geometric mean.
@@ -59,11 +63,6 @@ pub(super) fn geometric(logs: Estimate) -> Estimate {
 
 pub(super) fn success_rate(runs: &Blocks<Run>, repeats: usize) -> Estimate {
     stats::share(&runs.map(|run| run.end == End::Finished), runs.values().len() / repeats)
-}
-
-fn quantile(runs: &Blocks<Run>, level: f64, units: usize) -> Estimate {
-    let estimate = stats::quantile(runs, level, units);
-    Estimate { low: estimate.low.max(0.0), ..estimate }
 }
 
 fn expected(runs: &Blocks<Run>, repeats: usize) -> Estimate {
@@ -88,7 +87,7 @@ fn to_99(field: Field<'_>, solver: usize) -> (Estimate, Option<f64>) {
         runs = runs.iter().map(|block| block.chunks(repeats).flat_map(chains)).collect();
     }
     // No number of repeats says anything of a kind of puzzle that is too rare to have been drawn.
-    (quantile(&runs, NEARLY_ALL, field.puzzles()), cutoff)
+    (stats::quantile(&runs, NEARLY_ALL, field.puzzles()), cutoff)
 }
 
 fn curve(runs: &Blocks<Run>, field: Field<'_>) -> Vec<(f64, Estimate)> {
@@ -118,7 +117,7 @@ impl Standing {
             ranks: (0, 0),
             success_rate,
             score: geometric(logs.test().estimate),
-            median: quantile(&runs, 0.5, usize::MAX),
+            median: stats::quantile(&runs, 0.5, usize::MAX),
             expected: expected(&runs, field.repeats),
             to_99,
             cutoff,

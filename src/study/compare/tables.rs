@@ -11,11 +11,15 @@ use crate::study::table::{
 use crate::study::{Clues, distinct};
 
 pub(in crate::study) const READING: &str = "\
-A score is the geometric mean length of a run, so lower is better. A ratio is of two scores on the \
-same puzzles. The chance that any verdict of “faster” is due to luck is at most 5%, by Holm's \
+A score is the geometric mean length of a run, so lower is better. Times are by the wall \
+clock. The chance that any verdict of “faster” is due to luck is at most 5%, by Holm's \
 correction over every pair at every clue count; a rank spans the places that the verdicts leave open. \
 The expected length is the mean over puzzles, starting again after each unfinished run. Brackets hold \
 95% intervals, and ≥ marks a figure that censoring makes a lower bound.";
+
+pub(super) fn puzzles(count: u64) -> String {
+    format!("{} puzzle{}", whole(count as f64), if count == 1 { "" } else { "s" })
+}
 
 impl Ranking {
     /// The kind of puzzle and the clue counts.
@@ -75,32 +79,38 @@ pub(in crate::study) fn leaders(each: &[Ranking]) -> Option<String> {
         .then(|| format!("Fastest by clue count: {}.", parts.join("; ")))
 }
 
+/// A score or a ratio of scores, marked if it holds a charge for unfinished runs.
+fn charged(estimate: Estimate, show: fn(f64) -> String, is_charged: bool) -> String {
+    with_interval(estimate, show) + if is_charged { "†" } else { " " }
+}
+
 fn pair_cells(pair: &Pair) -> Vec<String> {
     let times = |ratio: f64| match ratio {
         0.01..100.0 => format!("{ratio:.2}"),
         _ => figures(ratio),
     };
     let p = if pair.p_holm < 0.001 { "<0.001".to_owned() } else { format!("{:.3}", pair.p_holm) };
-    let (ratio, verdict) = (with_interval(pair.ratio, times), pair.finding.verdict().to_owned());
+    let (ratio, verdict) =
+        (charged(pair.ratio, times, pair.is_charged), pair.finding.verdict().to_owned());
     vec![pair.solver.clone(), pair.rival.clone(), ratio, p, verdict]
 }
 
 const RANK_COLUMNS: [&str; 3] = ["rank", "finished", "score"];
-const LENGTH_COLUMNS: [&str; 4] = ["median", "expected", "99% finish within", "restarting at"];
+const LENGTH_COLUMNS: [&str; 4] = ["median", "expected", "99% finish within", "restart cutoff"];
 
 impl Comparison {
     fn show(&self) -> fn(f64) -> String {
         if self.effort == Effort::Seconds { duration } else { figures }
     }
 
-    fn score(&self, score: Estimate, success_rate: Estimate) -> String {
-        with_interval(score, self.show()) + if success_rate.value < 1.0 { "†" } else { " " }
-    }
-
     fn rank_cells(&self, standing: &Standing) -> Vec<String> {
         let Standing { ranks: (best, worst), success_rate, score, .. } = *standing;
         let rank = if best == worst { best.to_string() } else { format!("{best}–{worst}") };
-        vec![rank, with_interval(success_rate, percent), self.score(score, success_rate)]
+        vec![
+            rank,
+            with_interval(success_rate, percent),
+            charged(score, self.show(), success_rate.value < 1.0),
+        ]
     }
 
     /// Without repeats there is no cutoff to show.
@@ -110,7 +120,7 @@ impl Comparison {
 
     fn length_cells(&self, standing: &Standing) -> Vec<String> {
         let lengths = [standing.median, standing.expected, standing.to_99];
-        let cutoff = standing.cutoff.map_or_else(|| "never".to_owned(), self.show());
+        let cutoff = standing.cutoff.map_or_else(|| "none".to_owned(), self.show());
         let cells =
             lengths.into_iter().map(|length| with_interval(length, self.show())).chain([cutoff]);
         cells.take(self.length_columns().len()).collect()
@@ -128,8 +138,8 @@ impl Comparison {
         let setting = |each: &Tuning| {
             vec![
                 each.solver.clone(),
-                with_interval(each.tuning_score, self.show()),
-                self.score(each.score, each.success_rate),
+                charged(each.tuning_score, self.show(), each.is_tuning_charged),
+                charged(each.score, self.show(), each.success_rate.value < 1.0),
                 with_interval(each.success_rate, percent),
                 ranking.against_chosen(each).to_owned(),
             ]
@@ -137,11 +147,10 @@ impl Comparison {
         let mut settings =
             header(&["setting", "tuning score", "score", "finished", "against the chosen"]);
         settings.extend(ranking.tuning.iter().map(setting));
-        let mut pairs = header(&["solver", "rival", "times as fast", "p (Holm)", "verdict"]);
+        let mut pairs = header(&["solver", "rival", "ratio of scores", "p (Holm)", "verdict"]);
         pairs.extend(ranking.ranked_pairs().iter().map(pair_cells));
 
-        let [tuned, puzzles] =
-            [ranking.tuning_puzzles, ranking.puzzles].map(|count| whole(count as f64));
+        let [tuned, tested] = [ranking.tuning_puzzles, ranking.puzzles].map(puzzles);
         let restarts = match self.repeats {
             1 => "With one run a puzzle, restarts cannot be judged; sweep with --repeats for that",
             _ => {
@@ -151,12 +160,12 @@ impl Comparison {
         let tables = [
             (
                 format!(
-                    "Settings are chosen on {tuned} tuning puzzles. All else is from the other {puzzles}."
+                    "Settings are chosen on {tuned} kept for tuning. All else is from the other {tested}."
                 ),
                 settings,
             ),
             (
-                format!("Ranked by {} on {puzzles} puzzles.", self.effort.name()),
+                format!("Ranked by {} on {tested}.", self.effort.name()),
                 by_solver(&RANK_COLUMNS, Self::rank_cells),
             ),
             ("Each pair, on the same puzzles.".to_owned(), pairs),

@@ -40,8 +40,8 @@ impl Effort {
     }
 }
 
-/// The choices of [`Run::compare`](crate::study::Run::compare). The default is every solver at every
-/// clue count, by seconds, with tuning.
+/// The choices of [`Run::compare`](crate::study::Run::compare). The default is every solver at
+/// every clue count, by seconds, with tuning.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Terms {
