@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::{Estimate, TAIL, student};
+use super::{Estimate, SLACK, TAIL, student};
 use crate::Rng;
 
 /// Blocks are dealt into at most this many batches, which are as independent as they are. The
@@ -64,19 +64,34 @@ impl Totals {
         Self(self.0.iter().zip(&other.0).map(less).collect())
     }
 
+    /// The chance of a total this far from 0, if each batch's sign were a coin's.
+    fn by_flipping(&self) -> f64 {
+        let total = |signs: u128| {
+            let signed =
+                |(at, batch): (usize, &Batch)| [batch.sum, -batch.sum][(signs >> at & 1) as usize];
+            self.0.iter().enumerate().map(signed).sum::<f64>().abs()
+        };
+        let (mut rng, seen) = (Rng::new(0), total(0) * (1.0 - SLACK));
+        let mut coins = || u128::from(rng.bits()) << 64 | u128::from(rng.bits());
+        let beyond = (0..RESAMPLES).filter(|_| total(coins()) >= seen).count();
+        // Two of the ways for the coins to fall give this very total, however few are tried.
+        let leaning = self.0.iter().filter(|batch| batch.sum != 0.0).count() as i32;
+        (beyond as f64 / RESAMPLES as f64).max(0.5f64.powi(leaning - 1))
+    }
+
     /// The symmetric bootstrap-t interval and test. The same totals always give the same answer.
     ///
     /// Neither is let claim more than Student's t would, which also resolves chances too small for
-    /// the resamples. Nor is the chance below that of every batch leaning one way by luck.
+    /// the resamples. Nor is the chance below that of the sign-flip test, which is exact for a
+    /// solver against itself.
     pub(crate) fn test(&self) -> Tested {
         let (batches, n) = (&self.0, self.0.len());
         let (value, error) = mean_and_error(batches);
         let within = |reach: f64, p: f64| {
-            let leaning = batches.iter().filter(|batch| batch.sum != 0.0).count() as i32;
             let (low, high) = (value - reach, value + reach);
             Tested {
                 estimate: Estimate { value, low, high, is_lower_bound: false },
-                p: p.max(0.5f64.powi(leaning - 1)).clamp(LEAST_P, 1.0),
+                p: p.max(self.by_flipping()).clamp(LEAST_P, 1.0),
             }
         };
         let Ok(law) = StudentsT::new(0.0, 1.0, (n - 1) as f64) else {
@@ -145,7 +160,8 @@ mod tests {
         let p = |differing: usize, equal: usize| {
             test(&(0..differing + equal).map(|at| [f64::from(at < differing)]).collect()).p
         };
-        assert_eq!([p(1, 0), p(5, 0), p(6, 0), p(0, 50)], [1.0, 0.0625, 0.031_25, 1.0]);
+        assert_eq!([p(1, 0), p(0, 50)], [1.0, 1.0]);
+        assert!((0.0625..0.08).contains(&p(5, 0)) && (0.031_25..0.045).contains(&p(6, 0)));
         assert!(p(5, 95) >= 0.0625 && p(30, 70) < 1e-3);
     }
 
