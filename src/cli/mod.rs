@@ -2,6 +2,7 @@
 
 mod args;
 mod canon;
+mod compare;
 mod console;
 mod count;
 mod diagnose;
@@ -54,6 +55,7 @@ enum Command {
     Trace(trace::Args),
     Export(export::Args),
     Plot(plot::Args),
+    Compare(compare::Args),
     /// Show every solver, sampler, ensemble and pattern, with their parameters
     List,
 }
@@ -76,6 +78,7 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Trace(args) => trace::run(&args),
             Command::Export(args) => export::run(&args),
             Command::Plot(args) => plot::run(&args),
+            Command::Compare(args) => compare::run(&args),
             Command::List => list::run(),
         })
     })
