@@ -93,7 +93,8 @@ impl<'a> Setting<'a> {
         given.map_or(parameter.default, |(_, value)| value)
     }
 
-    fn text(&self, key: &str) -> &str {
+    /// The value as it was written.
+    pub(crate) fn text(&self, key: &str) -> &str {
         let listed = self.parameters.iter().find(|parameter| parameter.name == key);
         let parameter = listed.expect("an entry reads only the parameters that it lists");
         self.read.borrow_mut().push(parameter.name);

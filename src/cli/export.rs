@@ -2,12 +2,14 @@
 
 use super::args::OnePuzzle;
 use super::{Halt, console};
-use crate::solve::sat;
+use crate::solve::{ilp, sat};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Model {
     /// Conjunctive normal form, for SAT solvers
     Dimacs,
+    /// The 0/1 cube model in CPLEX LP format, for integer programming solvers
+    Lp,
 }
 
 /// Write a puzzle as a model for another solver
@@ -25,5 +27,6 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let puzzle = args.puzzle.read()?;
     console::print(match args.to {
         Model::Dimacs => sat::dimacs(&puzzle),
+        Model::Lp => ilp::lp_file(&puzzle),
     })
 }

@@ -1,6 +1,7 @@
 //! `list`.
 
 use super::{Halt, console};
+use crate::measure::MEASURES;
 use crate::sample::{ENSEMBLES, PATTERNS, SAMPLERS};
 use crate::setting::Entry;
 use crate::solve::{self, SOLVERS};
@@ -32,12 +33,12 @@ fn section<T: ?Sized>(
     let mut out = format!("{title}\n");
     for entry in entries {
         out += &hanging(
-            &format!("  {:<10}", entry.name),
+            &format!("  {:<13}", entry.name),
             &format!("{} {}", entry.about, more(entry.name)?),
         );
         for parameter in entry.parameters {
             let setting = format!("{}={}", parameter.name, parameter.default);
-            out += &hanging(&format!("{:15}{setting:<21}", ""), parameter.about);
+            out += &hanging(&format!("{:18}{setting:<21}", ""), parameter.about);
         }
     }
     Ok(out + "\n")
@@ -55,7 +56,8 @@ pub(super) fn run() -> Result<(), Halt> {
     let mut out = section("Solvers", SOLVERS, budgets)?;
     out += &section("Samplers of full grids", SAMPLERS, |_| Ok(String::new()))?;
     out += &section("Ensembles", ENSEMBLES, |_| Ok(String::new()))?;
+    out += &section("Measures", MEASURES, |_| Ok(String::new()))?;
     out += "Clue patterns\n";
-    out.extend(PATTERNS.iter().map(|(_, name, about)| hanging(&format!("  {name:<10}"), about)));
+    out.extend(PATTERNS.iter().map(|(_, name, about)| hanging(&format!("  {name:<13}"), about)));
     console::print(out + "\nParameters follow a name: anneal:temperature=0.3:restarts=luby\n")
 }

@@ -8,8 +8,8 @@ mod count;
 mod diagnose;
 mod estimate;
 mod experiment;
-mod export;
 mod explain;
+mod export;
 mod fit;
 mod list;
 mod measure;
@@ -56,7 +56,7 @@ enum Command {
     Export(export::Args),
     Plot(plot::Args),
     Compare(compare::Args),
-    /// Show every solver, sampler, ensemble and pattern, with their parameters
+    /// Show every solver, sampler, ensemble, measure and pattern, with their parameters
     List,
 }
 

@@ -8,7 +8,8 @@ use super::args::{Limits, Puzzles, Seed};
 use super::console::{self, Bar};
 use super::ordered::print_in_order;
 use crate::rng::derive_seed;
-use crate::solve::{self, Status};
+use crate::solve::{self, Meter, Status, exact};
+use crate::study::parse_count;
 use crate::{Clash, Error, Result};
 
 /// Solve each puzzle, and print a CSV row for it
@@ -22,6 +23,12 @@ pub(super) struct Args {
     /// The solver, with any parameters; `list` shows them
     #[arg(long, value_name = "NAME", default_value = "exact")]
     solver: String,
+    /// List each puzzle's solutions by `exact`, as CSV index,puzzle,number,solution
+    #[arg(long, conflicts_with = "solver")]
+    all: bool,
+    /// The most solutions to list for a puzzle [default: 1000]
+    #[arg(long, value_name = "N", requires = "all", value_parser = |text: &str| parse_count(text, 1..=1_000_000))]
+    limit: Option<u64>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -36,7 +43,60 @@ fn or_empty(value: Option<impl ToString>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
 }
 
+fn list_all(args: &Args) -> Result<(), Halt> {
+    let (puzzles, solver, budget) =
+        (args.puzzles.read()?, solve::named(&args.solver)?, args.limits.budget());
+    let (limit, cut) = (args.limit.unwrap_or(1000) as usize, AtomicU64::new(0));
+    console::print("index,puzzle,number,solution\n")?;
+    print_in_order(
+        puzzles.len(),
+        &Bar::for_output(puzzles.len() as u64),
+        |index, output, stop| {
+            let (puzzle, place) = (&puzzles[index], index + 1);
+            let mut meter = Meter::new(
+                budget.steps_or(solver.default_max_steps(puzzle.shape())),
+                budget.timeout,
+                stop,
+            );
+            // One more than is printed shows whether the list is whole.
+            let (solutions, is_decided) = exact::first_solutions(puzzle, limit + 1, &mut meter);
+            if !is_decided {
+                cut.fetch_add(1, Relaxed);
+                output.notes.push(format!(
+                    "puzzle {place} ran out of budget, so it may have more solutions"
+                ));
+            } else if solutions.len() > limit {
+                output.notes.push(format!("puzzle {place} has more than {limit} solutions; --limit sets how many are listed"));
+            } else if solutions.is_empty() {
+                output.notes.extend(puzzle.clash().map(|clash| clash_note(index, clash)));
+                output.data.extend(format!("{place},{puzzle},0,\n").bytes());
+            }
+            for (number, solution) in (1..=limit).zip(&solutions) {
+                if !solution.solves(puzzle) {
+                    return Err(Error::failure(format!(
+                        "`exact` claimed that {solution} solves {puzzle}, but it does not"
+                    )));
+                }
+                output.data.extend(format!("{place},{puzzle},{number},{solution}\n").bytes());
+            }
+            output.puzzles += 1;
+            Ok(())
+        },
+    )?;
+    match cut.into_inner() {
+        0 => Ok(()),
+        cut => Err(Error::failure(format!(
+            "{cut} of {} lists ran out of budget; raise --max-steps or --timeout",
+            puzzles.len()
+        ))
+        .into()),
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    if args.all {
+        return list_all(args);
+    }
     let solver = solve::named(&args.solver).map_err(|error| error.at("--solver"))?;
     let puzzles = args.puzzles.read()?;
     let seed = if solver.uses_chance() { args.seed.or_fresh() } else { 0 };
@@ -72,7 +132,7 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
 
     if let count @ 1.. = exhausted.into_inner() {
         console::say(&format!(
-            "note: {count} of {total} runs exhausted their budget; --max-steps and --timeout set it"
+            "note: {count} of {total} runs ended as exhausted; --max-steps and --timeout set the budget"
         ));
     }
     Ok(())

@@ -54,7 +54,7 @@ pub(super) struct Args {
     /// Steps allowed in each run [default: the solver's own; see `list`]
     #[arg(long, value_name = "N")]
     max_steps: Option<String>,
-    /// Time allowed in each run, on top of the step limit; what it cuts off is not repeatable
+    /// Time allowed in each run, in place of the default step limit; what it cuts off is not repeatable
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<String>,
     /// Sweep the puzzles of this file, grouped by clue count; - for standard input

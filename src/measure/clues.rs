@@ -19,6 +19,10 @@ impl Measure for Clues {
         ENTRY.name
     }
 
+    fn axis(&self) -> &str {
+        "Clues"
+    }
+
     fn measure(&self, puzzle: &Grid, _: &mut Meter<'_>, _: &mut Rng) -> Reading {
         Reading::Value(puzzle.clues() as f64)
     }

@@ -18,6 +18,7 @@ mod entropy;
 pub(crate) mod human;
 mod lp_fractional;
 mod play;
+mod rating;
 mod rectangles;
 mod refutation;
 mod singles;
@@ -38,6 +39,7 @@ pub(crate) const MEASURES: &[Entry<dyn Measure>] = &[
     spare_clues::ENTRY,
     rectangles::ENTRY,
     singles::ENTRY,
+    rating::ENTRY,
     dependency::ENTRY,
     refutation::ENTRY,
     lp_fractional::ENTRY,

@@ -18,7 +18,7 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
         about: "As for `logic`, without those that assume one solution",
     }],
     build: |setting| {
-        let techniques = logic::selection(setting, ENTRY.parameters[0].default, Some(NO_ASSUMING))?;
+        let techniques = logic::selection(setting, Some(NO_ASSUMING))?;
         Ok(Box::new(Hybrid { label: setting.label(), techniques, in_force: setting.in_force() }))
     },
 };

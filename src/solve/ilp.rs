@@ -99,9 +99,9 @@ impl Model {
     }
 }
 
-/// [`Meter::step`] for a step so slow that the next must look at the clock.
+/// [`Meter::step`] for a step so slow that each must look at the clock.
 pub(crate) fn slow_step(meter: &mut Meter<'_>) -> bool {
-    meter.within(1, Meter::step)
+    !meter.is_halted() && meter.step()
 }
 
 struct Ilp;
@@ -130,7 +130,12 @@ impl Solver for Ilp {
         let Some(mut model) = Model::new(puzzle) else { return Verdict::Unsolvable };
         match model.candidates.len() {
             0 => return Verdict::Solved(model.filled),
-            size if size > MAX_CANDIDATES => return Verdict::Exhausted,
+            size if size > MAX_CANDIDATES => {
+                meter.set_note(format!(
+                    "not tried: singles leave {size} candidates and the most is {MAX_CANDIDATES}"
+                ));
+                return Verdict::Exhausted;
+            }
             _ => {}
         }
         // Pausing after each node leaves microlp's search as it is; its time limits would not.
@@ -160,7 +165,6 @@ impl Solver for Ilp {
 
 /// The whole cube model in CPLEX LP format, with a constraint for each clue.
 /// `x_R_C_D` is 1 where row `R`, column `C` holds digit `D`, all counted from 1.
-#[allow(dead_code, reason = "no command exports it yet")]
 pub(crate) fn lp_file(puzzle: &Grid) -> String {
     let (shape, side) = (puzzle.shape(), puzzle.shape().side());
     let (mut names, mut sums) = (Vec::new(), vec![Vec::new(); 4 * shape.cells()]);

@@ -14,12 +14,12 @@
 //! ```
 
 mod backtrack;
-mod cover;
 mod brute;
+mod cover;
 pub mod exact;
 mod hybrid;
-pub mod logic;
 pub(crate) mod ilp;
+pub mod logic;
 mod meter;
 mod outcome;
 mod propagation;

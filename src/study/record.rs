@@ -128,8 +128,7 @@ impl Record {
                 Part { steps: Some(solver.steps().to_owned()), ..part(solver.revision()) };
             for shape in plan.shapes() {
                 part.with_settings(shape, solver.settings(shape));
-                let budget =
-                    plan.budget.max_steps.unwrap_or_else(|| solver.default_max_steps(shape));
+                let budget = plan.budget.steps_or(solver.default_max_steps(shape));
                 part.max_steps.insert(shape.box_label(), budget);
             }
             solvers.insert(solver.name().to_owned(), part);

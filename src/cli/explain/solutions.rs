@@ -1,11 +1,9 @@
 //! Whether a puzzle has no solution, one or several.
 
-use std::ops::ControlFlow;
-
 use super::{Allowance, Halt, count, picture, say, show};
 use crate::Grid;
+use crate::solve::exact;
 use crate::solve::logic::{Words, max_nodes};
-use crate::solve::{Budget, exact};
 
 /// More cells than this are counted and marked, but not listed.
 const MAX_LISTED: usize = 24;
@@ -20,21 +18,14 @@ pub(super) enum Solutions {
 
 impl Solutions {
     pub(super) fn of(puzzle: &Grid, allowance: Allowance) -> Self {
-        // Listing the solutions repeats the search that counted them, so each gets half the time.
-        let timeout = allowance.budget.timeout.map(|timeout| timeout / 2);
-        let half = Allowance { budget: Budget { timeout, ..allowance.budget }, ..allowance };
-        let mut meter = half.meter(max_nodes(puzzle.shape()));
-        let wanted = match exact::count_near(puzzle, None, 2, &mut meter) {
-            None => return Self::Unknown,
-            Some(0) => return Self::None,
-            Some(wanted) => wanted as usize,
-        };
-        let mut found = Vec::new();
-        exact::enumerate(puzzle, |solution| {
-            found.push(solution);
-            if found.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        found.try_into().map_or_else(|mut one: Vec<Grid>| Self::One(one.remove(0)), Self::Several)
+        let mut meter = allowance.meter(max_nodes(puzzle.shape()));
+        match exact::first_solutions(puzzle, 2, &mut meter) {
+            (_, false) => Self::Unknown,
+            (found, true) => found.try_into().map_or_else(
+                |mut few: Vec<Grid>| few.pop().map_or(Self::None, Self::One),
+                Self::Several,
+            ),
+        }
     }
 
     pub(super) fn describe(&self) -> Result<(), Halt> {

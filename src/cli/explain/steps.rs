@@ -52,7 +52,7 @@ impl Teller {
         let deducer = if self.unique { deducer.assume_unique() } else { deducer };
         let mut told = Told { deducer, end: None, steps: 0, hardest: None };
         let default = logic::default_max_steps(puzzle.shape());
-        let mut meter = self.allowance.meter(self.allowance.budget.max_steps.unwrap_or(default));
+        let mut meter = self.allowance.meter(self.allowance.budget.steps_or(default));
         let mut search = Search::new(&mut meter);
         let mut key = (!self.brief && picture::shows_marks(puzzle.shape())).then_some(
             "Braces hold a blank's candidates. Those after a minus sign have just been removed.",

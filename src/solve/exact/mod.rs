@@ -52,6 +52,20 @@ pub fn enumerate(puzzle: &Grid, mut visit: impl FnMut(Grid) -> ControlFlow<()>) 
     });
 }
 
+/// Up to `limit` solutions, in no set order. The flag is false if the meter ended the search first.
+pub(crate) fn first_solutions(
+    puzzle: &Grid,
+    limit: usize,
+    meter: &mut Meter<'_>,
+) -> (Vec<Grid>, bool) {
+    let mut solutions = Vec::new();
+    let end = search(Query::new(puzzle), meter, &mut |found, _| {
+        solutions.push(found.to_grid());
+        if solutions.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    (solutions, end == End::Finished)
+}
+
 /// [`count`] within a budget. The default budget starts afresh at each solution.
 pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop<'_>) -> Tally {
     let default = Exact.default_max_steps(puzzle.shape());

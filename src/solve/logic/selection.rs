@@ -116,15 +116,9 @@ impl fmt::Debug for Techniques {
 
 /// A solver's `techniques` parameter. With a `cure`, the solver will not assume one solution, so a
 /// name that would then do nothing is refused.
-pub(in crate::solve) fn selection(
-    setting: &Setting<'_>,
-    default: &str,
-    cure: Option<&str>,
-) -> Result<Techniques> {
-    let label = setting.label();
-    let given = label.split(':').find_map(|part| part.strip_prefix("techniques="));
-    let text = given.unwrap_or(default);
-    let techniques = setting.choice("techniques", &[(text, text.parse()?)])?;
+pub(in crate::solve) fn selection(setting: &Setting<'_>, cure: Option<&str>) -> Result<Techniques> {
+    let text = setting.text("techniques");
+    let techniques = text.parse()?;
     for name in text.split('+') {
         if let (Techniques(0), Some(cure)) = (Techniques::named(name)?.unconditional(), cure) {
             return Err(Error::input(format!("`{}` assumes one solution: {cure}", name.trim())));

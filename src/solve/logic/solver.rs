@@ -28,7 +28,7 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     build: |setting| {
         let unique = setting.choice("unique", &[("unknown", false), ("yes", true)])?;
         let cure = (!unique).then_some("add unique=yes if every puzzle is known to have one");
-        let techniques = selection(setting, ENTRY.parameters[0].default, cure)?;
+        let techniques = selection(setting, cure)?;
         let (label, in_force) = (setting.label(), setting.in_force());
         Ok(Box::new(Logic { label, techniques, unique, in_force }))
     },

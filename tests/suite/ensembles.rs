@@ -1,12 +1,10 @@
 //! Every ensemble and pattern, through each method, against its exactly enumerated law on 4×4.
 
-mod common;
-
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use common::fit::{P_VALUE, fit};
-use common::{oracle, sample};
+use crate::common::fit::{P_VALUE, fit};
+use crate::common::{oracle, sample};
 use montedoku::{Grid, Shape};
 
 /// A 4×4 puzzle, four bits a cell.

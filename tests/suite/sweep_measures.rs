@@ -1,11 +1,9 @@
 //! Sweeps of measures: their file, its resuming, and what their summary means.
 
-mod common;
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use common::{Desk, Record, number};
+use crate::common::{Desk, Record, number};
 use montedoku::measure::{self, Measure, Reading};
 use montedoku::solve::Meter;
 use montedoku::study::{Progress, Study};

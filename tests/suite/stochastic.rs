@@ -1,8 +1,6 @@
 //! What the stochastic solvers share, and what each one promises.
 
-mod common;
-
-use common::{Desk, PUZZLE, number, records};
+use crate::common::{Desk, PUZZLE, number, records};
 use montedoku::sample::Source;
 use montedoku::solve::{self, Budget, Outcome, Status};
 use montedoku::{Grid, Shape};

@@ -1,9 +1,7 @@
 //! The model of solving time and its fit, and the measures on public data.
 
-mod common;
-
-use common::fit::mean_and_variance;
-use common::{Desk, PUZZLE, Record, data, number, records, sample};
+use crate::common::fit::mean_and_variance;
+use crate::common::{Desk, PUZZLE, Record, data, number, records, sample};
 
 fn fit(args: &str, csv: &str) -> Record {
     records(&Desk::new().ok(&format!("fit - {args}"), csv).stdout).remove(0)

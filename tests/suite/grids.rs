@@ -1,9 +1,7 @@
 //! The samplers of full grids, held to exact and published values on what `sample` prints.
 
-mod common;
-
-use common::fit::{ERRORS, P_VALUE, distance, fit, lag_correlation, mean_and_variance};
-use common::{oracle, sample};
+use crate::common::fit::{ERRORS, P_VALUE, distance, fit, lag_correlation, mean_and_variance};
+use crate::common::{oracle, sample};
 
 /// The mean rectangles of a uniform grid, and that figure's standard error.
 fn reference(side: usize) -> (f64, f64) {

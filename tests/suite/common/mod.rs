@@ -1,6 +1,6 @@
 //! Running the tool as a user does, and reading what it writes.
 
-#![allow(dead_code, unreachable_pub, reason = "each test file uses some of these")]
+#![allow(unreachable_pub, reason = "a test program exports nothing")]
 
 pub mod fit;
 pub mod oracle;

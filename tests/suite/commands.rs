@@ -1,11 +1,9 @@
 //! `solve`, `count`, `sample` and `list`, as a user meets them.
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use common::{Desk, PUZZLE, records};
+use crate::common::{Desk, PUZZLE, records};
 
 #[test]
 fn solve_gives_a_row_for_each_puzzle_in_order() {
@@ -34,7 +32,7 @@ fn an_exhausted_run_is_a_result_with_its_best_cost() {
         [&row["solver"], &row["status"], &row["steps"]],
         ["anneal:temperature=0.3", "exhausted", "10"]
     );
-    assert!(common::number(row, "best_cost") > 0.0 && output.stderr.contains("note: seed "));
+    assert!(crate::common::number(row, "best_cost") > 0.0 && output.stderr.contains("note: seed "));
 }
 
 #[test]
@@ -150,4 +148,34 @@ fn a_closed_pipe_ends_a_command_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(0));
     assert!(output.stderr.lines().all(|line| line.unwrap().starts_with("note: ")));
+}
+
+#[test]
+fn solve_all_lists_solutions_up_to_its_limit() {
+    let many = "........2.2..5.8.1......3..7.4.9........8541.....37...18....9....7..9...2...4..58";
+    let (desk, input) = (Desk::new(), format!("{many}\n{:.<81}\n", "11"));
+    let output = desk.ok("solve - --all --limit 26", &input);
+    let rows = records(&output.stdout);
+    let solutions = std::collections::HashSet::<&String>::from_iter(
+        rows[..26].iter().map(|row| &row["solution"]),
+    );
+    assert_eq!(
+        (rows.len(), solutions.len(), &*rows[25]["number"], &*rows[26]["number"]),
+        (27, 26, "26", "0")
+    );
+    assert!(!output.stderr.contains("more than") && output.stderr.contains("both hold 1"));
+
+    let output = desk.ok("solve - --all --limit 25", many);
+    assert!(records(&output.stdout).len() == 25 && output.stderr.contains("more than 25"));
+    assert_eq!(desk.run("solve - --all --max-steps 3", many).status, 1);
+    desk.refuses("solve - --limit 5", &["--all"]);
+}
+
+#[test]
+fn a_count_in_bulk_stops_at_its_limit() {
+    let band = format!("{:.<81}", "123456789456789123789123456");
+    assert_eq!(
+        Desk::new().ok("count - --limit 5000", &format!("{}\n{band}", ".".repeat(81))).stdout,
+        "5000\n5000\n"
+    );
 }

@@ -1,10 +1,8 @@
 //! The 0/1 programming solver.
 
-mod common;
-
 use std::time::Duration;
 
-use common::{Desk, data, oracle, records};
+use crate::common::{Desk, data, oracle, records};
 use montedoku::sample::Source;
 use montedoku::solve::{self, Budget, Outcome, Status, exact};
 use montedoku::{Grid, Rng, Shape};

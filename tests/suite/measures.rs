@@ -1,9 +1,7 @@
 //! Each measure against its definition, and the `measure` command.
 
-mod common;
-
-use common::fit::{ERRORS, mean_and_variance};
-use common::{Desk, PUZZLE, number, oracle, records, sample};
+use crate::common::fit::{ERRORS, mean_and_variance};
+use crate::common::{Desk, PUZZLE, number, oracle, records, sample};
 use montedoku::measure::{self, Reading};
 use montedoku::solve::exact;
 use montedoku::symmetry::Symmetry;

@@ -1,10 +1,8 @@
 //! Resuming, extending and redrawing a run folder, and never harming one.
 
-mod common;
-
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use common::{Desk, PUZZLE};
+use crate::common::{Desk, PUZZLE};
 use montedoku::study::{Progress, Run, Study};
 use montedoku::{ErrorKind, Shape};
 

@@ -1,11 +1,9 @@
 //! The group and its canonical forms, against the definitions and the published class counts.
 
-mod common;
-
 use std::collections::{HashMap, HashSet};
 
-use common::fit::{P_VALUE, fit};
-use common::{Desk, PUZZLE, data, oracle};
+use crate::common::fit::{P_VALUE, fit};
+use crate::common::{Desk, PUZZLE, data, oracle};
 use montedoku::sample::Source;
 use montedoku::symmetry::{Move, Symmetry, canonical, order};
 use montedoku::{Grid, Rng, Shape};

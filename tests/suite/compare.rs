@@ -1,10 +1,8 @@
 //! Comparing solvers: on made-up run lengths with known answers, and on real sweeps.
 
-mod common;
-
 use std::sync::Mutex;
 
-use common::{Desk, number};
+use crate::common::{Desk, number};
 use montedoku::solve::{self, Meter, Solver, Verdict};
 use montedoku::study::{Comparison, Effort, Finding, Run, Study, Terms};
 use montedoku::{Estimate, Grid, Rng, Shape};

@@ -1,10 +1,8 @@
 //! Deduction and its rating, against the public files in the folder that `MONTEDOKU_DATA` names.
 
-mod common;
-
 use std::collections::BTreeMap;
 
-use common::{Desk, Record, data, number, records};
+use crate::common::{Desk, Record, data, number, records};
 use montedoku::Grid;
 use montedoku::measure::{self, Reading};
 use montedoku::solve::logic::{Deducer, Deduction, Technique, Techniques};

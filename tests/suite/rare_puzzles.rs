@@ -1,9 +1,7 @@
 //! Puzzles and estimates on full-size boards, against published and independently computed values.
 
-mod common;
-
-use common::fit::{ERRORS, distance, mean_and_variance};
-use common::{Desk, Record, number, records, sample};
+use crate::common::fit::{ERRORS, distance, mean_and_variance};
+use crate::common::{Desk, Record, number, records, sample};
 use montedoku::Grid;
 use montedoku::solve::exact;
 
@@ -84,7 +82,9 @@ fn the_swap_chain_agrees_with_exact_methods_on_9x9_and_planted_puzzles_do_not() 
         let candidates = |ensemble: &str| -> Vec<f64> {
             let allowed = |puzzle: &Grid, cell: usize| {
                 (1..=9)
-                    .filter(|&d| common::oracle::allows(puzzle.shape(), puzzle.cells(), cell, d))
+                    .filter(|&d| {
+                        crate::common::oracle::allows(puzzle.shape(), puzzle.cells(), cell, d)
+                    })
                     .count()
             };
             let total = |puzzle: &Grid| {

@@ -1,10 +1,8 @@
 //! What a sweep writes, and what its numbers mean.
 
-mod common;
-
 use std::collections::BTreeSet;
 
-use common::{Desk, PUZZLE, Record, number, records};
+use crate::common::{Desk, PUZZLE, Record, number, records};
 use montedoku::solve::{Meter, Solver, Verdict, exact};
 use montedoku::study::Study;
 use montedoku::{Grid, Rng, Shape};

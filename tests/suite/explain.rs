@@ -1,8 +1,6 @@
 //! `explain`, as a user runs it.
 
-mod common;
-
-use common::{Desk, PUZZLE, sample};
+use crate::common::{Desk, PUZZLE, sample};
 use montedoku::Shape;
 use montedoku::sample::Source;
 use montedoku::solve::exact;

@@ -1,10 +1,8 @@
 //! Deduction, against an oracle and against its promises.
 
-mod common;
-
 use std::collections::HashSet;
 
-use common::{PUZZLE, oracle};
+use crate::common::{PUZZLE, oracle};
 use montedoku::sample::Source;
 use montedoku::solve::logic::{Candidate, Deducer, Deduction, Technique, Techniques};
 use montedoku::solve::{Status, exact};

@@ -1,10 +1,8 @@
 //! Every solver, against an oracle and against its promises.
 
-mod common;
-
 use std::ops::ControlFlow;
 
-use common::{PUZZLE, oracle};
+use crate::common::{PUZZLE, oracle};
 use montedoku::sample::Source;
 use montedoku::solve::{self, Budget, Meter, Outcome, Solver, Status, Verdict, exact};
 use montedoku::{ErrorKind, Grid, Rng, Shape};

@@ -1,9 +1,7 @@
 //! The SAT solver, and the formula that `export` writes.
 
-mod common;
-
+use crate::common::{Desk, records, sample};
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
-use common::{Desk, records, sample};
 use montedoku::Grid;
 use montedoku::solve::exact;
 

@@ -1,10 +1,8 @@
 //! The solvers `brute`, `logic` and `hybrid`, and the measure `rating`.
 
-mod common;
-
 use std::time::Duration;
 
-use common::{PUZZLE, oracle};
+use crate::common::{PUZZLE, oracle};
 use montedoku::measure::{self, Reading};
 use montedoku::sample::Source;
 use montedoku::solve::logic::{Deducer, Techniques};
