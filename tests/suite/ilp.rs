@@ -41,7 +41,7 @@ fn a_budget_is_met_to_the_linear_program() {
     for (budget, status, steps) in [
         (Budget::default().max_steps(needed), Status::Solved, needed),
         (Budget::default().max_steps(needed - 1), Status::Exhausted, needed - 1),
-        (Budget::default().timeout(Duration::ZERO), Status::Exhausted, 1),
+        (Budget::default().timeout(Duration::ZERO), Status::Exhausted, 0),
     ] {
         let outcome = run(&blank, budget);
         assert_eq!((outcome.status, outcome.steps), (status, steps));

@@ -50,7 +50,11 @@ fn samples_are_pinned() {
         "random --clues 40",
         "dug",
     ];
-    check(laws.iter().map(|law| format!("sample --seed 1 --count 3 --ensemble {law}")), "", "@1");
+    check(
+        laws.iter().map(|law| format!("sample --seed 1 --count 3 --ensemble {law}")),
+        "",
+        "b7e5e0ca 972c324a 6371fdde 31e7efce 06f6cdb3 1994e7f5 9e056e5d f62672be",
+    );
 }
 
 #[test]
@@ -61,7 +65,7 @@ fn solvers_are_pinned() {
     check(
         solvers.map(|solver| format!("solve - --seed 1 --solver {solver}")),
         &format!("{PUZZLE}\n{SPARSE}"),
-        "@2",
+        "f6061db5 38516939 d612f7c8 cc211254 4c469541 2414ecb2 163dd555 814cce22 9644699b 7dc5fb62 df8a2e63",
     );
 }
 
@@ -72,7 +76,11 @@ fn counts_measures_and_estimates_are_pinned() {
         "measure - --measures solutions,backbone,rating,dependency,refutation,human",
         "estimate --down-to 24 --walkers 8 --replicas 4 --seed 1",
     ];
-    check(lines.into_iter().map(String::from), &format!("{PUZZLE}\n{SPARSE}"), "@3");
+    check(
+        lines.into_iter().map(String::from),
+        &format!("{PUZZLE}\n{SPARSE}"),
+        "f3da081a 954bc47f fc03d9e9",
+    );
 }
 
 #[test]

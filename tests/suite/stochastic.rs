@@ -33,7 +33,8 @@ fn each_solves_every_shape_of_box() {
 
 #[test]
 fn propagation_settles_easy_puzzles_at_no_step() {
-    let easy = &planted(Shape::NINE, 60, 1)[0];
+    let easy =
+        &Source::new(Shape::NINE).ensemble("unique").unwrap().clues(60).draw(1, 1).unwrap()[0];
     let no_place_for_nine = format!("{:.<81}", "12345678.........9").parse().unwrap();
     for solver in STOCHASTIC.map(|solver| format!("{solver}:propagate=singles")) {
         let [easy, impossible] = [easy, &no_place_for_nine].map(|puzzle| run(&solver, puzzle, 1));
