@@ -1,19 +1,41 @@
 //! Writing files so that a reader never sees half of one.
 
-use std::fs;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::{Error, Result};
 
 /// Writes `bytes` aside and renames them over `path`.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    swap_in(path, false, |file| file.write_all(bytes).map_err(|error| cannot_write(path, &error)))
+}
+
+/// [`replace`], for a file that could not be made again if the power failed.
+pub(crate) fn replace_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |file| file.write_all(bytes).map_err(|error| cannot_write(path, &error)))
+}
+
+/// [`replace_durably`], with whatever `write` writes.
+pub(crate) fn replace_with(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    swap_in(path, true, write)
+}
+
+fn swap_in(
+    path: &Path,
+    is_durable: bool,
+    write: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<()> {
     let mut aside = path.as_os_str().to_owned();
     aside.push(format!(".{}.tmp", std::process::id()));
-    fs::write(&aside, bytes).and_then(|()| fs::rename(&aside, path)).map_err(|error| {
+    let failed = |error: io::Error| cannot_write(path, &error);
+    let written = File::create(&aside).map_err(failed).and_then(|mut file| {
+        write(&mut file)?;
+        if is_durable { file.sync_all().map_err(failed) } else { Ok(()) }
+    });
+    written.and_then(|()| fs::rename(&aside, path).map_err(failed)).inspect_err(|_| {
         // It may not exist, and the first error is the one to report.
         let _ = fs::remove_file(&aside);
-        cannot_write(path, &error)
     })
 }
 

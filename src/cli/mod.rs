@@ -3,6 +3,7 @@
 mod args;
 mod canon;
 mod compare;
+mod completions;
 mod console;
 mod count;
 mod diagnose;
@@ -13,6 +14,7 @@ mod export;
 mod fit;
 mod list;
 mod measure;
+mod merge;
 mod ordered;
 mod plot;
 mod sample;
@@ -54,10 +56,13 @@ enum Command {
     Diagnose(diagnose::Args),
     Trace(trace::Args),
     Export(export::Args),
+    Merge(merge::Args),
     Plot(plot::Args),
     Compare(compare::Args),
     /// Show every solver, sampler, ensemble, measure and pattern, with their parameters
+    #[command(after_help = "Example: montedoku list")]
     List,
+    Completions(completions::Args),
 }
 
 /// Runs the tool on `args`, the first of which is its name, and returns the exit status.
@@ -79,6 +84,8 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Export(args) => export::run(&args),
             Command::Plot(args) => plot::run(&args),
             Command::Compare(args) => compare::run(&args),
+            Command::Merge(args) => merge::run(&args),
+            Command::Completions(args) => completions::run(&args),
             Command::List => list::run(),
         })
     })

@@ -60,6 +60,9 @@ pub(super) struct Args {
     /// Sweep the puzzles of this file, grouped by clue count; - for standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Run only part I of N, counted from 0, for `merge` to gather; it needs --seed
+    #[arg(long, value_name = "I/N")]
+    shard: Option<String>,
     /// Seed for all chance [default: the run folder's, or a fresh one]
     #[arg(long, value_name = "S")]
     seed: Option<String>,
@@ -90,6 +93,7 @@ fn spec(args: Args) -> Result<Spec> {
         ("block", Vec::from_iter(args.block)),
         ("max_steps", Vec::from_iter(args.max_steps)),
         ("timeout", Vec::from_iter(args.timeout)),
+        ("shard", Vec::from_iter(args.shard)),
         ("seed", Vec::from_iter(args.seed)),
     ];
     for (key, items) in flags.iter().filter(|(_, items)| !items.is_empty()) {
@@ -102,8 +106,7 @@ pub(super) fn run(mut args: Args) -> Result<(), Halt> {
     let out = args.out.take();
     let plan = Plan::new(&spec(args)?, &Bar::for_job("trials", None))?;
     let dir = out.map_or_else(|| new_folder("sweep"), Ok)?;
-    let resume =
-        format!("montedoku sweep {} --out {}", quoted(&dir.join(STUDY_FILE)), quoted(&dir));
+    let resume = resume_command(&dir);
     match plan
         .run(&dir, &Bar::for_job("trials", Some(format!("if stopped, resume with: {resume}"))))
     {
@@ -113,10 +116,18 @@ pub(super) fn run(mut args: Args) -> Result<(), Halt> {
                 console::say(&format!(
                     "note: the trials so far are saved and charted; resume with: {resume}"
                 ));
+            } else if error.kind() == ErrorKind::Failure {
+                console::say(&format!(
+                    "note: the trials so far are saved; once that is mended, resume with: {resume}"
+                ));
             }
             Err(error.into())
         }
     }
+}
+
+pub(super) fn resume_command(dir: &Path) -> String {
+    format!("montedoku sweep {} --out {}", quoted(&dir.join(STUDY_FILE)), quoted(dir))
 }
 
 /// A path as one word of a POSIX shell command.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::shard::Shard;
 use super::{Plan, Progress, Run, Spec};
 use crate::measure::Measure;
 use crate::solve::{Budget, Solver};
@@ -104,6 +105,11 @@ impl Study {
     /// Sets the limits on every run.
     pub fn budget(self, budget: Budget) -> Self {
         self.with("max_steps", |spec| spec.budget = budget)
+    }
+
+    /// Runs only part `index` of `count`, counted from 0, for [`Run::merge`] to gather. It needs a seed.
+    pub fn shard(self, index: u64, count: u64) -> Self {
+        self.with("shard", |spec| spec.shard = Some(Shard { index, count }))
     }
 
     /// Sets the seed. Without one, a new run draws it and a resumed run keeps its own.

@@ -30,7 +30,7 @@ impl Plan {
             progress.note(&format!("seed {}", folder.seed));
         }
         self.cautions().iter().for_each(|caution| progress.note(caution));
-        progress.start(done.count(), self.trials().saturating_add(self.readings()));
+        progress.start(done.count(), self.results(self.shard).iter().sum());
 
         // The first failure stops the other threads, whose errors are then only its echo.
         let failure: OnceLock<Error> = OnceLock::new();
@@ -110,6 +110,8 @@ impl Sweep<'_> {
                 .filter(move |(cell, _)| sample < cell.samples && sample % cell.block == 0);
             starting.map(move |job| (sample / job.0.block, job))
         });
+        let jobs = jobs
+            .filter(|(block, (cell, _))| plan.shard.is_none_or(|shard| shard.owns(cell, *block)));
         jobs.par_bridge()
             .try_for_each(|(block, (cell, done))| self.settle(self.run_block(cell, block, done)));
     }

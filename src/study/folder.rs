@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::log::{Log, Rows};
@@ -67,7 +68,26 @@ pub(super) struct Folder {
     /// For puzzles whose row lacks some, if any does.
     pub(super) pending: Option<Log>,
     /// Keeps the lock, and serves for reading.
-    pub(super) file: File,
+    pub(super) file: Locked,
+}
+
+/// A file whose lock ends when this is dropped. Closing it would not be enough: a process that
+/// another thread is starting holds a copy for a moment.
+pub(super) struct Locked(File);
+
+impl Deref for Locked {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.0
+    }
+}
+
+impl Drop for Locked {
+    fn drop(&mut self) {
+        // If this fails, closing the file is still to come.
+        let _ = self.0.unlock();
+    }
 }
 
 /// What a folder already holds.
@@ -111,6 +131,7 @@ impl Folder {
                 progress.note("this file system has no locks: keep to one sweep a folder")
             }
         }
+        let file = Locked(file);
         let (mut manifest, stored) = agreed_manifest(dir, plan, input_text.as_deref())?;
         let trials = trials::read(&file, &path)?;
         Rows::new(&file, &path)?.check_header(HEADER.trim_end().split(','))?;
@@ -127,9 +148,9 @@ impl Folder {
         }
         manifest.record.warnings.iter().for_each(|warning| progress.note(warning));
         if let Some(text) = input_text {
-            files::replace(&dir.join(INPUT_FILE), text.as_bytes())?;
+            files::replace_durably(&dir.join(INPUT_FILE), text.as_bytes())?;
         }
-        files::replace(&dir.join(STUDY_FILE), manifest.to_toml()?.as_bytes())?;
+        files::replace_durably(&dir.join(STUDY_FILE), manifest.to_toml()?.as_bytes())?;
         let log = Log::resume(&file, path, HEADER.as_bytes())?;
         let mut folder =
             Self { seed: manifest.seed, trials: log, measures: None, pending: None, file };

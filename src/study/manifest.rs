@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Record;
 use super::roster::NONE;
+use super::shard::Shard;
 use super::spec_file::{place, read_text};
 use super::{Clues, Plan, distinct};
 use crate::{Error, Result, Shape};
@@ -40,6 +41,7 @@ pub(super) struct Manifest {
     max_steps: Option<u64>,
     pub(super) timeout: Option<f64>,
     input: Option<String>,
+    pub(super) shard: Option<Shard>,
     clues: CluesByBox,
     pub(super) record: Record,
 }
@@ -88,6 +90,7 @@ impl Manifest {
             max_steps: plan.budget.max_steps,
             timeout: plan.budget.timeout.map(|timeout| timeout.as_secs_f64()),
             input: input_text.map(|_| INPUT_FILE.to_owned()),
+            shard: plan.shard,
             clues: match &distinct(clues.values())[..] {
                 [same] => CluesByBox::Same((*same).clone()),
                 _ => CluesByBox::Each(clues),
@@ -116,6 +119,13 @@ impl Manifest {
             record: Option<Record>,
         }
         parse_versioned(path, text).map(|recorded: Recorded| recorded.record)
+    }
+
+    /// The study that it is a shard of, or itself.
+    pub(super) fn unsharded(&self) -> Self {
+        let mut whole = Self { shard: None, ..self.clone() };
+        whole.record.shard_results = None;
+        whole
     }
 
     pub(super) fn to_toml(&self) -> Result<String> {
@@ -148,6 +158,7 @@ impl Manifest {
         }
         let hash = |manifest: &Self| manifest.record.input.as_ref().map(|input| input.hash.clone());
         let samples = |manifest: &Self| manifest.samples.unwrap_or(u64::MAX);
+        let shard = |manifest: &Self| manifest.shard.map(String::from);
         let fixed = [
             differs("box", &stored.boxes, &self.boxes),
             differs("ensemble", &stored.ensemble, &self.ensemble),
@@ -159,6 +170,7 @@ impl Manifest {
             differs("block", stored.block.as_slice(), self.block.as_slice()),
             differs("max_steps", stored.max_steps.as_slice(), self.max_steps.as_slice()),
             differs("timeout", stored.timeout.as_slice(), self.timeout.as_slice()),
+            differs("shard", shard(stored).as_slice(), shard(self).as_slice()),
             self.record.change_since(&stored.record),
             (samples(self) < samples(stored))
                 .then(|| format!("it has more samples than {}", samples(self))),

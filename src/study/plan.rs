@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::points::{self, Cell, Input, Puzzles};
 use super::record::Record;
+use super::shard::Shard;
 use super::{Progress, Spec, distinct, grid, roster, spec};
 use crate::measure::Measure;
 use crate::sample::{Supply, cost_note};
@@ -13,6 +14,8 @@ use crate::solve::{Budget, Solver};
 use crate::{Error, Result, Shape};
 
 const DEFAULT_SAMPLES: u64 = 400;
+/// The most trials and readings in a study. Its summary would need about 50 GB of memory.
+const MAX_RESULTS: u64 = 1_000_000_000;
 
 pub(crate) struct Plan {
     pub(super) cells: Vec<Cell>,
@@ -26,6 +29,8 @@ pub(crate) struct Plan {
     /// `None` leaves it to each point's method.
     pub(super) block: Option<u64>,
     pub(super) budget: Budget,
+    /// `None` for the whole study.
+    pub(super) shard: Option<Shard>,
     pub(super) seed: Option<u64>,
     pub(super) input: Option<Input>,
     /// What the run that wrote the spec recorded, if one did.
@@ -43,6 +48,13 @@ impl Plan {
         within("max_steps", spec.budget.max_steps, 1..=u64::MAX)?;
         let mut samples = within("samples", spec.samples, spec::SAMPLES)?;
         let repeats = within("repeats", spec.repeats, spec::REPEATS)?.unwrap_or(1);
+        let shard = spec.shard.map(|shard| shard.to_string().parse::<Shard>()).transpose();
+        let shard = shard.map_err(spec.at("shard"))?.filter(|shard| shard.count > 1);
+        if shard.is_some() && spec.seed.is_none() {
+            return Err(spec.at("shard")(Error::input(
+                "shards must share a seed; give one with --seed",
+            )));
+        }
         let solvers = roster::solvers(spec).map_err(spec.at("solvers"))?;
         let measures = roster::measures(spec).map_err(spec.at("measures"))?;
         if solvers.is_empty() && measures.is_empty() {
@@ -64,7 +76,7 @@ impl Plan {
             grid::expand(&spec.samplers)?
         };
         let Spec { block, budget, seed, .. } = *spec;
-        Ok(Self {
+        let plan = Self {
             cells,
             solvers,
             measures,
@@ -73,26 +85,33 @@ impl Plan {
             repeats,
             block,
             budget,
+            shard,
             seed,
             input,
             earlier: spec.record.clone(),
-        })
+        };
+        let results = plan.results(None).into_iter().fold(0, u64::saturating_add);
+        if results > MAX_RESULTS {
+            return Err(spec.at("samples")(Error::input(format!(
+                "the study has {results} trials and readings, and the most is {MAX_RESULTS}; ask for fewer samples, repeats or points"
+            ))));
+        }
+        Ok(plan)
     }
 
     pub(super) fn shapes(&self) -> Vec<Shape> {
         distinct(self.cells.iter().map(|cell| cell.point.shape))
     }
 
-    fn puzzles(&self) -> u64 {
-        self.cells.iter().map(|cell| cell.samples).sum()
-    }
-
-    pub(super) fn trials(&self) -> u64 {
-        self.puzzles().saturating_mul(self.repeats).saturating_mul(self.solvers.len() as u64)
-    }
-
-    pub(super) fn readings(&self) -> u64 {
-        self.puzzles().saturating_mul(self.measures.len() as u64)
+    /// The trials and the readings of one shard, or of the whole study.
+    pub(super) fn results(&self, shard: Option<Shard>) -> [u64; 2] {
+        let puzzles: u64 = self
+            .cells
+            .iter()
+            .map(|cell| shard.map_or(cell.samples, |shard| shard.puzzles(cell)))
+            .sum();
+        [self.repeats * self.solvers.len() as u64, self.measures.len() as u64]
+            .map(|each| puzzles.saturating_mul(each))
     }
 
     pub(super) fn measure_names(&self) -> Vec<&str> {
@@ -108,7 +127,13 @@ impl Plan {
 
     /// What to say before the work starts.
     pub(super) fn cautions(&self) -> Vec<String> {
-        let seconds = self.supplies().map(|supply| supply.seconds(self.samples.unwrap_or(0))).sum();
+        let seconds = self
+            .supplies()
+            .map(|supply| {
+                supply
+                    .seconds(self.samples.unwrap_or(0) / self.shard.map_or(1, |shard| shard.count))
+            })
+            .sum();
         let mut cautions = Vec::from_iter(cost_note(seconds));
         if self.budget.timeout.is_some() {
             cautions

@@ -69,7 +69,7 @@ pub(super) fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-fn header(measures: &[&str]) -> Vec<String> {
+pub(super) fn header(measures: &[&str]) -> Vec<String> {
     let values = measures.iter().filter(|name| !IDENTITY.contains(name));
     let notes = measures.iter().map(|name| format!("{name}{NOTE}"));
     IDENTITY.iter().chain(values).map(|&name| name.to_owned()).chain(notes).collect()
@@ -196,7 +196,7 @@ pub(super) fn fold(dir: &Path, measures: &[&str]) -> Result<()> {
         Ok(Some(text))
     })?;
     if let Some(text) = folded {
-        files::replace(&path, &text)?;
+        files::replace_durably(&path, &text)?;
     }
     match fs::remove_file(&pending_path) {
         Err(error) if error.kind() != NotFound => Err(cannot_write(&pending_path, &error)),

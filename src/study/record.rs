@@ -12,11 +12,13 @@ use crate::sample::Supply;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
-    /// The rows of a finished `trials.csv`.
+    /// The rows of the whole study's `trials.csv`, once finished.
     pub(super) trials: u64,
     /// The puzzles times the measures.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) readings: u64,
+    /// A shard's own trials and readings.
+    pub(super) shard_results: Option<[u64; 2]>,
     /// The most threads that have run trials at once.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) threads: u64,
@@ -151,9 +153,11 @@ impl Record {
                 .unwrap_or(InputRecord { name: input.name.clone(), hash })
         });
         let warnings = distinct(plan.supplies().flat_map(Supply::warnings));
+        let [trials, readings] = plan.results(None);
         Self {
-            trials: plan.trials(),
-            readings: plan.readings(),
+            trials,
+            readings,
+            shard_results: plan.shard.map(|shard| plan.results(Some(shard))),
             threads: 0,
             warnings,
             input,
@@ -165,11 +169,16 @@ impl Record {
         }
     }
 
+    /// The trials and the readings that its folder holds when finished.
+    pub(super) fn share(&self) -> [u64; 2] {
+        self.shard_results.unwrap_or([self.trials, self.readings])
+    }
+
     /// Notes how trials are being timed, in a folder that has the record `stored` and `done`
     /// trials.
     pub(super) fn note_timing(&mut self, stored: Option<&Self>, done: u64) {
         let stored = stored.filter(|_| done > 0);
-        let threads = if done < self.trials { rayon::current_num_threads() as u64 } else { 0 };
+        let threads = if done < self.share()[0] { rayon::current_num_threads() as u64 } else { 0 };
         self.threads = threads.max(stored.map_or(0, |stored| stored.threads));
         for (name, part) in &mut self.solvers {
             part.joined =

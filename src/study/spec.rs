@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use super::Clues;
 use super::record::Record;
+use super::shard::Shard;
 use crate::measure::Measure;
 use crate::solve::{Budget, Solver};
 use crate::{Error, Result, Shape};
 
 /// The keys of a spec file. Each has a flag of the same name, with `-` for `_`.
-pub(super) const KEYS: [&str; 15] = [
+pub(super) const KEYS: [&str; 16] = [
     "size",
     "box",
     "ensemble",
@@ -28,6 +29,7 @@ pub(super) const KEYS: [&str; 15] = [
     "max_steps",
     "timeout",
     "input",
+    "shard",
     "seed",
 ];
 
@@ -55,6 +57,7 @@ pub(crate) struct Spec {
     pub(super) block: Option<u64>,
     pub(super) budget: Budget,
     pub(super) input: Option<PathBuf>,
+    pub(super) shard: Option<Shard>,
     pub(super) seed: Option<u64>,
     /// What the run that wrote this spec recorded, if one did.
     pub(super) record: Option<Record>,
@@ -100,6 +103,7 @@ impl Spec {
             "block" => self.block = Some(parse_count(one()?, BLOCK)?),
             "max_steps" => self.budget.max_steps = Some(parse_count(one()?, 1..=u64::MAX)?),
             "timeout" => self.budget.timeout = Some(parse_seconds(one()?)?),
+            "shard" => self.shard = Some(one()?.parse()?),
             "input" => self.input = Some(one()?.into()),
             _ => self.seed = Some(parse_seed(one()?)?),
         }

@@ -185,6 +185,20 @@ impl Summary {
             .into_owned()
     }
 
+    /// The trials and the readings that one of its runs holds.
+    fn done(&self, origin: usize) -> [u64; 2] {
+        let trials = self.rows.iter().filter(|row| row.origin == origin).map(|row| row.runs);
+        let measured = self.measure_rows.iter().filter(|row| row.origin == origin);
+        [trials.sum(), measured.map(|row| row.puzzles).sum()]
+    }
+
+    /// Whether each of its runs holds all that it was to do.
+    pub fn is_complete(&self) -> bool {
+        (0..)
+            .zip(&self.origins)
+            .all(|(index, origin)| self.done(index) == origin.manifest.record.share())
+    }
+
     /// What a reader must know before trusting the numbers, each as a sentence.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
@@ -194,16 +208,15 @@ impl Summary {
             } else {
                 "The run".to_owned()
             };
-            let trials = self.rows.iter().filter(|row| row.origin == index).map(|row| row.runs);
-            let measured = self.measure_rows.iter().filter(|row| row.origin == index);
-            for (what, done, total) in [
-                ("trials", trials.sum::<u64>(), manifest.record.trials),
-                ("readings", measured.map(|row| row.puzzles).sum(), manifest.record.readings),
-            ] {
+            let counts = self.done(index).into_iter().zip(manifest.record.share());
+            for (what, (done, total)) in ["trials", "readings"].into_iter().zip(counts) {
                 warnings.extend((done < total).then(|| format!(
                     "{run} is incomplete, with {done} of {total} {what}: the slowest may be among the missing."
                 )));
             }
+            warnings.extend(manifest.shard.map(|shard| {
+                format!("{run} is only shard {shard} of its study; `montedoku merge` joins shards.")
+            }));
             if let Some(timeout) = manifest.timeout {
                 warnings.push(format!("{run} had a time limit of {timeout} s, so its censoring depends on the machine."));
             }

@@ -3,6 +3,7 @@
 mod commands;
 mod common;
 mod compare;
+mod crashes;
 mod ensembles;
 mod explain;
 mod format;
@@ -19,8 +20,10 @@ mod measures_human;
 mod pinned;
 mod public_data;
 mod rare_puzzles;
+mod reported_faults;
 mod run_folder;
 mod sat;
+mod shards;
 mod solvers;
 mod stochastic;
 mod sweep;
