@@ -28,7 +28,7 @@ impl Measure for Rating {
     }
 
     fn axis(&self) -> &str {
-        "hardest step (Sudoku Explainer scale)"
+        "Hardest step (Sudoku Explainer scale)"
     }
 
     fn max_steps(&self, shape: Shape) -> u64 {

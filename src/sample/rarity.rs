@@ -109,9 +109,8 @@ impl Rarity {
                 // Every unique puzzle here is minimal, so the dearest level needs no walk.
                 chances[clues] = Chances { unique, minimal: unique };
             } else if !population.is_starved() {
-                // The last level has only its minimal share to give.
                 let pace = Outlook::of(self.shape).pace(clues);
-                let pace = if clues == self.down_to { pace.briefly() } else { pace };
+                let pace = if clues == self.down_to { pace.at_a_glance() } else { pace };
                 let level = population.descend(pace, true, rng, stop)?;
                 chances[clues] = Chances { unique, minimal: unique * level.minimal_share };
                 unique *= level.spare_clues / clues as f64;

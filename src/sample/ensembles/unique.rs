@@ -32,7 +32,7 @@ pub(super) const UNIQUE: Entry<dyn Ensemble> = Entry {
 pub(super) const MINIMAL: Entry<dyn Ensemble> = Entry {
     name: "minimal",
     about: "Uniform over unique puzzles with no spare clue. Exact by rejection (4×4, 6×6), \
-            asymptotic by splitting (9×9: 17 to about 30 clues).",
+            asymptotic by splitting (9×9: 17 to about 29 clues).",
     parameters: PARAMETERS,
     build: |setting| Ok(Box::new(Unique::read(setting, true)?)),
 };

@@ -44,7 +44,12 @@ impl Pace {
         }
     }
 
-    /// For a level that no other depends on.
+    /// For an estimate's last level, which gives only its minimal share.
+    pub(in crate::sample) fn at_a_glance(self) -> Self {
+        Self { is_crowded: self.is_crowded, ..Self::below(f64::INFINITY) }
+    }
+
+    /// For the many rounds at the level that puzzles are taken from.
     pub(in crate::sample) fn briefly(self) -> Self {
         Self { sweeps: self.sweeps.div_ceil(4), cap: self.cap.min(128), ..self }
     }

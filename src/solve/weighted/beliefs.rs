@@ -86,6 +86,11 @@ impl<'a> Beliefs<'a> {
         }
     }
 
+    /// Sharp beliefs come with few solutions, and if they have not led to one soon they are often wrong.
+    pub(super) fn are_sharp(&self) -> bool {
+        self.mean(|belief| belief) > 0.3
+    }
+
     /// The mean of a function of a placement's belief.
     fn mean(&self, value: impl Fn(f32) -> f32) -> f32 {
         let add = |(sum, mass), &belief: &f32| (sum + belief * value(belief), mass + belief);

@@ -92,7 +92,10 @@ impl Weighted {
             if steps >= belief_due && self.belief > 0.0 {
                 // The same beliefs would lead back to the same trap, so later ones start at random.
                 beliefs.settle((steps > 0).then_some(&mut *rng), meter);
-                board.set_biases(beliefs.scores().map(|score| score * self.belief));
+                let is_suspect = steps > 0 && beliefs.are_sharp();
+                let trust =
+                    self.belief * if is_suspect { 0.3 + 0.4 * rng.unit() as f32 } else { 1.0 };
+                board.set_biases(beliefs.scores().map(|score| score * trust));
                 belief_due = steps + (BELIEF_LIFE * constraints).max(steps / 5);
             }
             let tokens = if self.adapts { stock.next(steps, board.gaps()) } else { self.tokens };
