@@ -12,7 +12,7 @@ fn main() -> ExitCode {
             .ensembles(["planted"])
             .clues((0..=60).step_by(if args.quick { 6 } else { 1 }))
             .solvers(["anneal", "genetic", "backtrack"])
-            .samples(if args.quick { 40 } else { 4000 })
+            .samples(if args.quick { 40 } else { 2000 })
             .seed(args.seed);
         let run = study.run(&args.out, args.progress())?;
         args.show(run.summary())
