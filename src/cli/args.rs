@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::ordered::Feed;
 use super::{Halt, console};
-use crate::format::Reader;
+use crate::format::{Format, Options, Reader, Symbols, write};
 use crate::rng::fresh_seed;
 use crate::sample::Source;
 use crate::solve::Budget;
@@ -98,24 +99,100 @@ impl Law {
     }
 }
 
+/// What settles a doubt about a puzzle file.
+#[derive(clap::Args)]
+pub(super) struct Reading {
+    /// The file's form: line, grid, csv, sheet, sdx, json or xml [default: detected]
+    #[arg(long, value_name = "FORM")]
+    format: Option<Format>,
+    /// The digits' symbols, as on 16×16: 1-9A-G, 0-F, A-P or numbers [default: detected]
+    #[arg(long, value_name = "SET")]
+    symbols: Option<Symbols>,
+    /// The CSV column, by name or number, or the JSON key that holds the puzzles [default: detected]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// Skip bad records and count them, where the default is to refuse the file
+    #[arg(long)]
+    skip_invalid: bool,
+}
+
+impl Reading {
+    pub(super) fn options(&self, shape: Option<Shape>) -> Options {
+        let mut options = Options::default().skip_invalid(self.skip_invalid);
+        options = shape.into_iter().fold(options, Options::shape);
+        options = self.format.into_iter().fold(options, Options::format);
+        options = self.symbols.into_iter().fold(options, Options::symbols);
+        self.column.iter().fold(options, Options::column)
+    }
+}
+
+/// A user's columns, carried through to the output.
+#[derive(clap::Args, Default)]
+pub(super) struct Keep {
+    /// Columns of the input to add to each row; one whose name is taken gets `input_` before it
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    keep: Vec<String>,
+}
+
+impl Keep {
+    /// The kept columns' names, which differ from one another and from a command's `own`.
+    pub(super) fn names(&self, own: &[impl AsRef<str>]) -> Vec<String> {
+        let mut names = Vec::from_iter(own.iter().map(|name| name.as_ref().to_owned()));
+        for name in &self.keep {
+            let mut name = name.trim().to_owned();
+            while names.iter().any(|taken| taken.eq_ignore_ascii_case(&name)) {
+                name.insert_str(0, "input_");
+            }
+            names.push(name);
+        }
+        names.split_off(own.len())
+    }
+
+    /// The CSV header with a command's `own` columns and then the kept ones.
+    pub(super) fn header(&self, own: &[impl AsRef<str>]) -> Vec<u8> {
+        let (mut line, kept) = (Vec::new(), self.names(own));
+        let names = own.iter().map(AsRef::as_ref).chain(kept.iter().map(String::as_str));
+        names.for_each(|name| write::append_field(name, &mut line));
+        line.push(b'\n');
+        line.split_off(1)
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct Puzzles {
-    /// Puzzle lines, plain grids or CSV with a `puzzle` column; - for standard input
+    /// Puzzles as lines, grids, CSV, a saved sheet, JSON or XML; - for standard input
     file: PathBuf,
     #[command(flatten)]
     board: Board,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Puzzles {
-    /// Reads the whole file, so that a bad record is refused before any work.
+    pub(super) fn options(&self) -> Result<Options> {
+        Ok(self.reading.options(self.board.shape()?))
+    }
+
+    /// The options for a second file, whose form may differ but whose symbols are the same.
+    pub(super) fn companion_options(&self) -> Options {
+        self.reading.symbols.into_iter().fold(Options::default(), Options::symbols)
+    }
+
+    pub(super) fn open(&self, options: Options) -> Result<Reader<'static>> {
+        Ok(Reader::open(&self.file)?.options(options))
+    }
+
+    /// Starts to stream the file.
+    pub(super) fn feed(&self, keep: &Keep) -> Result<Feed> {
+        Feed::new(self.open(self.options()?.keep(&keep.keep))?)
+    }
+
+    /// Reads the whole file.
     pub(super) fn read(&self) -> Result<Vec<Grid>> {
-        let mut reader = Reader::open(&self.file)?;
-        if let Some(shape) = self.board.shape()? {
-            reader = reader.shape(shape);
-        }
-        let puzzles = reader.by_ref().collect::<Result<_>>()?;
-        reader.notes().iter().for_each(|note| console::say(&format!("note: {note}")));
-        Ok(puzzles)
+        let mut reader = self.open(self.options()?)?;
+        let puzzles = reader.by_ref().collect();
+        console::say_notes(&reader);
+        puzzles
     }
 }
 

@@ -1,9 +1,9 @@
 //! `canon`.
 
 use super::Halt;
-use super::args::Puzzles;
-use super::console::Bar;
-use super::ordered::print_in_order;
+use super::args::{Keep, Puzzles};
+use super::ordered::{Entry, print_each};
+use crate::Error;
 use crate::symmetry::{canonical, check_shape};
 
 /// Print each puzzle's canonical form, one a line: the least of all equivalent puzzles
@@ -20,18 +20,19 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let puzzles = args.puzzles.read()?;
-    for (puzzle, index) in puzzles.iter().zip(1..) {
-        check_shape(puzzle.shape()).map_err(|error| error.at(format!("puzzle {index}")))?;
+    let mut feed = args.puzzles.feed(&Keep::default())?;
+    let at = |index: usize| move |error: Error| error.at(format!("puzzle {}", index + 1));
+    for (index, &shape) in feed.shapes().iter().enumerate() {
+        check_shape(shape).map_err(at(index))?;
     }
-    print_in_order(puzzles.len(), &Bar::for_output(puzzles.len() as u64), |index, output, _| {
-        let form = canonical(&puzzles[index])?;
+    print_each(&mut feed, |Entry { index, puzzle, .. }, output, _| {
+        let form = canonical(&puzzle).map_err(at(index))?;
         let line = match args.automorphisms {
             true => format!("{},{}\n", form.grid, form.automorphisms),
             false => format!("{}\n", form.grid),
         };
         output.data.extend(line.bytes());
-        output.puzzles += 1;
         Ok(())
-    })
+    })?;
+    Ok(())
 }

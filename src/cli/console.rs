@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Halt;
+use crate::format::Reader;
 use crate::study::Progress;
 use crate::{Error, Result};
 
@@ -29,6 +30,11 @@ pub fn interrupt() -> bool {
 pub(super) fn say(line: &str) {
     // A closed standard error must not end the work.
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Writes a reader's notes to standard error.
+pub(super) fn say_notes(reader: &Reader) {
+    reader.notes().iter().for_each(|note| say(&format!("note: {note}")));
 }
 
 /// Writes data to standard output.
@@ -78,8 +84,16 @@ impl Bar {
 
     /// For a command that prints as it goes. On a terminal its output is progress enough.
     pub(super) fn for_output(total: u64) -> Self {
+        Self::for_stream(Some(total))
+    }
+
+    /// [`Self::for_output`], where the end may not be in sight.
+    pub(super) fn for_stream(total: Option<u64>) -> Self {
         let bar = Self::new("puzzles", !io::stdout().is_terminal());
-        bar.bar.set_length(total);
+        match (total, ProgressStyle::with_template("{human_pos} puzzles, {elapsed} gone")) {
+            (Some(total), _) => bar.bar.set_length(total),
+            (None, style) => style.into_iter().for_each(|style| bar.bar.set_style(style)),
+        }
         bar
     }
 }
@@ -106,12 +120,11 @@ impl Progress for Bar {
         let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
         if logged.elapsed() >= LOG_EVERY {
             *logged = Instant::now();
-            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
-            say(&format!(
-                "{done}/{total} {}, {} left",
-                self.unit,
-                FormattedDuration(self.bar.eta())
-            ));
+            let (done, unit, left) = (self.bar.position(), self.unit, self.bar.eta());
+            say(&match self.bar.length() {
+                Some(total) => format!("{done}/{total} {unit}, {} left", FormattedDuration(left)),
+                None => format!("{done} {unit}"),
+            });
         }
     }
 

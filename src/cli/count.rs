@@ -3,10 +3,9 @@
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::args::{Limits, Puzzles};
-use super::console::{self, Bar};
-use super::ordered::print_in_order;
-use super::{Halt, solve};
+use super::args::{Keep, Limits, Puzzles};
+use super::ordered::{Entry, print_each};
+use super::{Halt, console, solve};
 use crate::solve::exact::{self, Tally};
 use crate::study::parse_count;
 use crate::{Error, Result};
@@ -28,13 +27,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let puzzles = args.puzzles.read()?;
-    let (limit, total) = (args.limit, puzzles.len());
+    let (mut feed, limit) = (args.puzzles.feed(&Keep::default())?, args.limit);
     let (at_limit, undecided) = (AtomicU64::new(0), AtomicU64::new(0));
-    print_in_order(total, &Bar::for_output(total as u64), |index, output, stop| {
-        let puzzle = &puzzles[index];
+    let total = print_each(&mut feed, |Entry { index, puzzle, .. }, output, stop| {
         let Tally { found, decided } =
-            exact::count_within(puzzle, limit, args.limits.budget(), stop);
+            exact::count_within(&puzzle, limit, args.limits.budget(), stop);
         if !decided {
             undecided.fetch_add(1, Relaxed);
         } else if found == limit {
@@ -42,7 +39,11 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
         } else if found == 0 {
             output.notes.extend(puzzle.clash().map(|clash| solve::clash_note(index, clash)));
         }
-        output.puzzles += 1;
+        // The usual answers skip formatting, which shows beside an easy search.
+        if decided && found < 10 {
+            output.data.extend([b'0' + found as u8, b'\n']);
+            return Ok(());
+        }
         writeln!(output.data, "{}{found}", if decided { "" } else { ">=" })
             .map_err(|error| Error::failure(error.to_string()))
     })?;

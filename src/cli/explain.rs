@@ -54,7 +54,7 @@ impl Allowance {
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let puzzles = args.puzzles.read()?;
-    let attempts = args.attempt.as_deref().map(|path| read_attempts(path, &puzzles));
+    let attempts = args.attempt.as_deref().map(|path| read_attempts(path, &puzzles, args));
     let attempts = attempts.transpose().map_err(|error| error.at("--attempt"))?;
     for (index, puzzle) in puzzles.iter().enumerate() {
         let (gap, shape, clues) =
@@ -78,8 +78,8 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     Ok(())
 }
 
-fn read_attempts(path: &Path, puzzles: &[Grid]) -> Result<Vec<Grid>> {
-    let mut reader = Reader::open(path)?;
+fn read_attempts(path: &Path, puzzles: &[Grid], args: &Args) -> Result<Vec<Grid>> {
+    let mut reader = Reader::open(path)?.options(args.puzzles.companion_options());
     if let Some(first) = puzzles.first().map(Grid::shape)
         && puzzles.iter().all(|puzzle| puzzle.shape() == first)
     {
@@ -90,7 +90,7 @@ fn read_attempts(path: &Path, puzzles: &[Grid]) -> Result<Vec<Grid>> {
             if path.as_os_str() == "-" { " (only one of the two files can be -)" } else { "" };
         Error::input(format!("{error}{cure}"))
     })?;
-    reader.notes().iter().for_each(|note| console::say(&format!("note: {note}")));
+    console::say_notes(&reader);
     if attempts.len() != puzzles.len() {
         return Err(Error::input(format!(
             "{} for {}; give one for each, in the same order",

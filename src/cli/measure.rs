@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Halt;
-use super::args::Puzzles;
-use super::console::{self, Bar};
-use super::ordered::print_in_order;
+use super::args::{Keep, Puzzles};
+use super::ordered::{Entry, print_each};
+use super::{Halt, console};
+use crate::format::write::append_field;
 use crate::measure::{self, Measure, Reading};
 use crate::study::parse_seed;
 use crate::{Error, Result};
@@ -24,6 +24,8 @@ pub(super) struct Args {
     /// Seed for the measures that use chance; with one seed, a puzzle always has the same value
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_seed)]
     seed: u64,
+    #[command(flatten)]
+    keep: Keep,
 }
 
 fn named(labels: &[String]) -> Result<Vec<Box<dyn Measure>>> {
@@ -38,34 +40,32 @@ fn named(labels: &[String]) -> Result<Vec<Box<dyn Measure>>> {
     Ok(measures)
 }
 
-/// One CSV line: two leading fields, the first of each pair of `cells`, and then the second.
-fn line(lead: [String; 2], cells: &[[String; 2]]) -> Result<Vec<u8>> {
-    let columns = (0..2).flat_map(|part| cells.iter().map(move |pair| &pair[part]));
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(lead.iter().chain(columns)).map_err(|e| Error::failure(e.to_string()))?;
-    writer.into_inner().map_err(|error| Error::failure(error.to_string()))
+/// The first of each pair of `cells`, and then the second.
+fn in_columns(cells: &[[String; 2]]) -> impl Iterator<Item = &String> {
+    (0..2).flat_map(move |part| cells.iter().map(move |pair| &pair[part]))
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let measures = named(&args.measures).map_err(|error| error.at("--measures"))?;
-    let puzzles = args.puzzles.read()?;
-    let total = puzzles.len();
+    let mut feed = args.puzzles.feed(&args.keep)?;
     let undefined = Vec::from_iter(measures.iter().map(|_| AtomicU64::new(0)));
 
     let names = measures.iter().map(|measure| measure.name());
     let header = Vec::from_iter(names.clone().map(|name| [name.into(), format!("{name}_note")]));
-    console::print(line(["index", "puzzle"].map(String::from), &header)?)?;
-    print_in_order(total, &Bar::for_output(total as u64), |index, output, stop| {
+    let own = ["index", "puzzle"].into_iter().chain(in_columns(&header).map(String::as_str));
+    console::print(args.keep.header(&Vec::from_iter(own)))?;
+    let total = print_each(&mut feed, |Entry { index, puzzle, kept }, output, stop| {
         let mut cells = Vec::new();
         for (measure, undefined) in measures.iter().zip(&undefined) {
-            let reading = measure::take_until(&**measure, &puzzles[index], args.seed, stop)?;
+            let reading = measure::take_until(&**measure, &puzzle, args.seed, stop)?;
             if matches!(reading, Reading::Undefined(_)) {
                 undefined.fetch_add(1, Relaxed);
             }
             cells.push(reading.cells());
         }
-        output.data.extend(line([(index + 1).to_string(), puzzles[index].to_string()], &cells)?);
-        output.puzzles += 1;
+        output.data.extend(format!("{},{puzzle}", index + 1).bytes());
+        in_columns(&cells).chain(&kept).for_each(|field| append_field(field, &mut output.data));
+        output.data.push(b'\n');
         Ok(())
     })?;
 

@@ -4,6 +4,7 @@ mod args;
 mod canon;
 mod compare;
 mod console;
+mod convert;
 mod count;
 mod diagnose;
 mod estimate;
@@ -48,6 +49,7 @@ enum Command {
     Explain(explain::Args),
     Measure(measure::Args),
     Fit(fit::Args),
+    Convert(convert::Args),
     Canon(canon::Args),
     Transform(transform::Args),
     Estimate(estimate::Args),
@@ -71,6 +73,7 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Explain(args) => explain::run(&args),
             Command::Measure(args) => measure::run(&args),
             Command::Fit(args) => fit::run(&args),
+            Command::Convert(args) => convert::run(&args),
             Command::Canon(args) => canon::run(&args),
             Command::Transform(args) => transform::run(&args),
             Command::Estimate(args) => estimate::run(&args),

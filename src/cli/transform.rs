@@ -1,13 +1,13 @@
 //! `transform`.
 
 use super::Halt;
-use super::args::{Puzzles, Seed};
+use super::args::{Keep, Puzzles, Seed};
 use super::console::Bar;
-use super::ordered::print_in_order;
+use super::ordered::{Entry, print_stream};
+use crate::Rng;
 use crate::rng::derive_seed;
 use crate::study::parse_count;
 use crate::symmetry::Symmetry;
-use crate::{Error, Rng};
 
 /// Print each puzzle under a uniformly random symmetry, one a line
 #[derive(clap::Args)]
@@ -34,21 +34,24 @@ enum Part {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let (puzzles, count) = (args.puzzles.read()?, args.count as usize);
-    let total = puzzles.len().checked_mul(count);
-    let total = total.ok_or_else(|| Error::input("--count: too many for this many puzzles"))?;
+    let mut feed = args.puzzles.feed(&Keep::default())?;
     let seed = args.seed.or_fresh();
-    print_in_order(total, &Bar::for_output(total as u64), |item, output, _| {
-        let (index, draw) = (item / count, item % count);
+    let bar = Bar::for_stream(feed.total().map(|total| total * args.count));
+    let draws = feed.by_ref().flat_map(|entry| {
+        (0..args.count).map(move |draw| entry.clone().map(|entry| (entry, draw)))
+    });
+    let printed = print_stream(draws, &bar, |(Entry { index, puzzle, .. }, draw), output, _| {
         let mut rng = Rng::new(derive_seed(seed, &format!("transform/{index}/{draw}")));
-        let whole = Symmetry::random(puzzles[index].shape(), &mut rng);
+        let whole = Symmetry::random(puzzle.shape(), &mut rng);
         let symmetry = match args.only {
             None => whole,
             Some(Part::Labels) => whole.relabelling(),
             Some(Part::Cells) => whole.rearrangement(),
         };
-        output.data.extend(symmetry.apply(&puzzles[index])?.to_string().bytes().chain([b'\n']));
+        output.data.extend(symmetry.apply(&puzzle)?.to_string().bytes().chain([b'\n']));
         output.puzzles += 1;
         Ok(())
-    })
+    });
+    feed.tell(&bar);
+    printed
 }

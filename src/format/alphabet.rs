@@ -3,29 +3,20 @@
 use super::cell::{Cell, Symbol};
 use super::line::{MAX_PACKED_SIDE, from_packed};
 use super::message::{Fault, Parsed};
+use super::options::Symbols;
 use super::parse_line;
 use crate::{Grid, Shape};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Alphabet {
-    /// `1-9` then `A-P`, or numbers; `0` is a blank.
-    Standard,
-    /// `A` is 1; `0` is a blank.
-    Letters,
-    /// `0-F` on a 16×16 board; `0` is 1.
-    Hex,
-}
-
-impl Alphabet {
+impl Symbols {
     /// The digit that `symbol` stands for, with 0 for a blank, if it has one on this board.
     fn digit(self, symbol: Symbol, side: usize) -> Option<u8> {
         let digit = match (self, symbol) {
             (_, Symbol::Blank(_)) | (Self::Letters, Symbol::Number(0)) => 0,
-            (Self::Standard, Symbol::Number(number)) => number,
-            (Self::Standard, Symbol::Letter(letter)) if side <= MAX_PACKED_SIDE => letter + 10,
+            (Self::FromOne, Symbol::Number(number)) => number,
+            (Self::FromOne, Symbol::Letter(letter)) if side <= MAX_PACKED_SIDE => letter + 10,
             (Self::Letters, Symbol::Letter(letter)) => letter + 1,
-            (Self::Hex, Symbol::Number(number @ ..10)) => number + 1,
-            (Self::Hex, Symbol::Letter(letter)) => letter + 11,
+            (Self::FromZero, Symbol::Number(number)) => number + 1,
+            (Self::FromZero, Symbol::Letter(letter)) => letter + 11,
             _ => return None,
         };
         (usize::from(digit) <= side).then_some(digit)
@@ -34,13 +25,16 @@ impl Alphabet {
     fn name(self, side: usize) -> String {
         let letter = |count: usize| Symbol::Letter(count.min(26) as u8 - 1);
         match self {
-            Self::Standard if side == 10 => "1-9 and A".into(),
-            Self::Standard if (11..=MAX_PACKED_SIDE).contains(&side) => {
+            Self::FromOne if side == 10 => "1-9 and A".into(),
+            Self::FromOne if (11..=MAX_PACKED_SIDE).contains(&side) => {
                 format!("1-9 and A-{}", letter(side - 9))
             }
-            Self::Standard => format!("1-{side}"),
+            Self::FromOne => format!("1-{side}"),
             Self::Letters => format!("A-{}", letter(side)),
-            Self::Hex => "0-9 and A-F".into(),
+            Self::FromZero if (12..=MAX_PACKED_SIDE).contains(&side) => {
+                format!("0-9 and A-{}", letter(side - 10))
+            }
+            Self::FromZero => format!("0-{}", side - 1),
         }
     }
 }
@@ -76,13 +70,21 @@ impl Census {
         letter.max(self.largest_number)
     }
 
+    /// Whether `X` is the blank. Beside another blank it is a slip, and on the largest lettered
+    /// boards a digit.
+    fn has_x_for_blank(&self, side: usize) -> bool {
+        let is_digit = side > Symbol::X.into() && self.largest_number == 0;
+        let has_other = self.blanks || (self.zeros > 0 && side != 16);
+        self.letters & 1 << Symbol::X != 0 && !has_other && !is_digit
+    }
+
     /// Whether the symbols stop short of the board's last, as they would if they began at 0.
     fn may_count_from_zero(&self, side: usize) -> bool {
         self.largest() < side && self.zeros <= side
     }
 
     /// The alphabet of this puzzle, in a file that has `settled` on one or not yet.
-    fn alphabet(&self, side: usize, settled: Option<Alphabet>) -> Result<Alphabet, String> {
+    fn alphabet(&self, side: usize, settled: Option<Symbols>) -> Result<Symbols, String> {
         let numbered = self.largest_number > 9;
         if numbered && self.letters != 0 {
             return Err("the puzzle has both letters and numbers above 9; use one kind".into());
@@ -91,49 +93,49 @@ impl Census {
         let may_be_hex = from_zero && side == 16 && !numbered;
         if self.zeros > 0 && self.blanks {
             return match (may_be_hex, side <= 9 && !from_zero) {
-                (true, _) => Ok(Alphabet::Hex),
+                (true, _) => Ok(Symbols::FromZero),
                 (_, true) => Ok(self.without_zero(side, settled)),
                 _ => Err("the puzzle has both `0` and another blank, so `0` may be a digit; \
-                          write every blank as `.`, and count digits from 1"
+                          give --symbols 0-F if it is, or --symbols 1-9A-G if it is a blank"
                     .into()),
             };
         }
-        if may_be_hex && settled == Some(Alphabet::Hex) {
-            return Ok(Alphabet::Hex);
+        if may_be_hex && settled == Some(Symbols::FromZero) {
+            return Ok(Symbols::FromZero);
         }
         if from_zero && self.zeros == side && side > 9 && !numbered && settled.is_none() {
-            return Err(format!(
-                "`0` may be a blank, or a digit of a full grid; write blanks as `.`, and digits \
-                 as {}",
-                Alphabet::Standard.name(side)
-            ));
+            return Err(
+                "`0` may be a blank, or a digit of a full grid; give --symbols 1-9A-G for \
+                        the first, or --symbols 0-F for the second"
+                    .into(),
+            );
         }
         Ok(self.without_zero(side, settled))
     }
 
     /// The choice between the two alphabets in which `0` is no digit.
-    fn without_zero(&self, side: usize, settled: Option<Alphabet>) -> Alphabet {
+    fn without_zero(&self, side: usize, settled: Option<Symbols>) -> Symbols {
         // On a small board a stray letter or two are more likely mistakes.
         let enough = side > 9 || 2 * self.letters.count_ones() as usize > side;
-        let lettered = settled == Some(Alphabet::Letters) || (self.largest() > side && enough);
+        let lettered = settled == Some(Symbols::Letters) || (self.largest() > side && enough);
         if lettered && self.largest_number == 0 && side <= MAX_PACKED_SIDE {
-            Alphabet::Letters
+            Symbols::Letters
         } else {
-            Alphabet::Standard
+            Symbols::FromOne
         }
     }
 
     /// What a user should know about reading this puzzle in `alphabet`.
-    fn assumption(&self, alphabet: Alphabet, side: usize) -> Option<String> {
+    fn assumption(&self, alphabet: Symbols, side: usize) -> Option<String> {
         let doubtful = side == 16 && self.largest_number <= 9;
         let reason = match alphabet {
-            Alphabet::Letters => "with A as 1",
-            Alphabet::Hex => "with 0 as 1, since blanks have another symbol",
-            Alphabet::Standard if doubtful && self.largest() < side => "though no G appears",
-            Alphabet::Standard if doubtful && self.largest_number == 0 => {
+            Symbols::Letters => "with A as 1",
+            Symbols::FromZero => "with 0 as 1, since blanks have another symbol",
+            Symbols::FromOne if doubtful && self.largest() < side => "though no G appears",
+            Symbols::FromOne if doubtful && self.largest_number == 0 => {
                 "though only letters appear"
             }
-            Alphabet::Standard => return None,
+            Symbols::FromOne => return None,
         };
         Some(format!("took the symbols to be {}, {reason}", alphabet.name(side)))
     }
@@ -142,17 +144,23 @@ impl Census {
 /// Turns the puzzles of one file into grids.
 #[derive(Default)]
 pub(super) struct Decoder {
-    settled: Option<Alphabet>,
+    settled: Option<Symbols>,
+    /// Whether the user chose the symbols.
+    is_chosen: bool,
     /// What was assumed on settling, until the reader takes it.
     pub(super) note: Option<String>,
 }
 
 impl Decoder {
+    pub(super) fn new(chosen: Option<Symbols>) -> Self {
+        Self { settled: chosen, is_chosen: chosen.is_some(), note: None }
+    }
+
     /// A short cut for the usual text, which is just the cells of a puzzle in the standard
     /// alphabet. Where it gives a grid, [`Self::decode`] would give the same.
     #[inline]
     pub(super) fn decode_plain(&self, text: &[u8], shape: Shape) -> Option<Grid> {
-        if self.settled != Some(Alphabet::Standard) {
+        if self.settled != Some(Symbols::FromOne) {
             None
         } else if shape.side() > MAX_PACKED_SIDE {
             parse_line(str::from_utf8(text).ok()?, shape).ok()
@@ -165,18 +173,25 @@ impl Decoder {
     pub(super) fn decode(&mut self, cells: &[Cell], shape: Shape) -> Parsed<Grid> {
         let (side, first_line) = (shape.side(), cells[0].line);
         let census = Census::of(cells);
-        let two_blanks = census.zeros > 0 && census.blanks;
-        if census.largest() == 0 && !two_blanks {
-            return Ok(Grid::blank(shape));
+        if census.has_x_for_blank(side) {
+            let uncross = |&cell: &Cell| match cell.symbol {
+                Symbol::Letter(Symbol::X) => Cell { symbol: Symbol::Blank(b'.'), ..cell },
+                _ => cell,
+            };
+            return self.decode(&Vec::from_iter(cells.iter().map(uncross)), shape);
         }
-        let alphabet =
-            census.alphabet(side, self.settled).map_err(|why| Fault::new(first_line, why))?;
+        let two_blanks = census.zeros > 0 && census.blanks;
+        let alphabet = match self.settled {
+            Some(chosen) if self.is_chosen => chosen,
+            _ if census.largest() == 0 && !two_blanks => return Ok(Grid::blank(shape)),
+            settled => census.alphabet(side, settled).map_err(|why| Fault::new(first_line, why))?,
+        };
         let settled = self.settled.unwrap_or(alphabet);
         let digit = |cell: &Cell| {
             settled.digit(cell.symbol, side).ok_or_else(|| {
                 let Cell { symbol, line, column } = cell;
                 let symbols = match settled {
-                    Alphabet::Standard if census.largest_number > 9 => format!("1-{side}"),
+                    Symbols::FromOne if census.largest_number > 9 => format!("1-{side}"),
                     _ => settled.name(side),
                 };
                 let cure = format!("a {shape} puzzle here has {symbols}, and `.` for a blank");

@@ -9,6 +9,14 @@ const STROKES: [u8; 3] = *b"-_*";
 /// Whether `text` could be a horizontal rule.
 pub(super) fn is_drawn(text: &[u8]) -> bool {
     before(text, b"#").iter().all(|byte| STROKES.contains(byte) || b"+=| \t".contains(byte))
+        || is_cornered(text)
+}
+
+/// Whether `text` is a rule with other signs at its joints, as in `.---.---.` or `|:--|:--|`.
+fn is_cornered(text: &[u8]) -> bool {
+    let mut strokes = text.trim_ascii().split(|byte| b".:'+| ".contains(byte));
+    text.contains(&b'-')
+        && strokes.all(|run| run.len() != 1 && run.iter().all(|&byte| byte == b'-'))
 }
 
 /// Tells a horizontal rule from blank cells, by the blanks that a file uses elsewhere.
@@ -59,6 +67,11 @@ impl Cuts {
 
     pub(super) fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    /// Whether a cut comes before the last of this many rows.
+    pub(super) fn is_within(self, rows: usize) -> bool {
+        (self.0.trailing_zeros() as usize) < rows
     }
 
     /// The length of the parts, if the cuts divide `side` evenly.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::message::{Parsed, quote};
+use super::message::{Parsed, not_a_cell, quote};
 use super::source::Line;
 
 /// The characters other than `0` that stand for a blank.
@@ -18,7 +18,15 @@ pub(super) enum Symbol {
     Blank(u8),
 }
 
+/// Whether `byte` can be a cell of a 9×9 puzzle line.
+pub(super) fn is_digit_or_blank(byte: u8) -> bool {
+    byte.is_ascii_digit() || BLANKS.contains(&byte) || byte.eq_ignore_ascii_case(&b'x')
+}
+
 impl Symbol {
+    /// The letter that may also stand for a blank.
+    pub(super) const X: u8 = b'X' - b'A';
+
     /// The symbol that this word is, if it is exactly one.
     pub(super) fn from_word(word: &[u8]) -> Option<Self> {
         Some(match *word {
@@ -67,13 +75,8 @@ impl Word<'_> {
     /// The whole word as one cell.
     pub(super) fn cell(self, line: Line) -> Parsed<Cell> {
         let column = self.offset + 1;
-        let symbol = Symbol::from_word(self.text).ok_or_else(|| {
-            line.fault(format!(
-                "{} in column {column} is not one cell; write one number or letter, or `.` for \
-                 a blank",
-                quote(self.text)
-            ))
-        })?;
+        let symbol = Symbol::from_word(self.text);
+        let symbol = symbol.ok_or_else(|| line.fault(not_a_cell(self.text, column)))?;
         Ok(Cell { symbol, line: line.number, column })
     }
 

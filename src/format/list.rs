@@ -3,9 +3,12 @@
 use super::alphabet::Decoder;
 use super::border::Rules;
 use super::cell::{Cell, Symbol, before, words};
+use super::context::Context;
+use super::encoding::plain;
 use super::line::MAX_PACKED_SIDE;
-use super::message::{Parsed, is_prose, unknown_form, wrong_length};
+use super::message::{Fault, Parsed, is_prose, unknown_form, wrong_length};
 use super::source::{Line, Source};
+use super::{locate, prose};
 use crate::{Grid, Shape};
 
 /// The cells of the smallest puzzle.
@@ -13,31 +16,72 @@ pub(super) const SHORTEST_LINE: usize = 16;
 
 /// Whether `byte` may stand between a puzzle and a later field.
 pub(super) fn ends_field(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b':' | b',' | b';' | b'#' | b'|')
+    matches!(byte, b' ' | b'\t' | b':' | b',' | b';' | b'#' | b'|' | b'"' | b'\'')
 }
 
 pub(super) struct List {
     pub(super) shape: Shape,
     pub(super) rules: Rules,
+    /// The line of the first puzzle. Below it, words are a damaged record and no title.
+    pub(super) first: u64,
+    /// The number of puzzle-sized fields on that line.
+    pub(super) twins: usize,
+    pub(super) has_statistics: bool,
+    /// Whether a heading such as `Puzzle 1` stands above it, so that later ones are no bare ids.
+    pub(super) has_headings: bool,
 }
 
 impl List {
     #[inline]
-    pub(super) fn next(&self, source: &mut Source, decoder: &mut Decoder) -> Parsed<Option<Grid>> {
-        let Some(line) = source.next_content()? else { return Ok(None) };
-        let field = match line.text.get(self.shape.cells()) {
-            Some(&next) if ends_field(next) && self.shape.side() <= MAX_PACKED_SIDE => {
-                &line.text[..self.shape.cells()]
+    pub(super) fn next(&self, source: &mut Source, context: &mut Context) -> Parsed<Option<Grid>> {
+        while let Some(line) = source.next_content()? {
+            context.line = line.number;
+            if let Some(grid) = self.read_plain(line.text, &context.decoder) {
+                return Ok(Some(grid));
             }
-            _ => line.text,
-        };
-        if let Some(grid) = decoder.decode_plain(field, self.shape) {
-            return Ok(Some(grid));
+            let line = Line { text: &plain(line.text), ..line };
+            let is_above = line.number < self.first;
+            let is_label = (self.has_headings && prose::is_heading(line.text))
+                || (self.has_statistics && prose::is_statistic(line.text));
+            if is_label || (is_above && prose::is_title(line.text)) {
+                context.pass_title(line)?;
+            } else if !(line.is_filler() || (is_above && self.is_underline(line.text))) {
+                return self.read(line, &mut context.decoder).map(Some).map_err(Fault::skippable);
+            }
         }
+        Ok(None)
+    }
+
+    #[inline]
+    fn read_plain(&self, text: &[u8], decoder: &Decoder) -> Option<Grid> {
+        let field = match text.get(self.shape.cells()) {
+            Some(&next) if ends_field(next) && self.shape.side() <= MAX_PACKED_SIDE => {
+                &text[..self.shape.cells()]
+            }
+            _ => text,
+        };
+        decoder.decode_plain(field, self.shape)
+    }
+
+    fn is_underline(&self, text: &[u8]) -> bool {
+        self.rules.is_rule(text, self.shape.cells()) && text.len().abs_diff(self.shape.cells()) > 1
+    }
+
+    fn read(&self, line: Line, decoder: &mut Decoder) -> Parsed<Grid> {
         if self.rules.is_rule(line.text, self.shape.cells()) {
             return Err(line.fault(unknown_form(line.text)));
         }
-        read(line, self.shape, decoder).map(Some)
+        let start = locate::start(line.text, Some(self.shape.cells())).unwrap_or(0);
+        let text = locate::blanked(line.text, start);
+        let grid = match self.read_plain(&text[start..], decoder) {
+            Some(grid) => grid,
+            None => read(Line { text: &text, ..line }, self.shape, decoder)?,
+        };
+        let is_full = grid.clues() == self.shape.cells();
+        if start > 0 && is_full && locate::puzzles(line.text).len() < self.twins {
+            return Err(line.fault("a solution without its puzzle; fill it in or remove the line"));
+        }
+        Ok(grid)
     }
 }
 
@@ -76,7 +120,7 @@ pub(super) enum Style {
 /// Adds the cells that `line` starts with to `cells`. Their number comes from the line alone, so
 /// that a later field can never make up for a missing cell unless it looks just like one.
 pub(super) fn split(line: Line, cells: &mut Vec<Cell>) -> Parsed<Style> {
-    let fields = before(line.text, b":,;#|");
+    let fields = before(line.text, b":,;#|\"'");
     let mut words = words(fields, |byte| byte.is_ascii_whitespace()).peekable();
     let Some(&first) = words.peek() else { return Err(line.fault(unknown_form(line.text))) };
     if Symbol::from_word(first.text).is_none() {

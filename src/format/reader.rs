@@ -6,19 +6,24 @@ use std::str::FromStr;
 use std::{fmt, io};
 
 use super::alphabet::Decoder;
+use super::context::Context;
 use super::detect::{Form, no_puzzle};
-use super::message::{Fault, Parsed};
+use super::message::{Fault, Parsed, counted};
+use super::options::Options;
 use super::source::Source;
 use crate::{Error, Grid, Result, Shape};
 
+/// The most skipped records that get a note each.
+const SKIPS_SHOWN: usize = 10;
+
 /// The puzzles of a file, in order.
 ///
-/// It reads puzzle lines, CSV with a `puzzle` column, grids of one row a line, and benchmark
-/// files, and tells which from the first 200 lines. It holds those and never the whole file.
+/// It tells the file's [`Format`](super::Format) from the first 200 lines, and then streams.
 ///
-/// Nothing is skipped but blank lines, comments and borders. Anything else that is not a puzzle is
-/// an error that names its line, and so is a file with no puzzle. The first error ends the
-/// iteration. Clues that clash are no error: see [`Grid::clash`].
+/// What it assumes, and any title or solution that it passes over, goes in [`Self::notes`]. Anything
+/// else that is not a puzzle, a comment or a border is an error that names its line, and so is a
+/// file with no puzzle. The first error ends the iteration. Clues that clash are no error: see
+/// [`Grid::clash`].
 ///
 /// ```
 /// use montedoku::format::Reader;
@@ -36,9 +41,13 @@ use crate::{Error, Grid, Result, Shape};
 pub struct Reader<'a> {
     name: String,
     source: Source<'a>,
-    wanted: Option<Shape>,
     state: State,
-    decoder: Decoder,
+    context: Context,
+    /// The last puzzle, while its solution may come next.
+    unsolved: Option<Grid>,
+    solutions: usize,
+    skipped: usize,
+    has_puzzles: bool,
     notes: Vec<String>,
 }
 
@@ -69,72 +78,146 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `source`, which needs no buffering, and calls it `name` in messages.
-    pub fn new(name: impl Into<String>, source: impl io::Read + 'a) -> Self {
+    pub fn new(name: impl Into<String>, source: impl io::Read + Send + 'a) -> Self {
         Self {
             name: name.into(),
             source: Source::new(source),
-            wanted: None,
             state: State::Unread,
-            decoder: Decoder::default(),
+            context: Context::default(),
+            unsolved: None,
+            solutions: 0,
+            skipped: 0,
+            has_puzzles: false,
             notes: Vec::new(),
         }
     }
 
-    /// Requires every puzzle to have this shape, which also settles whether a line of 16, 36 or 64
-    /// cells is a puzzle or a row. Without it, a puzzle has the shape in its `box` column, or else
-    /// that of [`Shape::from_side`].
+    /// Reads with these options, in place of any set before.
     #[must_use]
-    pub fn shape(mut self, shape: Shape) -> Self {
-        self.wanted = Some(shape);
+    pub fn options(mut self, options: Options) -> Self {
+        self.context.decoder = Decoder::new(options.symbols);
+        self.context.options = options;
         self
     }
 
-    /// What has been assumed so far, for the user to see: a few sentences at most for a file.
+    /// Sets [`Options::shape`] alone.
+    #[must_use]
+    pub fn shape(mut self, shape: Shape) -> Self {
+        self.context.options.shape = Some(shape);
+        self
+    }
+
+    /// What has been assumed or passed over so far, for the user to see. Notes are only ever
+    /// added, and those with a count come at the end of the file.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
 
+    /// The latest puzzle's fields in the columns of [`Options::keep`].
+    pub fn kept(&self) -> &[String] {
+        &self.context.kept
+    }
+
+    /// The number of bad records that [`Options::skip_invalid`] has passed over so far.
+    pub fn skipped(&self) -> usize {
+        self.skipped
+    }
+
+    /// The file's name in messages.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The line on which the latest puzzle starts.
+    pub(crate) fn line(&self) -> u64 {
+        self.context.line
+    }
+
+    #[inline]
     fn read(&mut self) -> Parsed<Option<Grid>> {
-        let grid = match &mut self.state {
-            State::Unread => Some(self.read_first()?),
-            State::Reading(form) => form.next(&mut self.source, &mut self.decoder)?,
-            State::Ended => None,
-        };
-        if let Some(note) = self.decoder.note.take() {
-            self.note(&note);
+        loop {
+            let form = match &mut self.state {
+                State::Reading(form) => form,
+                State::Ended => return Ok(None),
+                State::Unread => {
+                    self.source.settle_encoding()?;
+                    self.state = State::Reading(Form::detect(&mut self.source, &mut self.context)?);
+                    continue;
+                }
+            };
+            self.context.numbered = false;
+            let record = form.next(&mut self.source, &mut self.context);
+            let may_be_paired = form.may_hold_solutions() && self.context.options.format.is_none();
+            match record.and_then(|grid| self.check_shape(grid)) {
+                Ok(Some(grid)) if may_be_paired && self.is_solution(&grid) => self.solutions += 1,
+                Ok(None) if !self.has_puzzles && self.skipped > 0 => {
+                    let cause =
+                        format!("no puzzle found among {}", counted(self.skipped, "bad record"));
+                    return Err(Fault::of_file(Error::input(cause)));
+                }
+                Ok(None) if !self.has_puzzles => return Err(no_puzzle()),
+                Err(fault) if fault.is_skippable && self.context.options.skip_invalid => {
+                    self.skipped += 1;
+                    if self.skipped <= SKIPS_SHOWN {
+                        self.notes.push(format!("skipped {}", fault.in_file(&self.name)));
+                    }
+                }
+                record => {
+                    self.has_puzzles = true;
+                    return record;
+                }
+            }
         }
-        match (grid.as_ref().map(Grid::shape), self.wanted) {
-            (Some(found), Some(wanted)) if found != wanted => Err(Fault::new(
-                self.source.line_number(),
-                format!("the puzzle is {found}, but {wanted} was asked for"),
-            )),
+    }
+
+    #[inline]
+    fn check_shape(&self, grid: Option<Grid>) -> Parsed<Option<Grid>> {
+        match (grid.as_ref().map(Grid::shape), self.context.options.shape) {
+            (Some(found), Some(wanted)) if found != wanted => {
+                let cause = format!("the puzzle is {found}, but {wanted} was asked for");
+                Err(Fault::new(self.context.line, cause).skippable())
+            }
             _ => Ok(grid),
         }
     }
 
-    #[cold]
-    fn read_first(&mut self) -> Parsed<Grid> {
-        let (mut form, note) = Form::detect(&mut self.source, self.wanted)?;
-        if let Some(note) = note {
-            self.note(&note);
-        }
-        let grid = form.next(&mut self.source, &mut self.decoder)?.ok_or_else(no_puzzle)?;
-        self.state = State::Reading(form);
-        Ok(grid)
+    /// Whether `grid` solves the puzzle before it, and has no heading of its own.
+    fn is_solution(&mut self, grid: &Grid) -> bool {
+        let is_open = (1..grid.shape().cells()).contains(&grid.clues());
+        let before = std::mem::replace(&mut self.unsolved, is_open.then(|| grid.clone()));
+        !self.context.numbered && before.is_some_and(|puzzle| grid.solves(&puzzle))
     }
 
-    fn note(&mut self, note: &str) {
-        self.notes.push(format!("{}: {note}", self.name));
+    #[cold]
+    fn take_notes(&mut self, has_ended: bool) {
+        let mut notes = std::mem::take(&mut self.context.notes);
+        notes.extend(self.context.decoder.note.take());
+        if has_ended {
+            notes.extend(self.context.titles_note());
+            notes.extend((self.solutions > 0).then(|| {
+                let solutions = counted(self.solutions, "solution");
+                format!("skipped {solutions}, each after its puzzle; --format reads them too")
+            }));
+            notes.extend(
+                (self.skipped > 0)
+                    .then(|| format!("skipped {} in all", counted(self.skipped, "bad record"))),
+            );
+        }
+        self.notes.extend(notes.iter().map(|note| format!("{}: {note}", self.name)));
     }
 }
 
 impl Iterator for Reader<'_> {
     type Item = Result<Grid>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let item = self.read().map_err(|fault| fault.in_file(&self.name)).transpose();
         if !matches!(item, Some(Ok(_))) {
-            self.state = State::Ended;
+            let was = std::mem::replace(&mut self.state, State::Ended);
+            self.take_notes(matches!(was, State::Reading(_)));
+        } else if self.context.decoder.note.is_some() || !self.context.notes.is_empty() {
+            self.take_notes(false);
         }
         item
     }
@@ -158,11 +241,9 @@ impl FromStr for Grid {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut reader = Reader::new("text", text.as_bytes());
-        let only = reader.read_first().and_then(|grid| match reader.read()? {
-            None => Ok(grid),
-            Some(_) => {
-                Err(Fault::new(reader.source.line_number(), "a second puzzle; give just one"))
-            }
+        let only = reader.read().and_then(|first| match reader.read()? {
+            None => first.ok_or_else(no_puzzle),
+            Some(_) => Err(Fault::new(reader.line(), "a second puzzle; give just one")),
         });
         only.map_err(|fault| fault.in_file(&reader.name))
     }

@@ -10,6 +10,8 @@ use csv::{ByteRecord, ReaderBuilder, Terminator};
 use super::message::{Fault, Parsed};
 use super::source::{MAX_LINE, Source};
 
+pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";
+
 /// Where a scan stands in a record.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -72,7 +74,11 @@ impl Record {
 
     /// The field in `column`, trimmed; empty if there is none.
     pub(super) fn field(&self, column: usize) -> &[u8] {
-        self.fields.get(column + 1).unwrap_or_default().trim_ascii()
+        self.whole_field(column).trim_ascii()
+    }
+
+    pub(super) fn whole_field(&self, column: usize) -> &[u8] {
+        self.fields.get(column + 1).unwrap_or_default()
     }
 
     /// The number of fields.
@@ -83,14 +89,6 @@ impl Record {
     /// The number of fields, without the empty ones at the end.
     pub(super) fn width(&self) -> usize {
         (0..self.len()).rfind(|&column| !self.field(column).is_empty()).map_or(0, |last| last + 1)
-    }
-
-    /// The columns that hold one of `names`, in any case.
-    pub(super) fn columns_named(&self, names: &[&str]) -> Vec<usize> {
-        let is_named = |&column: &usize| {
-            names.iter().any(|name| self.field(column).eq_ignore_ascii_case(name.as_bytes()))
-        };
-        (0..self.len()).filter(is_named).collect()
     }
 
     fn push(&mut self, text: &[u8]) {

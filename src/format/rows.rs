@@ -2,11 +2,13 @@
 
 use std::mem;
 
-use super::alphabet::Decoder;
 use super::border::{Axis, Cuts, Rules};
-use super::cell::{Cell, Word, before, words};
-use super::message::{Fault, Parsed, counted, is_prose, quote, unknown_form};
+use super::cell::{Cell, Symbol, Word, before, words};
+use super::context::Context;
+use super::encoding::plain;
+use super::message::{Fault, Parsed, counted, is_prose, quote, unknown_form, wrong_row};
 use super::source::{Line, Source};
+use super::{marks, prose};
 use crate::{Grid, Shape};
 
 /// The most rules in a row: a frame's bottom, a divider and the next frame's top. More could be a
@@ -18,22 +20,30 @@ pub(super) struct Rows {
     rules: Rules,
     /// Whether each grid comes after its box side and a flag.
     headed: bool,
+    /// Whether the cells list candidates.
+    has_marks: bool,
+    /// Whether a saved game's other sections have been met.
+    has_sections: bool,
     begun: bool,
 }
 
 impl Rows {
     pub(super) fn plain(shape: Shape, rules: Rules) -> Self {
-        Self { shape, rules, headed: false, begun: false }
+        Self { shape, rules, headed: false, has_marks: false, has_sections: false, begun: false }
     }
 
     pub(super) fn benchmark(shape: Shape) -> Self {
         Self { headed: true, ..Self::plain(shape, Rules::default()) }
     }
 
+    pub(super) fn of_marks(shape: Shape) -> Self {
+        Self { has_marks: true, ..Self::plain(shape, Rules::default()) }
+    }
+
     pub(super) fn next(
         &mut self,
         source: &mut Source,
-        decoder: &mut Decoder,
+        context: &mut Context,
     ) -> Parsed<Option<Grid>> {
         let (shape, side) = (self.shape, self.shape.side());
         let set_apart = !mem::replace(&mut self.begun, true) || self.at_break(source)?;
@@ -42,16 +52,36 @@ impl Rows {
         }
         let mut cells = Vec::with_capacity(shape.cells());
         let (mut gaps, mut borders, mut rules) = (Cuts::default(), Cuts::default(), 0);
+        // A bad row is reported once its grid has ended, so that the grid can be skipped.
+        let mut fault = None;
         while cells.len() < shape.cells() {
             let rows = cells.len() / side;
             let Some(line) = source.next_line()? else {
                 let last = cells.last().map_or(source.line_number(), |cell: &Cell| cell.line);
                 let cause = format!("{}, but a {shape} grid has {side}", counted(rows, "row"));
                 let ended = rows == 0 && !self.headed;
-                return if ended { Ok(None) } else { Err(Fault::new(last, cause)) };
+                let fault = fault.unwrap_or_else(|| Fault::new(last, cause));
+                return if ended { Ok(None) } else { Err(fault.skippable()) };
             };
+            let line = Line { text: &plain(line.text), ..line };
             if line.is_filler() {
                 gaps.add(rows);
+            } else if rows == 0 && prose::is_section(line.text) {
+                if !mem::replace(&mut self.has_sections, true) {
+                    let note = "this is a saved game: read its `[Puzzle]`, and skipped the rest";
+                    context.notes.push(note.into());
+                }
+                while !source.peek(|line| prose::is_heading(line.text))? {
+                    source.next_line()?;
+                }
+            } else if prose::is_title(line.text) {
+                if rows > 0 {
+                    let (rows, text) = (counted(rows, "row"), quote(line.text.trim_ascii()));
+                    let cause = format!("{text} comes after {rows}, but a {shape} grid has {side}");
+                    return Err(fault.unwrap_or_else(|| line.fault(cause)));
+                }
+                context.pass_title(line)?;
+                rules = 0;
             } else if self.rules.is_rule(line.text, side) {
                 borders.add(rows);
                 rules += 1;
@@ -59,10 +89,18 @@ impl Rows {
                     return Err(line.fault("too many borders in a row; write blank cells as `.`"));
                 }
             } else {
-                self.read_row(line, &mut cells)?;
+                if let Err(bad) = self.read_row(line, &mut cells) {
+                    if !context.options.skip_invalid {
+                        return Err(bad);
+                    }
+                    fault.get_or_insert(bad);
+                    let blank = Cell { symbol: Symbol::Blank(b'.'), line: line.number, column: 1 };
+                    cells.resize((rows + 1) * side, blank);
+                }
                 rules = 0;
             }
         }
+        context.line = cells[0].line;
         let at_top = |cause| Fault::new(cells[0].line, cause);
         // Otherwise a grid that lacks a row would borrow one from its neighbour.
         let is_whole = gaps.is_empty() || self.headed || (set_apart && self.at_break(source)?);
@@ -74,12 +112,16 @@ impl Rows {
         }
         borders.check_borders(Axis::Rows, shape).map_err(at_top)?;
         gaps.check_gaps(Axis::Rows, shape).map_err(at_top)?;
-        decoder.decode(&cells, shape).map(Some)
+        let grid = fault.map_or_else(|| context.decoder.decode(&cells, shape), Err);
+        grid.map(Some).map_err(Fault::skippable)
     }
 
     /// Whether anything but another row comes next.
     fn at_break(&self, source: &mut Source) -> Parsed<bool> {
-        source.peek(|line| line.is_filler() || self.rules.is_rule(line.text, self.shape.side()))
+        source.peek(|line| {
+            let text = &plain(line.text);
+            line.is_filler() || self.rules.is_rule(text, self.shape.side()) || prose::is_title(text)
+        })
     }
 
     /// Checks the box side and flag above a grid. Gives `false` at the end of the file.
@@ -99,7 +141,10 @@ impl Rows {
 
     fn read_row(&self, line: Line, cells: &mut Vec<Cell>) -> Parsed<()> {
         let (shape, side, start) = (self.shape, self.shape.side(), cells.len());
-        let outcome = split(line, cells);
+        let outcome = match self.has_marks {
+            true => marks::split(line, cells).map(|()| Partition::default()),
+            false => split(line, cells),
+        };
         let count = cells.len() - start;
         match outcome {
             Ok(Partition { borders, gaps }) if count == side => borders
@@ -107,10 +152,7 @@ impl Rows {
                 .and_then(|()| gaps.check_gaps(Axis::Columns, shape))
                 .map_err(|cause| line.fault(cause)),
             _ if is_prose(line.text) => Err(line.fault(unknown_form(line.text))),
-            Ok(_) => Err(line.fault(format!(
-                "{}, but a row of a {shape} grid has {side}",
-                counted(count, "cell")
-            ))),
+            Ok(_) => Err(line.fault(wrong_row(count, side, shape))),
             Err(fault) => Err(fault),
         }
     }

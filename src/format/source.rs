@@ -1,19 +1,23 @@
 //! Bytes to numbered lines, whatever the line ends, in bounded memory.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
+use super::encoding::Utf16;
 use super::message::{Fault, Parsed};
 use crate::Error;
 
 /// The longest line or CSV record, in bytes. A 64×64 puzzle line takes about 12,000.
 pub(super) const MAX_LINE: usize = 1 << 20;
 
+/// The deepest nesting of JSON or XML.
+pub(super) const MAX_DEPTH: usize = 64;
+
 /// The most lines in a preview: two of the tallest grids, borders included.
-const PREVIEW_LINES: usize = 200;
+pub(super) const PREVIEW_LINES: usize = 200;
 
 /// The least room offered to one read.
-const CHUNK: usize = 1 << 15;
+const CHUNK: usize = 1 << 16;
 
 /// One line, without its end.
 #[derive(Clone, Copy)]
@@ -23,10 +27,17 @@ pub(super) struct Line<'t> {
 }
 
 impl Line<'_> {
-    /// Whether the line is blank or a comment.
+    /// Whether the line is blank, a comment, a Markdown fence or the end-of-file mark of DOS.
     #[inline]
     pub(super) fn is_filler(self) -> bool {
-        matches!(self.text.trim_ascii_start().first(), None | Some(b'#'))
+        matches!(
+            self.text.trim_ascii_start(),
+            [] | [b'#', ..]
+                | [b'/', b'/', ..]
+                | [b'`', b'`', b'`', ..]
+                | [b'~', b'~', b'~', ..]
+                | [0x1A]
+        )
     }
 
     pub(super) fn fault(self, message: impl Into<String>) -> Fault {
@@ -44,7 +55,7 @@ struct Cursor {
 }
 
 pub(super) struct Source<'a> {
-    input: Box<dyn Read + 'a>,
+    input: Box<dyn Read + Send + 'a>,
     buffer: Vec<u8>,
     filled: usize,
     exhausted: bool,
@@ -54,7 +65,7 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(input: impl Read + 'a) -> Self {
+    pub(super) fn new(input: impl Read + Send + 'a) -> Self {
         Self {
             input: Box::new(input),
             buffer: Vec::new(),
@@ -94,49 +105,85 @@ impl<'a> Source<'a> {
         Ok(passed)
     }
 
+    /// Passes the blank lines and comments at the top, and gives the first bytes after them. They
+    /// stay unread, and need not end in a line's end, for JSON may be one endless line.
+    pub(super) fn opening(&mut self) -> Parsed<&[u8]> {
+        const OPENING: usize = 256;
+        loop {
+            while self.filled - self.cursor.offset < OPENING && !self.exhausted {
+                self.fill()?;
+            }
+            let unread = &self.buffer[self.cursor.offset..self.filled];
+            let pending = usize::from(self.cursor.after_cr && unread.starts_with(b"\n"));
+            let unread = &unread[pending..unread.len().min(OPENING)];
+            let (start, end) =
+                (self.cursor.offset + pending, self.cursor.offset + pending + unread.len());
+            let text = &unread[..line_length(unread)];
+            // Tabs may be a sheet's empty row, and spaces may only indent.
+            let may_hold_cells = text.starts_with(b"\t\t\t")
+                || (text.len() == unread.len() && text.trim_ascii().is_empty());
+            if may_hold_cells || !(Line { number: 0, text }).is_filler() {
+                return Ok(&self.buffer[start..end]);
+            }
+            self.advance()?;
+        }
+    }
+
     /// The first lines of content, with their numbers. They stay unread.
     pub(super) fn preview(&mut self) -> Parsed<Vec<(u64, Vec<u8>)>> {
-        self.check_encoding()?;
-        let mut lines = Vec::new();
-        let mut held = 0;
+        let (mut lines, mut held) = (Vec::new(), 0);
+        self.mark = Some(self.cursor);
         while lines.len() < PREVIEW_LINES && held < MAX_LINE {
-            // Comments at the top, however many, need not be held.
-            if lines.is_empty() {
-                (self.mark, held) = (Some(self.cursor), 0);
-            }
             let Some(line) = self.next_line()? else { break };
+            held += line.text.len() + 1;
             if !line.is_filler() {
                 lines.push((line.number, line.text.to_vec()));
-                held += line.text.len();
-            } else if !lines.is_empty() {
-                held += line.text.len() + 1;
             }
         }
         self.rewind();
         Ok(lines)
     }
 
-    /// Steps over a UTF-8 byte-order mark, and refuses what is plainly not UTF-8.
-    fn check_encoding(&mut self) -> Parsed<()> {
+    /// The next bytes, for a form that is not made of lines; none at the end of the file.
+    pub(super) fn unread(&mut self) -> Parsed<&[u8]> {
+        while self.cursor.offset == self.filled && !self.exhausted {
+            self.fill()?;
+        }
+        Ok(&self.buffer[self.cursor.offset..self.filled])
+    }
+
+    /// Decodes UTF-16 from here on, steps over a byte-order mark, and refuses what is not text.
+    pub(super) fn settle_encoding(&mut self) -> Parsed<()> {
+        let unit = match self.first_bytes()? {
+            [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0, ..] => {
+                Some(u16::from_le_bytes as fn(_) -> _)
+            }
+            [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+                Some(u16::from_be_bytes as fn(_) -> _)
+            }
+            _ => None,
+        };
+        if let Some(unit) = unit {
+            let start = io::Cursor::new(self.buffer[..self.filled].to_vec());
+            let rest = std::mem::replace(&mut self.input, Box::new(io::empty()));
+            let rest = rest.take(if self.exhausted { 0 } else { u64::MAX });
+            *self = Self::new(Utf16::new(start.chain(rest), unit));
+        }
+        let start = self.first_bytes()?;
+        if start.contains(&0) {
+            let cure = "unpack it, or save it as plain text or CSV";
+            return Err(Fault::new(1, format!("this is a binary file; {cure}")));
+        }
+        self.cursor.offset = if start.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        Ok(())
+    }
+
+    fn first_bytes(&mut self) -> Parsed<&[u8]> {
         const START: usize = 16;
         while self.filled < START && !self.exhausted {
             self.fill()?;
         }
-        let refusal = match &self.buffer[..self.filled.min(START)] {
-            [0xEF, 0xBB, 0xBF, ..] => {
-                self.cursor.offset = 3;
-                return Ok(());
-            }
-            [0xFF, 0xFE, ..]
-            | [0xFE, 0xFF, ..]
-            | [1..=255, 0, 1..=255, 0, ..]
-            | [0, 1..=255, 0, 1..=255, ..] => "this is UTF-16 text; save it as UTF-8",
-            start if start.contains(&0) => {
-                "this is a binary file; unpack it, or save it as plain text or CSV"
-            }
-            _ => return Ok(()),
-        };
-        Err(Fault::new(1, refusal))
+        Ok(&self.buffer[..self.filled.min(START)])
     }
 
     fn rewind(&mut self) {
@@ -198,12 +245,37 @@ impl<'a> Source<'a> {
             Err(error) => {
                 let message = format!("cannot read: {error}");
                 return Err(Fault::of_file(match error.kind() {
-                    io::ErrorKind::IsADirectory => Error::input(message),
+                    io::ErrorKind::IsADirectory | io::ErrorKind::InvalidData => {
+                        Error::input(message)
+                    }
                     _ => Error::failure(message),
                 }));
             }
         }
         Ok(())
+    }
+}
+
+impl Read for Source<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+}
+
+impl BufRead for Source<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.unread().map_err(|fault| io::Error::other(fault.in_file("input")))
+    }
+
+    fn consume(&mut self, count: usize) {
+        let cursor = &mut self.cursor;
+        for &byte in &self.buffer[cursor.offset..][..count] {
+            cursor.lines_before += u64::from(byte == b'\r' || (byte == b'\n' && !cursor.after_cr));
+            cursor.after_cr = byte == b'\r';
+        }
+        cursor.offset += count;
     }
 }
 

@@ -6,6 +6,7 @@ use super::border::{Rules, is_drawn};
 use super::cell::{Cell, Symbol, words};
 use super::line::MAX_PACKED_SIDE;
 use super::list::{self, SHORTEST_LINE, Style, ends_field, shape_with_cells};
+use super::options::Format;
 use super::rows;
 use super::source::Line;
 use crate::Shape;
@@ -66,6 +67,7 @@ impl Reading {
     fn exceeds(&self, side: usize, letters: bool) -> bool {
         self.cells.iter().any(|cell| match cell.symbol {
             Symbol::Number(number) => usize::from(number) > side,
+            Symbol::Letter(Symbol::X) => false,
             Symbol::Letter(letter) => !letters || usize::from(letter) >= side,
             Symbol::Blank(_) => false,
         })
@@ -124,8 +126,18 @@ impl Survey {
 
     /// The layout that fits, or else the nearest, whose reader will name the line at fault. With
     /// it comes a note, if another would have fitted too.
-    pub(super) fn layout(&self, wanted: Option<Shape>) -> Option<(Layout, Option<String>)> {
+    pub(super) fn layout(
+        &self,
+        wanted: Option<Shape>,
+        format: Option<Format>,
+    ) -> Option<(Layout, Option<String>)> {
         let count = self.usual.first()?.count;
+        let chosen = |measure| wanted.unwrap_or_else(|| nearest(count, measure));
+        match format {
+            Some(Format::Line) => return Some((Layout::Lines(chosen(Shape::cells)), None)),
+            Some(Format::Grid) => return Some((Layout::Rows(chosen(Shape::side)), None)),
+            _ => {}
+        }
         let as_puzzles = self.usual.iter().all(|reading| reading.as_puzzle);
         let as_rows = self.usual.iter().any(|reading| reading.as_row) && count <= MAX_SIDE;
         if let Some(shape) = wanted {

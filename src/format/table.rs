@@ -1,121 +1,100 @@
-//! The CSV form: a header, and a puzzle in one column of each record.
+//! The CSV form: a puzzle in one column of each record.
 
-use super::alphabet::Decoder;
-use super::cell::{Symbol, words};
-use super::list::{self, SHORTEST_LINE};
-use super::message::{Parsed, counted, quote};
+use super::context::Context;
+use super::encoding::{plain, text_of};
+use super::header::Header;
+use super::message::{Fault, Parsed, counted, not_a_box, quote};
 use super::record::Record;
 use super::source::{Line, Source};
 use super::survey::usual_line_shape;
+use super::{list, locate, variant};
 use crate::{Grid, Shape};
-
-/// The names of the puzzle column. The first outranks the others.
-const PUZZLE_NAMES: [&str; 5] = ["puzzle", "puzzles", "quiz", "quizzes", "sudoku"];
 
 const SPREADSHEET_ERRORS: [&[u8]; 5] = [b"#N/A", b"#NAME?", b"#NUM!", b"#REF!", b"#VALUE!"];
 
-/// Where the shape of a record's puzzle comes from.
-enum Shapes {
-    Fixed(Shape),
-    Column(usize),
-    /// The preview showed no puzzle, so the first record decides.
-    FirstRecord,
-}
-
 pub(super) struct Table {
+    header: Header,
     record: Record,
-    /// The number of fields, up to the last that the header names.
-    width: usize,
-    puzzle: usize,
-    shapes: Shapes,
+    /// The shape of every puzzle, where no column gives each its own. If the preview showed no
+    /// puzzle, the first record decides.
+    shape: Option<Shape>,
 }
 
 impl Table {
-    /// The table whose header is the first line of `preview`, if that is a header.
-    pub(super) fn detect(preview: &[Line], wanted: Option<Shape>) -> Parsed<Option<Self>> {
-        let Some((&header, body)) = preview.split_first() else { return Ok(None) };
-        if !may_be_header(header.text) {
-            return Ok(None);
-        }
-        let mut splits = [b',', b';', b'\t'].into_iter().filter_map(|delimiter| {
-            let mut record = Record::new(delimiter);
-            let is_header =
-                record.parse_alone(header.text) && !record.columns_named(&PUZZLE_NAMES).is_empty();
-            is_header.then_some(record)
-        });
-        let Some(mut record) = splits.next() else { return Ok(None) };
-        let only = |names: &[&str]| match record.columns_named(names)[..] {
-            [] => Ok(None),
-            [column] => Ok(Some(column)),
-            [first, second, ..] => Err(header.fault(format!(
-                "columns {} and {} could both be the `{}` column; rename one",
-                first + 1,
-                second + 1,
-                names[0]
-            ))),
-        };
-        let puzzle = match only(&PUZZLE_NAMES[..1])? {
-            Some(column) => column,
-            None => only(&PUZZLE_NAMES)?.unwrap_or_default(),
-        };
-        let (boxes, width) = (only(&["box"])?, record.width());
-        let shapes = match (boxes, wanted) {
-            (Some(column), _) => Shapes::Column(column),
-            (None, Some(shape)) => Shapes::Fixed(shape),
-            (None, None) => {
-                let mut fields = Vec::new();
-                for line in body {
-                    if record.parse_alone(line.text) {
-                        fields.push(record.field(puzzle).to_vec());
-                    }
-                }
-                usual_line_shape(&fields).map_or(Shapes::FirstRecord, Shapes::Fixed)
+    /// The table under `header`, whose first lines are `body`.
+    pub(super) fn new(header: Header, body: &[Line], wanted: Option<Shape>) -> Self {
+        let mut record = Record::new(header.delimiter);
+        let mut fields = Vec::new();
+        for line in body {
+            if record.parse_alone(line.text) {
+                fields.push(plain(unguarded(record.field(header.puzzle))).into_owned());
             }
-        };
-        Ok(Some(Self { record, width, puzzle, shapes }))
+        }
+        Self { header, record, shape: wanted.or_else(|| usual_line_shape(&fields)) }
     }
 
     /// The next puzzle. The header must have been read.
     pub(super) fn next(
         &mut self,
         source: &mut Source,
-        decoder: &mut Decoder,
+        context: &mut Context,
     ) -> Parsed<Option<Grid>> {
         let Some(number) = self.next_record(source)? else { return Ok(None) };
-        let line = Line { number, text: self.record.field(self.puzzle) };
+        context.line = number;
+        context.kept.clear();
+        let field = |&column: &usize| text_of(self.record.whole_field(column)).into_owned();
+        context.kept.extend(self.header.kept.iter().map(field));
+        self.read(context).map(Some).map_err(Fault::skippable)
+    }
+
+    fn read(&mut self, context: &mut Context) -> Parsed<Grid> {
+        let (header, record) = (&self.header, &self.record);
+        let text = plain(unguarded(record.field(header.puzzle)));
+        let line = Line { number: context.line, text: text.trim_ascii() };
         // A field too few or too many could put a solution in the puzzle's column.
-        let count = self.record.len();
-        if count < self.width || self.record.width() > self.width {
+        let (count, width) = (record.len(), header.names.len());
+        let has_shifted =
+            header.puzzle > 0 || !header.kept.is_empty() || locate::is_full(line.text);
+        if (count < width && has_shifted) || record.width() > width {
             let fields = counted(count, "field");
-            return Err(line.fault(format!("{fields}, but the header has {}", self.width)));
+            let model = if header.names.iter().any(|name| !name.is_empty()) {
+                "the header"
+            } else {
+                "the first row"
+            };
+            return Err(line.fault(format!("{fields}, but {model} has {width}")));
         }
         if line.is_filler() {
             return Err(
                 line.fault("the puzzle field holds no puzzle; fill it in or remove the row")
             );
         }
-        let shape = match self.shapes {
-            Shapes::Fixed(shape) => shape,
-            Shapes::FirstRecord => {
-                let shape = usual_line_shape(&[line.text.to_vec()]).unwrap_or(Shape::NINE);
-                self.shapes = Shapes::Fixed(shape);
-                shape
+        if line.text.len() < 24 && line.text.windows(2).any(|pair| pair.eq_ignore_ascii_case(b"e+"))
+        {
+            return Err(line.fault(format!(
+                "a spreadsheet has rounded the puzzle to {}; import the original with this \
+                 column as text",
+                quote(line.text)
+            )));
+        }
+        let mut rules = header.rules.iter();
+        if let Some(&(column, _)) = rules.find(|(at, rule)| rule.shows_variant(record.field(*at))) {
+            let sign = format!("the {} column", quote(&header.names[column]));
+            let cure = "rename it if it means something else";
+            return Err(line.fault(format!("{}; {cure}", variant::refusal(&sign))));
+        }
+        let shape = match header.boxes {
+            Some(column) => {
+                let label = record.field(column);
+                Shape::from_box_label(&text_of(label)).map_err(|_| line.fault(not_a_box(label)))?
             }
-            Shapes::Column(column) => {
-                let label = self.record.field(column);
-                let shape = str::from_utf8(label).ok().and_then(|l| Shape::from_box_label(l).ok());
-                shape.ok_or_else(|| {
-                    line.fault(format!(
-                        "{} is not a box: write its rows and columns, as in 2x3, for a side of 4 \
-                         to 64",
-                        quote(label)
-                    ))
-                })?
-            }
+            None => *self.shape.get_or_insert_with(|| {
+                usual_line_shape(&[line.text.to_vec()]).unwrap_or(Shape::NINE)
+            }),
         };
-        match decoder.decode_plain(line.text, shape) {
-            Some(grid) => Ok(Some(grid)),
-            None => list::read(line, shape, decoder).map(Some),
+        match context.decoder.decode_plain(line.text, shape) {
+            Some(grid) => Ok(grid),
+            None => list::read(line, shape, &mut context.decoder),
         }
     }
 
@@ -126,9 +105,12 @@ impl Table {
             if line.is_filler() && !self.is_record(line.text) {
                 continue;
             }
-            self.record.start(line.text);
+            self.record.start(line.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line.text));
             self.record.finish(source, number)?;
-            if self.record.width() > 0 {
+            // Files that were joined end to end repeat their header.
+            let mut names = self.header.names.iter().enumerate();
+            let is_header = names.all(|(column, name)| self.record.field(column) == name);
+            if self.record.width() > 0 && !is_header {
                 return Ok(Some(number));
             }
         }
@@ -139,20 +121,17 @@ impl Table {
     /// whose puzzle a spreadsheet has turned into an error code.
     fn is_record(&mut self, text: &[u8]) -> bool {
         let whole = self.record.parse_alone(text);
-        if self.puzzle == 0 {
+        if self.header.puzzle == 0 {
             return whole && SPREADSHEET_ERRORS.contains(&self.record.field(0));
         }
-        !whole || self.record.len() > self.puzzle
+        !whole || self.record.len() > self.header.puzzle
     }
 }
 
-/// Whether `text` names a puzzle column somewhere, and does not itself start with a puzzle.
-fn may_be_header(text: &[u8]) -> bool {
-    let is_name =
-        |word: &[u8]| PUZZLE_NAMES.iter().any(|n| word.eq_ignore_ascii_case(n.as_bytes()));
-    let is_cell =
-        |&byte: &u8| !matches!(Symbol::from_word(&[byte]), None | Some(Symbol::Letter(16..)));
-    let start = text.iter().filter(|&&byte| byte != b' ').take_while(|byte| is_cell(byte));
-    start.count() < SHORTEST_LINE
-        && words(text, |byte| !byte.is_ascii_alphabetic()).any(|w| is_name(w.text))
+/// `field` without the marks that keep a spreadsheet from taking it for a number.
+fn unguarded(field: &[u8]) -> &[u8] {
+    match field {
+        [b'=', b'"', inner @ .., b'"'] | [b'"', inner @ .., b'"'] | [b'\'', inner @ ..] => inner,
+        _ => field,
+    }
 }

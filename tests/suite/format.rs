@@ -5,28 +5,28 @@ use std::io::{self, Read};
 use montedoku::format::Reader;
 use montedoku::{ErrorKind, Grid, Result, Shape};
 
-const FOUR: &str = "1..4.4.22..3.3.1";
+pub(crate) const FOUR: &str = "1..4.4.22..3.3.1";
 const SIX: &str = "1.3.5.4.6.2..3.5.1.6.2.43.5.1.6.2.4.";
-const NINE: &str =
+pub(crate) const NINE: &str =
     "1...5...9.5...9..3..91...5.2...6...1.6...1..4..12...6.3...7...2.7...2..5..23...7.";
 
-fn reader(text: &str) -> Reader<'_> {
+pub(crate) fn reader(text: &str) -> Reader<'_> {
     Reader::new("p", text.as_bytes())
 }
 
-fn lines(reader: impl Iterator<Item = Result<Grid>>) -> Vec<String> {
+pub(crate) fn lines(reader: impl Iterator<Item = Result<Grid>>) -> Vec<String> {
     reader.map(|grid| grid.unwrap().to_string()).collect()
 }
 
 #[track_caller]
-fn reads(text: &str, puzzles: &[&str], notes: &[&str]) {
+pub(crate) fn reads(text: &str, puzzles: &[&str], notes: &[&str]) {
     let mut reader = reader(text);
     assert_eq!(lines(reader.by_ref()), puzzles, "{text}");
     assert_eq!(reader.notes(), notes, "{text}");
 }
 
 #[track_caller]
-fn refusal(mut reader: Reader) -> String {
+pub(crate) fn refusal(mut reader: Reader) -> String {
     let error = reader.find_map(Result::err).expect("the file was read");
     assert_eq!(error.kind(), ErrorKind::Input);
     assert!(reader.next().is_none());
@@ -34,19 +34,19 @@ fn refusal(mut reader: Reader) -> String {
 }
 
 #[track_caller]
-fn refuses(text: &str, start: &str) {
+pub(crate) fn refuses(text: &str, start: &str) {
     let message = refusal(reader(text));
     assert!(message.starts_with(start), "{message}");
 }
 
 /// `text` with `separator` after every `width` characters but the last.
-fn parted(text: &str, width: usize, separator: &str) -> String {
+pub(crate) fn parted(text: &str, width: usize, separator: &str) -> String {
     let parts: Vec<_> = text.as_bytes().chunks(width).map(String::from_utf8_lossy).collect();
     parts.join(separator)
 }
 
 /// A lawful 16×16 puzzle in these symbols, the blank first, with a blank in every `gap`th cell.
-fn sixteen(symbols: &str, gap: usize) -> String {
+pub(crate) fn sixteen(symbols: &str, gap: usize) -> String {
     let digit = |cell: usize| (cell / 16 * 4 + cell / 64 + cell) % 16 + 1;
     let symbol = |cell: usize| symbols.as_bytes()[if cell % gap == 1 { 0 } else { digit(cell) }];
     (0..256).map(|cell| char::from(symbol(cell))).collect()
@@ -98,7 +98,7 @@ fn a_damaged_line_is_blamed_wherever_it_stands() {
 fn the_start_of_a_larger_puzzle_is_not_a_small_one() {
     let sparse = format!("{}{}", ".".repeat(64), &NINE[64..]);
     refuses(&parted(&sparse, 64, " "), "p:1: 64 cells, but a 9×9");
-    refuses(&format!("0000000000000001 {NINE}"), "p:1: 16 cells, but a 9×9");
+    reads(&format!("0000000000000001 {NINE}"), &[NINE], &[]);
     refuses(&parted(&".".repeat(256), 16, "|"), "p:1: 16 cells, but a 16×16");
     refuses(&format!("{}? {}", "0 ".repeat(36), "1 ".repeat(44)), "p:1: 36 cells, but a 9×9");
 }
@@ -252,14 +252,10 @@ fn other_forms_are_refused_by_name() {
         ("", "p: no puzzle found"),
         ("# nothing\n\n", "p: no puzzle found"),
         ("id,puzzle\n", "p: no puzzle found"),
-        ("{\"puzzle\": [1]}", "p:1: this looks like JSON"),
-        ("<?xml?>", "p:1: this looks like XML"),
-        ("1\0.\0.\0", "p:1: this is UTF-16"),
+        ("{\"puzzle\": [1]}", "p:1: no usable column `puzzle`"),
+        ("<?xml?>\n<html/>", "p:2: this XML starts with `html`"),
         ("PK\x03\x04\0\0", "p:1: this is a binary file"),
-        ("1,,,4\n,4,,2\n2,,,3\n,3,,1", "p:1: a grid with one cell a field"),
-        ("1 234 23 4\n3 4 1 2\n2 1 4 3\n4 3 2 1", "p:1: `234` in column 3 is not one cell"),
-        ("Grid 1\n1..4\n.4.2\n2..3\n.3.1", "p:1: `Grid 1` is not a puzzle line"),
-        (&format!("17 {NINE}"), "p:1: another field comes before the puzzle"),
+        ("1 234 32 4\n3 4 1 2\n2 1 4 3\n4 3 2 1", "p:1: `234` in column 3 is not one cell"),
     ] {
         refuses(text, start);
     }

@@ -1,42 +1,12 @@
 //! The reader on public collections, which have no place in this repository.
 //!
-//! Run with `MONTEDOKU_DATA=FOLDER cargo test --test format_data -- --ignored`.
+//! Run with `MONTEDOKU_DATA=FOLDER cargo test --test suite format_data -- --ignored`.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use montedoku::format::Reader;
-use montedoku::{ErrorKind, Grid, Result};
-
-/// The files in `formats/` that may not be refused.
-const MUST_READ: &[&str] = &[
-    "16_1to9AG_zero_blank.txt",
-    "16_AP.txt",
-    "16_gsf_15symbols.txt",
-    "16_hex0F_dash.txt",
-    "16_hex0F_dot.txt",
-    "16_hex0F_oneline.txt",
-    "16_numbers_minus1.txt",
-    "block_spaces_zeros.txt",
-    "block_underscores.txt",
-    "kaggle_1m.csv",
-    "kaggle_3m.csv",
-    "kaggle_9m.csv",
-    "line_colon_count_solution.txt",
-    "line_dashes_bom.sdk",
-    "line_dots_crlf.sdm",
-    "line_hash_comments.txt",
-    "line_serate_ED.txt",
-    "line_trailing_integer.txt",
-    "line_zeros.sdm",
-    "qqwing_compact.txt",
-    "qqwing_csv.csv",
-    "qqwing_oneline.txt",
-    "qqwing_readable.txt",
-    "simple_sudoku.ss",
-    "sudocue.sdk",
-    "swadge.sdk",
-];
+use montedoku::{Grid, Result};
 
 fn read(path: &Path) -> Result<(Vec<Grid>, Vec<String>)> {
     let mut reader = Reader::open(path)?;
@@ -69,13 +39,7 @@ fn check_benchmark(path: &Path) {
 
 fn check_format(path: &Path, expected: &str) {
     let name = path.file_name().unwrap().to_str().unwrap();
-    let (grids, notes) = match read(path) {
-        Ok(contents) => contents,
-        Err(error) => {
-            assert!(error.kind() == ErrorKind::Input && !MUST_READ.contains(&name), "{error}");
-            return;
-        }
-    };
+    let (grids, notes) = read(path).unwrap();
     match name {
         "16_1to9AG_zero_blank.txt" => {
             let clash = grids[0].clash().unwrap();
@@ -84,7 +48,10 @@ fn check_format(path: &Path, expected: &str) {
         "16_gsf_15symbols.txt" | "sudocue.sdx" => {
             assert_eq!((grids.len(), grids[0].clash(), notes.len()), (1, None, 1), "{name}");
         }
-        "qqwing_stats.txt" => assert_eq!((grids.len(), notes.len()), (2, 1)),
+        "qqwing_stats.txt" => {
+            assert_eq!((grids.len(), notes.len()), (2, 1));
+            assert!(notes[0].contains("skipped 2 solutions") && grids[1].clues() == 25);
+        }
         _ => {
             let row = format!("{name},{},{}", grids.len(), grids[0]);
             assert!(expected.lines().any(|line| line == row), "{row}");
@@ -94,7 +61,7 @@ fn check_format(path: &Path, expected: &str) {
 
 #[test]
 #[ignore = "needs the folder that MONTEDOKU_DATA names"]
-fn public_files_are_read_right_or_refused() {
+fn public_files_are_read_as_expected() {
     let data = PathBuf::from(env::var_os("MONTEDOKU_DATA").expect("set MONTEDOKU_DATA"));
     files(&data.join("large")).iter().for_each(|path| check_benchmark(path));
     files(&data.join("puzzles")).iter().for_each(|path| check_lines(path, 0));
@@ -102,6 +69,10 @@ fn public_files_are_read_right_or_refused() {
 
     let formats = data.join("formats");
     let expected = fs::read_to_string(formats.join("expected.csv")).unwrap();
-    files(&formats).iter().for_each(|path| check_format(path, &expected));
-    assert!(MUST_READ.iter().all(|name| formats.join(name).is_file()));
+    let is_puzzles =
+        |path: &PathBuf| !path.ends_with("expected.csv") && !path.ends_with("sources.csv");
+    let samples = Vec::from_iter(files(&formats).into_iter().filter(is_puzzles));
+    samples.iter().for_each(|path| check_format(path, &expected));
+    // Four files have no row, and one row is the header.
+    assert_eq!(samples.len(), expected.lines().count() + 3);
 }

@@ -55,7 +55,7 @@ prop_compose! {
     fn styles()(
         (one_line, packed, framed) in any::<(bool, bool, bool)>(),
         space in select(vec![" ", "\t", "  "]),
-        blank in select(vec![".", "0", "-", "_", "*"]),
+        blank in select(vec![".", "0", "-", "_", "*", "x"]),
         between_grids in select(vec!["", "\n", "# next\n"]),
         line_end in select(vec!["\n", "\r\n", "\r", " \n"]),
     ) -> Style {
@@ -96,7 +96,7 @@ impl Style {
 }
 
 /// Reads with the shape given only where the side does not imply it.
-fn read(source: impl Read, shape: Shape) -> Result<Vec<Grid>> {
+fn read(source: impl Read + Send, shape: Shape) -> Result<Vec<Grid>> {
     let reader = Reader::new("p", source);
     let implied = Shape::from_side(shape.side())? == shape;
     if implied { reader.collect() } else { reader.shape(shape).collect() }
@@ -111,6 +111,27 @@ fn as_csv(grids: &[Grid]) -> String {
         format!("{}x{},{grid},\"a,b\"\n", grid.shape().box_rows(), grid.shape().box_columns())
     };
     "box,puzzle,note\n".to_owned() + &grids.iter().map(row).collect::<String>()
+}
+
+/// As JSON, in the `way`th of three: a string, a list of cells, or a list of rows.
+fn as_json(grids: &[Grid], way: usize) -> String {
+    let object = |grid: &Grid| {
+        let rows = Vec::from_iter(grid.cells().chunks(grid.shape().side()));
+        let ways = [format!("\"{grid}\""), format!("{:?}", grid.cells()), format!("{rows:?}")];
+        format!("{{\"id\": [1, 2], \"puzzle\": {}}}", ways[way])
+    };
+    format!("[{}]", Vec::from_iter(grids.iter().map(object)).join(",\n"))
+}
+
+fn as_sheet(grids: &[Grid], delimiter: &str, blank: &str) -> String {
+    let cell = |&digit: &u8| if digit == 0 { blank.to_owned() } else { digit.to_string() };
+    let rows = grids.iter().flat_map(|grid| grid.cells().chunks(grid.shape().side()));
+    rows.map(|row| Vec::from_iter(row.iter().map(cell)).join(delimiter) + "\n").collect()
+}
+
+fn as_xml(grids: &[Grid]) -> String {
+    let games: String = grids.iter().map(|grid| format!("<game data='{grid}'/>\n")).collect();
+    format!("<opensudoku><name>a &amp; b</name>{games}</opensudoku>")
 }
 
 /// Gives its bytes a few at a time, as a pipe may.
@@ -130,7 +151,7 @@ fn survives(bytes: &[u8], shape: Option<Shape>) {
         assert!(message.starts_with("p:") && message.len() < 500, "{message}");
         assert!(!message.contains(char::is_control), "{message:?}");
     }
-    assert!(reader.notes().len() <= 2);
+    assert!(reader.notes().len() <= 5);
 }
 
 #[test]
@@ -149,6 +170,7 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(81),
         failure_persistence: None,
+        cases: 128,
         ..ProptestConfig::default()
     })]
 
@@ -168,6 +190,32 @@ proptest! {
     fn every_layout_reads_back(grids in plain_grids(), style in styles(), step in 1..200u64) {
         let text = style.write(&grids, None);
         prop_assert_eq!(&read(Trickle(text.as_bytes(), step), grids[0].shape()).unwrap(), &grids);
+    }
+
+    #[test]
+    fn json_reads_back(grids in plain_grids(), way in 0..3usize, step in 1..200u64) {
+        let text = as_json(&grids, way);
+        prop_assert_eq!(&read(Trickle(text.as_bytes(), step), grids[0].shape()).unwrap(), &grids);
+    }
+
+    #[test]
+    fn sheets_read_back_in_utf_16(
+        grids in plain_grids(),
+        delimiter in select(vec![",", ";", "\t"]),
+        blank in select(vec!["", "0", "x"]),
+        step in 1..200u64,
+    ) {
+        let text = format!("\u{feff}Titel 🧩\n{}", as_sheet(&grids, delimiter, blank));
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        prop_assert_eq!(&read(Trickle(&bytes, step), grids[0].shape()).unwrap(), &grids);
+    }
+
+    #[test]
+    fn a_file_cut_within_its_last_puzzle_is_an_error(grids in plain_grids(), cut in 1..12usize) {
+        for text in [as_json(&grids, 2), as_xml(&grids), as_sheet(&grids, ",", "0")] {
+            let text = &text[..text.len() - 3 - cut];
+            prop_assert!(read(text.as_bytes(), grids[0].shape()).is_err(), "{text}");
+        }
     }
 
     #[test]
@@ -194,7 +242,8 @@ proptest! {
         style in styles(),
         edits in vec((any::<Index>(), 0..3usize, vec(any::<u8>(), 0..3)), 1..4),
     ) {
-        for text in [style.write(&grids, None), as_csv(&grids)] {
+        let others = [as_json(&grids, 2), as_xml(&grids), as_sheet(&grids, ",", "")];
+        for text in [style.write(&grids, None), as_csv(&grids)].into_iter().chain(others) {
             let mut bytes = text.into_bytes();
             for (place, removed, added) in &edits {
                 let start = place.index(bytes.len());

@@ -1,0 +1,124 @@
+//! `convert`.
+
+use std::io::Write;
+
+use super::args::{Keep, Puzzles};
+use super::ordered::{Entry, Feed, print_each};
+use super::{Halt, console};
+use crate::format::{write, write_line};
+use crate::{Error, Result, Shape};
+
+/// The most puzzles in one picture.
+const MAX_DRAWN: u64 = 300;
+
+/// Write the puzzles of any file in another form
+#[derive(clap::Args)]
+#[command(after_help = "Every form but svg can be read again.\n\n\
+                        Examples:\n  montedoku convert easy.opensudoku > easy.txt\n  \
+                        montedoku convert rated.csv --to json --keep id,difficulty\n  \
+                        montedoku convert puzzle.sdk --to svg > puzzle.svg")]
+pub(super) struct Args {
+    #[command(flatten)]
+    puzzles: Puzzles,
+    /// The form to write
+    #[arg(long, value_name = "FORM", default_value = "line")]
+    to: Target,
+    #[command(flatten)]
+    keep: Keep,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Target {
+    /// One puzzle a line
+    #[value(alias = "lines")]
+    Line,
+    /// Numbered grids with borders, for a person
+    Grid,
+    /// Columns index,box,puzzle
+    Csv,
+    /// A list of objects with index, box and puzzle
+    Json,
+    /// One picture of up to 300 puzzles
+    Svg,
+}
+
+const COLUMNS: [&str; 3] = ["index", "box", "puzzle"];
+
+pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    let names = args.keep.names(&COLUMNS);
+    let is_bare = matches!(args.to, Target::Line | Target::Grid);
+    if is_bare && !names.is_empty() {
+        let cause = "lines and grids have no columns; add --to csv, json or svg";
+        return Err(Error::input(cause).at("--keep").into());
+    }
+    let mut feed = args.puzzles.feed(&args.keep)?;
+    match args.to {
+        Target::Line | Target::Grid => note_lost_shapes(feed.shapes()),
+        Target::Csv => console::print(args.keep.header(&COLUMNS))?,
+        Target::Json => console::print("[")?,
+        Target::Svg => return draw(feed),
+    }
+    print_each(&mut feed, |entry, output, _| {
+        write_entry(&entry, args.to, &names, &mut output.data)
+            .map_err(|error| Error::failure(error.to_string()))
+    })?;
+    if args.to == Target::Json { console::print("\n]\n") } else { Ok(()) }
+}
+
+fn write_entry(
+    Entry { index, puzzle, kept }: &Entry,
+    to: Target,
+    names: &[String],
+    data: &mut Vec<u8>,
+) -> std::io::Result<()> {
+    let (number, boxes) = (index + 1, || puzzle.shape().box_label());
+    match to {
+        Target::Grid => {
+            let gap = if number == 1 { "" } else { "\n" };
+            return write!(data, "{gap}Puzzle {number}\n{}", write::bordered(puzzle));
+        }
+        Target::Json => {
+            let (comma, boxes) = (if number == 1 { "" } else { "," }, boxes());
+            write!(
+                data,
+                "{comma}\n{{\"index\":{number},\"box\":\"{boxes}\",\"puzzle\":\"{puzzle}\""
+            )?;
+            for (name, field) in names.iter().zip(kept) {
+                write!(
+                    data,
+                    ",{}:{}",
+                    serde_json::to_string(name)?,
+                    serde_json::to_string(field)?
+                )?;
+            }
+            return write!(data, "}}");
+        }
+        Target::Csv => write!(data, "{number},{},", boxes())?,
+        Target::Line | Target::Svg => {}
+    }
+    write_line(puzzle, data);
+    kept.iter().for_each(|field| write::append_field(field, data));
+    writeln!(data)
+}
+
+/// Says so if lines or grids of these shapes will not read back by themselves.
+fn note_lost_shapes(shapes: &[Shape]) {
+    let Some(&first) = shapes.first() else { return };
+    if shapes.iter().any(|&shape| shape != first) {
+        console::say("note: the puzzles have several shapes, which only csv and json read back");
+    } else if Shape::from_side(first.side()).is_ok_and(|usual| usual != first) {
+        console::say(&format!("note: read this back with --box {}", first.box_label()));
+    }
+}
+
+fn draw(feed: Feed) -> Result<(), Halt> {
+    if feed.total().is_none_or(|total| total > MAX_DRAWN) {
+        let cause = format!("a picture holds up to {MAX_DRAWN} puzzles; draw a part of the file");
+        return Err(Error::input(cause).at("--to svg").into());
+    }
+    let captioned = |Entry { index, puzzle, kept }| {
+        ([vec![format!("Puzzle {}", index + 1)], kept].concat().join(" · "), puzzle)
+    };
+    let puzzles: Vec<_> = feed.map(|entry| entry.map(captioned)).collect::<Result<_>>()?;
+    console::print(write::picture(&puzzles))
+}

@@ -1,0 +1,101 @@
+//! A file's puzzles as a stream, read some way ahead so that a bad record is met before any work.
+
+use std::collections::VecDeque;
+
+use crate::cli::console::Bar;
+use crate::format::Reader;
+use crate::study::Progress;
+use crate::{Grid, Result, Shape};
+
+/// How far the file is read before the first puzzle is given.
+const AHEAD_PUZZLES: usize = 100_000;
+const AHEAD_BYTES: usize = 32 << 20;
+
+/// A puzzle, its place among them all from 0, and its kept fields.
+#[derive(Clone)]
+pub(in crate::cli) struct Entry {
+    pub(in crate::cli) index: usize,
+    pub(in crate::cli) puzzle: Grid,
+    pub(in crate::cli) kept: Vec<String>,
+}
+
+pub(in crate::cli) struct Feed {
+    reader: Reader<'static>,
+    has_ended: bool,
+    /// What was read ahead. The cells lie end to end, which costs far fewer pages than grids would.
+    shapes: Vec<Shape>,
+    cells: Vec<u8>,
+    kept: VecDeque<Vec<String>>,
+    /// The numbers of puzzles, of cells read ahead, and of notes that have been given out.
+    given: usize,
+    cells_given: usize,
+    notes_given: usize,
+}
+
+impl Feed {
+    pub(in crate::cli) fn new(reader: Reader<'static>) -> Result<Self> {
+        let (shapes, cells, kept) = Default::default();
+        let (given, cells_given, notes_given) = (0, 0, 0);
+        let mut feed =
+            Self { reader, has_ended: false, shapes, cells, kept, given, cells_given, notes_given };
+        let read = feed.read_ahead();
+        feed.tell(&Bar::for_stream(None));
+        read.map(|()| feed)
+    }
+
+    fn read_ahead(&mut self) -> Result<()> {
+        let mut text = 0;
+        while self.shapes.len() < AHEAD_PUZZLES && self.cells.len() + text < AHEAD_BYTES {
+            let Some(puzzle) = self.reader.next().transpose()? else {
+                self.has_ended = true;
+                break;
+            };
+            self.shapes.push(puzzle.shape());
+            self.cells.extend(puzzle.cells());
+            if let kept @ [_, ..] = self.reader.kept() {
+                text +=
+                    kept.iter().map(|field| field.len() + 2 * size_of::<String>()).sum::<usize>();
+                self.kept.push_back(kept.to_vec());
+            }
+        }
+        Ok(())
+    }
+
+    /// The shapes of the puzzles that were read ahead.
+    pub(in crate::cli) fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    /// The number of puzzles, if reading ahead reached the end.
+    pub(in crate::cli) fn total(&self) -> Option<u64> {
+        self.has_ended.then_some(self.shapes.len() as u64)
+    }
+
+    /// Prints the reader's notes that are new.
+    pub(in crate::cli) fn tell(&mut self, bar: &Bar) {
+        let notes = self.reader.notes();
+        notes[self.notes_given..].iter().for_each(|note| bar.note(note));
+        self.notes_given = notes.len();
+    }
+}
+
+impl Iterator for Feed {
+    type Item = Result<Entry>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = self.given;
+        let (puzzle, kept) = if let Some(&shape) = self.shapes.get(index) {
+            let cells = self.cells[self.cells_given..][..shape.cells()].to_vec();
+            self.cells_given += shape.cells();
+            (Grid::from_valid(shape, cells), self.kept.pop_front().unwrap_or_default())
+        } else {
+            match self.reader.next()? {
+                Ok(puzzle) => (puzzle, self.reader.kept().to_vec()),
+                Err(error) => return Some(Err(error)),
+            }
+        };
+        self.given += 1;
+        Some(Ok(Entry { index, puzzle, kept }))
+    }
+}
