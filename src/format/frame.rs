@@ -53,6 +53,7 @@ pub(super) struct Frame {
     pub(super) labelled: bool,
     /// The cells of a line: a row's, or a whole puzzle's.
     pub(super) width: usize,
+    /// Whether an empty field is the usual blank. Otherwise it is a lost cell.
     pub(super) has_empty_cells: bool,
     /// Whether rows end at their last filled cell.
     pub(super) is_ragged: bool,
@@ -161,11 +162,15 @@ impl Frame {
             ));
         }
         let is_inside = |column: usize| (left..left + width).contains(&column);
-        let has_zeros = symbols().any(|symbol| symbol == Symbol::Number(0));
-        let has_empty_cells = cells().any(|(column, field)| is_inside(column) && field.is_empty());
-        // Beside empty cells, zeros on a small board are blanks too.
-        let blank =
-            if has_zeros && shape.side() <= 9 { Symbol::Number(0) } else { Symbol::Blank(b'.') };
+        let zeros = symbols().filter(|&symbol| symbol == Symbol::Number(0)).count();
+        let empties = cells().filter(|(column, field)| is_inside(*column) && field.is_empty());
+        let is_blank =
+            |symbol: &Symbol| matches!(symbol, Symbol::Blank(_) | Symbol::Letter(Symbol::X));
+        // On a large board a few zeros may be digits.
+        let blank_zeros = if shape.side() <= 9 || zeros > rows.len() { zeros } else { 0 };
+        let has_empty_cells = empties.count() > symbols().filter(is_blank).count() + blank_zeros;
+        // A puzzle with two kinds of blank would put its zeros in doubt.
+        let blank = if blank_zeros > 0 { Symbol::Number(0) } else { Symbol::Blank(b'.') };
         Ok(Self {
             delimiter,
             shape,
@@ -174,7 +179,7 @@ impl Frame {
             labelled,
             width,
             has_empty_cells,
-            is_ragged,
+            is_ragged: is_ragged && has_empty_cells,
             blank,
         })
     }

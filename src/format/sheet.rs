@@ -120,6 +120,11 @@ impl Sheet {
             let count = fields.len().saturating_sub(if has_margin { left } else { 0 });
             return Err(line.fault(wrong_row(count, width, shape)));
         }
+        let empty = (left..left + width).find(|&at| fields.get(at).is_some_and(Vec::is_empty));
+        if let Some(column) = empty.filter(|_| !self.frame.has_empty_cells) {
+            let cure = "write it as the other blanks are written";
+            return Err(line.fault(format!("column {} is empty; {cure}", column + 1)));
+        }
         let is_bad = |field: &Vec<u8>| filled(field) && Symbol::from_word(field).is_none();
         match (left..end).find(|&column| is_bad(&fields[column])) {
             Some(column) => Err(line.fault(not_a_cell(&fields[column], column + 1))),

@@ -123,6 +123,7 @@ fn a_sheet_keeps_its_rows_and_columns_in_place() {
     let text = sheet(NINE, ",", "");
     refuses(&text.replacen(",,", ",", 1), "p:1: 8 cells, but a row of a 9×9 grid has 9");
     refuses(&text.replacen('5', "?", 1), "p:1: `?` in column 5 is not one cell");
+    refuses(&sheet(NINE, ",", "0").replacen('5', "", 1), "p:1: column 5 is empty");
     refuses(text.split_once('\n').unwrap().1, "p:1: 8 rows, but a 9×9 grid has 9");
 }
 

@@ -221,6 +221,9 @@ proptest! {
     #[test]
     fn a_missing_cell_is_an_error(grids in grids(), style in styles(), cell: Index) {
         let shape = grids[0].shape();
+        // Between tabs and with no other blank, a missing cell is how a sheet writes its blank.
+        let blanks = shape.cells() - grids[0].clues();
+        prop_assume!(style.space != "\t" || blanks > shape.side());
         let text = style.write(&grids, Some(cell.index(grids.len() * shape.cells())));
         prop_assert!(read(text.as_bytes(), shape).is_err(), "{text}");
     }
