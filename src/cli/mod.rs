@@ -5,6 +5,7 @@ mod canon;
 mod compare;
 mod completions;
 mod console;
+mod convert;
 mod count;
 mod diagnose;
 mod estimate;
@@ -50,6 +51,7 @@ enum Command {
     Explain(explain::Args),
     Measure(measure::Args),
     Fit(fit::Args),
+    Convert(convert::Args),
     Canon(canon::Args),
     Transform(transform::Args),
     Estimate(estimate::Args),
@@ -76,6 +78,7 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Explain(args) => explain::run(&args),
             Command::Measure(args) => measure::run(&args),
             Command::Fit(args) => fit::run(&args),
+            Command::Convert(args) => convert::run(&args),
             Command::Canon(args) => canon::run(&args),
             Command::Transform(args) => transform::run(&args),
             Command::Estimate(args) => estimate::run(&args),

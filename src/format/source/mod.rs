@@ -1,6 +1,8 @@
 //! Bytes to numbered lines, whatever the line ends, in bounded memory.
 
-use std::io::{self, Read};
+mod start;
+
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
 use super::message::{Fault, Parsed};
@@ -9,11 +11,14 @@ use crate::Error;
 /// The longest line or CSV record, in bytes. A 64×64 puzzle line takes about 12,000.
 pub(super) const MAX_LINE: usize = 1 << 20;
 
+/// The deepest nesting of JSON or XML.
+pub(super) const MAX_DEPTH: usize = 64;
+
 /// The most lines in a preview: two of the tallest grids, borders included.
-const PREVIEW_LINES: usize = 200;
+pub(super) const PREVIEW_LINES: usize = 200;
 
 /// The least room offered to one read.
-const CHUNK: usize = 1 << 15;
+const CHUNK: usize = 1 << 16;
 
 /// One line, without its end.
 #[derive(Clone, Copy)]
@@ -23,10 +28,17 @@ pub(super) struct Line<'t> {
 }
 
 impl Line<'_> {
-    /// Whether the line is blank or a comment.
+    /// Whether the line is blank, a comment, a Markdown fence or the end-of-file mark of DOS.
     #[inline]
     pub(super) fn is_filler(self) -> bool {
-        matches!(self.text.trim_ascii_start().first(), None | Some(b'#'))
+        matches!(
+            self.text.trim_ascii_start(),
+            [] | [b'#', ..]
+                | [b'/', b'/', ..]
+                | [b'`', b'`', b'`', ..]
+                | [b'~', b'~', b'~', ..]
+                | [0x1A]
+        )
     }
 
     pub(super) fn fault(self, message: impl Into<String>) -> Fault {
@@ -44,7 +56,7 @@ struct Cursor {
 }
 
 pub(super) struct Source<'a> {
-    input: Box<dyn Read + 'a>,
+    input: Box<dyn Read + Send + 'a>,
     buffer: Vec<u8>,
     filled: usize,
     exhausted: bool,
@@ -54,7 +66,7 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(input: impl Read + 'a) -> Self {
+    pub(super) fn new(input: impl Read + Send + 'a) -> Self {
         Self {
             input: Box::new(input),
             buffer: Vec::new(),
@@ -94,49 +106,12 @@ impl<'a> Source<'a> {
         Ok(passed)
     }
 
-    /// The first lines of content, with their numbers. They stay unread.
-    pub(super) fn preview(&mut self) -> Parsed<Vec<(u64, Vec<u8>)>> {
-        self.check_encoding()?;
-        let mut lines = Vec::new();
-        let mut held = 0;
-        while lines.len() < PREVIEW_LINES && held < MAX_LINE {
-            // Comments at the top, however many, need not be held.
-            if lines.is_empty() {
-                (self.mark, held) = (Some(self.cursor), 0);
-            }
-            let Some(line) = self.next_line()? else { break };
-            if !line.is_filler() {
-                lines.push((line.number, line.text.to_vec()));
-                held += line.text.len();
-            } else if !lines.is_empty() {
-                held += line.text.len() + 1;
-            }
-        }
-        self.rewind();
-        Ok(lines)
-    }
-
-    /// Steps over a UTF-8 byte-order mark, and refuses what is plainly not UTF-8.
-    fn check_encoding(&mut self) -> Parsed<()> {
-        const START: usize = 16;
-        while self.filled < START && !self.exhausted {
+    /// The next bytes, for a form that is not made of lines; none at the end of the file.
+    pub(super) fn unread(&mut self) -> Parsed<&[u8]> {
+        while self.cursor.offset == self.filled && !self.exhausted {
             self.fill()?;
         }
-        let refusal = match &self.buffer[..self.filled.min(START)] {
-            [0xEF, 0xBB, 0xBF, ..] => {
-                self.cursor.offset = 3;
-                return Ok(());
-            }
-            [0xFF, 0xFE, ..]
-            | [0xFE, 0xFF, ..]
-            | [1..=255, 0, 1..=255, 0, ..]
-            | [0, 1..=255, 0, 1..=255, ..] => "this is UTF-16 text; save it as UTF-8",
-            start if start.contains(&0) => {
-                "this is a binary file; unpack it, or save it as plain text or CSV"
-            }
-            _ => return Ok(()),
-        };
-        Err(Fault::new(1, refusal))
+        Ok(&self.buffer[self.cursor.offset..self.filled])
     }
 
     fn rewind(&mut self) {
@@ -198,12 +173,37 @@ impl<'a> Source<'a> {
             Err(error) => {
                 let message = format!("cannot read: {error}");
                 return Err(Fault::of_file(match error.kind() {
-                    io::ErrorKind::IsADirectory => Error::input(message),
+                    io::ErrorKind::IsADirectory | io::ErrorKind::InvalidData => {
+                        Error::input(message)
+                    }
                     _ => Error::failure(message),
                 }));
             }
         }
         Ok(())
+    }
+}
+
+impl Read for Source<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+}
+
+impl BufRead for Source<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.unread().map_err(|fault| io::Error::other(fault.in_file("input")))
+    }
+
+    fn consume(&mut self, count: usize) {
+        let cursor = &mut self.cursor;
+        for &byte in &self.buffer[cursor.offset..][..count] {
+            cursor.lines_before += u64::from(byte == b'\r' || (byte == b'\n' && !cursor.after_cr));
+            cursor.after_cr = byte == b'\r';
+        }
+        cursor.offset += count;
     }
 }
 
