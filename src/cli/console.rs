@@ -1,11 +1,12 @@
 //! Data to standard output; progress and notes to standard error; and Ctrl-C.
 
+use std::fmt;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use super::Halt;
 use crate::format::Reader;
@@ -46,12 +47,21 @@ pub(super) fn print(data: impl AsRef<[u8]>) -> Result<(), Halt> {
     })
 }
 
+/// At the mean pace so far. The recent pace swings wildly where some units cost far more than others.
+fn time_left(elapsed: Duration, [from, done, total]: [u64; 3]) -> String {
+    let ratio = total.saturating_sub(done) as f64 / done.saturating_sub(from) as f64;
+    let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * ratio);
+    left.map_or_else(|_| "?".to_owned(), |left| FormattedDuration(left).to_string())
+}
+
 /// A progress bar in a terminal, and an occasional line in a log.
 pub(super) struct Bar {
     bar: ProgressBar,
     unit: &'static str,
     /// Said once the work has begun.
     opening: Option<String>,
+    /// The units that an earlier run had done.
+    resumed: Arc<AtomicU64>,
     /// When the last line was logged; `None` in a terminal.
     logged: Option<Mutex<Instant>>,
 }
@@ -61,16 +71,25 @@ impl Bar {
         let target =
             if drawn { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
         let template = format!(
-            "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{elapsed}} gone, {{eta}} left"
+            "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{elapsed}} gone, {{left}} left"
         );
+        let resumed = Arc::new(AtomicU64::new(0));
+        let from = resumed.clone();
+        let left = move |state: &ProgressState, text: &mut dyn fmt::Write| {
+            let span = [from.load(Relaxed), state.pos(), state.len().unwrap_or(0)];
+            // A failed write only leaves the bar short.
+            let _ = text.write_str(&time_left(state.elapsed(), span));
+        };
         let style = ProgressStyle::with_template(&template)
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
+            .unwrap_or_else(|_| ProgressStyle::default_bar())
+            .with_key("left", left);
         let logged = (!io::stderr().is_terminal()).then(|| Mutex::new(Instant::now()));
         Self {
             bar: ProgressBar::with_draw_target(None, target).with_style(style),
             unit,
             opening: None,
             logged,
+            resumed,
         }
     }
 
@@ -108,7 +127,7 @@ impl Progress for Bar {
         self.bar.reset();
         self.bar.set_length(total);
         self.bar.set_position(done);
-        self.bar.reset_eta();
+        self.resumed.store(done, Relaxed);
         if !self.bar.is_hidden() {
             self.bar.enable_steady_tick(Duration::from_millis(200));
         }
@@ -120,9 +139,12 @@ impl Progress for Bar {
         let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
         if logged.elapsed() >= LOG_EVERY {
             *logged = Instant::now();
-            let (done, unit, left) = (self.bar.position(), self.unit, self.bar.eta());
+            let (done, unit, from) = (self.bar.position(), self.unit, self.resumed.load(Relaxed));
             say(&match self.bar.length() {
-                Some(total) => format!("{done}/{total} {unit}, {} left", FormattedDuration(left)),
+                Some(total) => format!(
+                    "{done}/{total} {unit}, {} left",
+                    time_left(self.bar.elapsed(), [from, done, total])
+                ),
                 None => format!("{done} {unit}"),
             });
         }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::args::Reading;
 use super::console::{self, Bar};
 use super::{Halt, plot};
 use crate::study::{Plan, STUDY_FILE, Spec, new_folder};
@@ -60,6 +61,8 @@ pub(super) struct Args {
     /// Sweep the puzzles of this file, grouped by clue count; - for standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
     /// Run only part I of N, counted from 0, for `merge` to gather; it needs --seed
     #[arg(long, value_name = "I/N")]
     shard: Option<String>,
@@ -79,6 +82,7 @@ fn spec(args: Args) -> Result<Spec> {
     if let Some(path) = args.input {
         spec.set_input(path);
     }
+    spec.reading = args.reading.options(None);
     let flags = [
         ("size", args.size),
         ("box", args.boxes),

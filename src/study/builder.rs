@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::shard::Shard;
 use super::{Plan, Progress, Run, Spec};
+use crate::format::Options;
 use crate::measure::Measure;
 use crate::solve::{Budget, Solver};
 use crate::{Result, Shape};
@@ -46,6 +47,11 @@ impl Study {
         self.spec.places.remove(key);
         change(&mut self.spec);
         self
+    }
+
+    /// Sets how the file of [`Self::from_puzzles`] is read.
+    pub fn reading(self, options: Options) -> Self {
+        self.with("reading", |spec| spec.reading = options)
     }
 
     /// Sets the shapes.

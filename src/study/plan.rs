@@ -7,6 +7,7 @@ use super::points::{self, Cell, Input, Puzzles};
 use super::record::Record;
 use super::shard::Shard;
 use super::{Progress, Spec, distinct, grid, roster, spec};
+use crate::format::Options;
 use crate::measure::Measure;
 use crate::sample::{Supply, cost_note};
 use crate::setting::AUTO;
@@ -65,6 +66,10 @@ impl Plan {
         let (cells, input) = match &spec.input {
             Some(path) => points::given(spec, &shapes, path, progress)
                 .map(|(cells, input)| (cells, Some(input)))?,
+            None if spec.reading != Options::default() => {
+                let cause = "--format, --symbols, --column and --skip-invalid are for a file of puzzles; name it with --input";
+                return Err(Error::input(cause));
+            }
             None => {
                 let shapes = if shapes.is_empty() { &[Shape::NINE] } else { &shapes[..] };
                 (points::drawn(spec, shapes, *samples.get_or_insert(DEFAULT_SAMPLES))?, None)

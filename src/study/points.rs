@@ -139,12 +139,13 @@ pub(super) fn given(
             "it is for drawn puzzles, but the input file supplies them; drop one of the two";
         return Err(spec.at(key)(Error::input(cause)));
     }
-    let mut reader = Reader::open(path)?;
+    let mut reader = Reader::open(path)?.options(spec.reading.clone());
     if let [shape] = *shapes {
         reader = reader.shape(shape);
     }
-    let puzzles: Vec<Grid> = reader.by_ref().collect::<Result<_>>()?;
+    let puzzles: Result<Vec<Grid>> = reader.by_ref().collect();
     reader.notes().iter().for_each(|note| progress.note(note));
+    let puzzles = puzzles?;
 
     let mut groups: BTreeMap<Shape, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
     for (index, puzzle) in puzzles.iter().enumerate() {

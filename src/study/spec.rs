@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::Clues;
 use super::record::Record;
 use super::shard::Shard;
+use crate::format::Options;
 use crate::measure::Measure;
 use crate::solve::{Budget, Solver};
 use crate::{Error, Result, Shape};
@@ -57,6 +58,8 @@ pub(crate) struct Spec {
     pub(super) block: Option<u64>,
     pub(super) budget: Budget,
     pub(super) input: Option<PathBuf>,
+    /// How `input` is read. The run folder keeps the puzzles, so it need not record this.
+    pub(crate) reading: Options,
     pub(super) shard: Option<Shard>,
     pub(super) seed: Option<u64>,
     /// What the run that wrote this spec recorded, if one did.

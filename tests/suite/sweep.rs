@@ -262,3 +262,15 @@ fn a_solver_from_outside_joins_a_study_and_is_held_to_its_claims() {
         study.own_solver(Picky(|_| Verdict::Unsolvable)).run(desk.path("lies"), &()).unwrap_err();
     assert!(error.to_string().contains("but it has a solution"), "{error}");
 }
+
+#[test]
+fn the_reading_flags_apply_to_a_sweeps_input() {
+    let desk = Desk::new();
+    desk.write("p.csv", &format!("a,b\n{PUZZLE},{PUZZLE}\n{PUZZLE},12\n"));
+    let notes = desk
+        .ok("sweep --input p.csv --column b --skip-invalid --solvers exact --out run", "")
+        .stderr;
+    assert!(desk.trials("run").len() == 1 && notes.contains("p.csv:3"), "{notes}");
+    assert!(desk.ok("sweep run/study.toml --out run", "").stderr.contains("1 of 1"));
+    desk.refuses("sweep --column b", &["--input"]);
+}
