@@ -105,7 +105,7 @@ mod tests {
                 let homes = layout.homes(cell);
                 for home in homes {
                     assert_eq!(layout.cell(home.unit, home.position), cell);
-                    let expected = [BOX, ROW, COLUMN].map(|kind| {
+                    let expected: [u64; 3] = [BOX, ROW, COLUMN].map(|kind| {
                         let unit = |at| layout.homes(layout.cell(home.unit, at))[kind].unit;
                         (0..layout.side).filter(|&at| unit(at) == homes[kind].unit).map(bit).sum()
                     });
