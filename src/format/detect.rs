@@ -47,6 +47,14 @@ impl Form {
                 if lines.is_empty() {
                     return Err(no_puzzle());
                 }
+                let is_json = |line: &Line| marked_form(line.text) == Some(Format::Json);
+                let titles = lines.iter().take_while(|l| !is_json(l) && prose::is_title(l.text));
+                let (titles, rest) = lines.split_at(titles.count());
+                if let Some(first) = rest.first().filter(|line| format.is_none() && is_json(line)) {
+                    titles.iter().try_for_each(|&title| context.pass_title(title))?;
+                    source.skip_through(first.number - 1)?;
+                    return Ok(Self::Json(Json::default()));
+                }
                 let may_be = |form| format.is_none_or(|format| format == form);
                 let frame = match may_be(Format::Sheet) && context.options.column.is_none() {
                     true => Frame::detect(&lines, wanted, format.is_some())?,
@@ -60,7 +68,7 @@ impl Form {
                 {
                     let body = &lines[header.body..];
                     let above = header.body.checked_sub(1).map_or(0, |last| lines[last].number);
-                    while source.line_number() < above && source.next_line()?.is_some() {}
+                    source.skip_through(above)?;
                     return Ok(Self::Table(Box::new(Table::new(header, body, wanted))));
                 } else {
                     Self::of_cells(&lines, context)?

@@ -1,5 +1,6 @@
 //! The CSV form: a puzzle in one column of each record.
 
+use super::border::is_drawn;
 use super::context::Context;
 use super::encoding::{plain, text_of};
 use super::header::Header;
@@ -102,7 +103,10 @@ impl Table {
     fn next_record(&mut self, source: &mut Source) -> Parsed<Option<u64>> {
         while let Some(line) = source.next_line()? {
             let number = line.number;
-            if line.is_filler() && !self.is_record(line.text) {
+            // A Markdown table has a rule under its header.
+            let is_rule =
+                line.text.starts_with(b"|") && line.text.contains(&b'-') && is_drawn(line.text);
+            if is_rule || (line.is_filler() && !self.is_record(line.text)) {
                 continue;
             }
             self.record.start(line.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line.text));

@@ -46,6 +46,8 @@ fn titles_are_noted_and_never_hide_a_record() {
         reads(&format!("My puzzles\n\n{body}"), &[NINE], &note);
         reads(&format!("# Title\n```text\n{body}\n```\n"), &[NINE], &[]);
     }
+    reads(&format!("My puzzles\n```json\n{:?}\n```", [NINE; 2]), &[NINE; 2], &note);
+    reads(&format!("| id | puzzle |\n|---|:--|\n| 1 | {NINE} |"), &[NINE], &[]);
     reads(&format!("My puzzles\n==========\n{NINE}"), &[NINE], &note);
     reads(&format!("Grid 01\n{grid}\nPuzzle 123\n{grid}"), &[NINE; 2], &[]);
     refuses(&format!("{NINE}\nnot a puzzle\n{NINE}"), "p:2: `not a puzzle` is not a puzzle line");

@@ -98,6 +98,12 @@ impl<'a> Source<'a> {
         Ok(None)
     }
 
+    /// Passes every line up to and including this one.
+    pub(super) fn skip_through(&mut self, number: u64) -> Parsed<()> {
+        while self.line_number() < number && self.advance()?.is_some() {}
+        Ok(())
+    }
+
     /// Whether the next line is missing or passes `test`. It stays unread.
     pub(super) fn peek(&mut self, test: impl FnOnce(Line) -> bool) -> Parsed<bool> {
         self.mark = Some(self.cursor);
