@@ -16,6 +16,9 @@ use crate::{Error, Result};
 /// How often a log, which cannot show a bar, gets a line.
 const LOG_EVERY: Duration = Duration::from_secs(15);
 
+/// A signal this soon after the first is its echo: `timeout` signals a process and then its group.
+const ECHO: Duration = Duration::from_secs(1);
+
 /// Whether the work under way will wind up by itself when asked.
 static LISTENING: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -24,7 +27,12 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 ///
 /// Returns true if it will save its work and return. If false, the caller should end the process.
 pub fn interrupt() -> bool {
-    LISTENING.load(Relaxed) && !INTERRUPTED.swap(true, Relaxed)
+    static FIRST: Mutex<Option<Instant>> = Mutex::new(None);
+    let mut first = FIRST.lock().unwrap_or_else(PoisonError::into_inner);
+    if !INTERRUPTED.swap(true, Relaxed) {
+        *first = Some(Instant::now());
+    }
+    LISTENING.load(Relaxed) && first.is_some_and(|first| first.elapsed() < ECHO)
 }
 
 /// Writes a line to standard error.

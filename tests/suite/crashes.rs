@@ -84,7 +84,7 @@ mod signals {
             let mut child = start(&desk, &format!("{STUDY} --samples 1e7 --out run"), 5000);
             Command::new("sh")
                 .arg("-c")
-                .arg(format!("kill -{signal} {}", child.id()))
+                .arg(format!("kill -{signal} {0}; sleep 0.01; kill -{signal} {0}", child.id()))
                 .status()
                 .unwrap();
             assert_eq!(child.wait().unwrap().code(), Some(130));
