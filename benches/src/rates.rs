@@ -108,8 +108,8 @@ pub fn threads(args: &Args) -> Result<()> {
             ),
         ),
         (
-            "`estimate --down-to 22`",
-            format!("estimate --down-to 22 --seed {seed} --walkers {} --out", args.scaled(200)),
+            "`estimate --down-to 21`",
+            format!("estimate --down-to 21 --seed {seed} --walkers {} --out", args.scaled(400)),
         ),
     ] {
         let mut rounds = Vec::new();

@@ -82,9 +82,12 @@ fn escaped(text: impl Iterator<Item = char>) -> String {
 
 /// Adds a comma and `text` to a CSV `row`, so that a spreadsheet shows it and never runs it.
 pub(crate) fn append_field(text: &str, row: &mut Vec<u8>) {
-    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number;
-    let guard = if is_formula { "'" } else { "" };
+    let guard = if is_formula(text) { "'" } else { "" };
     let quote = if text.contains([',', ';', '\t', '"', '\r', '\n']) { "\"" } else { "" };
     row.extend(format!(",{quote}{guard}{}{quote}", text.replace('"', "\"\"")).bytes());
+}
+
+/// Whether a spreadsheet would run this cell. A negative number is no formula.
+pub(crate) fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err()
 }

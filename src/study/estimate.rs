@@ -222,10 +222,14 @@ impl Census {
             .caption(&caption)
         };
         files::replace(&dir.join(CENSUS_FILES[0]), self.to_csv().as_bytes())?;
-        chart("The chance of one solution", "log₁₀ probability", |_| 0.0)
-            .save(dir.join("p_unique"))?;
-        chart("Puzzles in a grid", "log₁₀ puzzles per grid", |level| level.log_masks)
-            .save(dir.join("counts"))
+        let charts = [
+            ("p_unique", chart("The chance of one solution", "log₁₀ probability", |_| 0.0)),
+            (
+                "counts",
+                chart("Puzzles in a grid", "log₁₀ puzzles per grid", |level| level.log_masks),
+            ),
+        ];
+        charts.par_iter().try_for_each(|(name, chart)| chart.save(dir.join(name)))
     }
 }
 

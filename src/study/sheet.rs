@@ -31,9 +31,7 @@ pub(super) fn lines(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u
 
 /// Keeps a spreadsheet from running a cell as a formula.
 pub(super) fn inert(cell: String) -> String {
-    let is_formula =
-        cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
-    if is_formula { format!("'{cell}") } else { cell }
+    if crate::format::write::is_formula(&cell) { format!("'{cell}") } else { cell }
 }
 
 /// A number to eight figures, which hide the last-bit differences between platforms. Whole numbers

@@ -5,6 +5,7 @@
 //! lists of templates are cut down by trying each of the shortest list's. Short ones become bit
 //! sets, with a table of which templates fit together.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
@@ -50,14 +51,22 @@ struct Counter<'a> {
 
 /// Whether the count got to its end. The clues must not clash.
 pub(in crate::solve::exact) fn count(cells: &[u8; 81], vectors: Vectors, watch: Watch<'_>) -> bool {
-    let (mut templates, count_sets) = (Vec::with_capacity(4096), compiled_for(vectors));
+    thread_local! {
+        /// Kept between puzzles: mapping this much afresh for each is slow, and stalls other threads.
+        static SPACE: Cell<(Vec<Template>, Vec<Set>)> = Cell::default();
+    }
+    let ((mut templates, rivals), count_sets) = (SPACE.take(), compiled_for(vectors));
+    templates.clear();
     let list = |digit| {
         let start = templates.len();
         templates::list(cells, digit, &mut templates);
         start..templates.len()
     };
     let lists = (1..=9).map(list).collect();
-    Counter { templates, rivals: Vec::new(), found: 0, work: 0, watch, count_sets }.split(lists)
+    let mut counter = Counter { templates, rivals, found: 0, work: 0, watch, count_sets };
+    let is_whole = counter.split(lists);
+    SPACE.set((counter.templates, counter.rivals));
+    is_whole
 }
 
 impl Counter<'_> {
