@@ -21,6 +21,9 @@ fn column(text: &str, name: &str) -> Result<Vec<f64>> {
 /// `tool` runs the command whose arguments it is given, writing into the folder.
 type Tool<'a> = &'a dyn Fn(&str, &Path) -> Result<Process>;
 
+/// Measures a rate, given a command's flags.
+type Job = fn(Tool<'_>, &str) -> Result<f64>;
+
 /// Million proposals a second in a sweep, with each run's set-up counted.
 fn annealing(tool: Tool<'_>, flags: &str) -> Result<f64> {
     let folder = tempfile::tempdir()?;
@@ -41,7 +44,7 @@ fn efficiency(tool: Tool<'_>, flags: &str) -> Result<f64> {
 pub fn report(args: &Args) -> Result<()> {
     let ours = |words: &str, out: &Path| Ok(Process::own(MONTEDOKU, words)?.arg("--out").arg(out));
     let (small, large, replicas) = (args.scaled(4000), args.scaled(30), args.scaled(64).max(4));
-    let jobs: [(&str, fn(Tool<'_>, &str) -> Result<f64>, String); 3] = [
+    let jobs: [(&str, Job, String); 3] = [
         (
             "`anneal` on 9×9, 26 clues: million proposals/s",
             annealing,
