@@ -6,6 +6,7 @@
 //! | [`mod@format`] | Puzzle files in, puzzle text out |
 //! | [`solve`] | Solvers, budgets and checked outcomes |
 //! | [`sample`] | Random grids and puzzles |
+//! | [`symmetry`] | Equivalent puzzles and canonical forms |
 //! | [`measure`] | Numbers that describe one puzzle |
 //! | [`study`] | Sweeps, run folders and summaries |
 //! | [`chart`] | Series to SVG and PNG |

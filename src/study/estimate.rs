@@ -167,13 +167,15 @@ impl Census {
 
     /// What a reader must know before trusting the rows that splitting made.
     pub(crate) fn warning(&self) -> Option<String> {
+        // Where half the replicas' worth is lost, the tail is heavy enough that much may be unseen.
+        let enough = ENOUGH_REPLICAS.max(self.replicas as f64 / 2.0);
         let thin = |which: usize, what: &str| {
             let is_thin = |level: &&Level| {
                 let effective = level.effective[which];
                 // No minimal puzzle seen is no estimate, and where they are many they follow `unique`.
                 level.clues <= self.rarity.start
-                    && effective < ENOUGH_REPLICAS
-                    && (which == 0 || effective > 0.0 && level.effective[0] >= ENOUGH_REPLICAS)
+                    && effective < enough
+                    && (which == 0 || effective > 0.0 && level.effective[0] >= enough)
             };
             let counts =
                 Vec::from_iter(self.levels.iter().rev().filter(is_thin).map(|level| level.clues));
@@ -183,7 +185,7 @@ impl Census {
         let thin = Vec::from_iter([thin(0, "unique"), thin(1, "minimal")].into_iter().flatten());
         (!thin.is_empty()).then(|| {
             format!(
-                "the estimates of {} rest on fewer than {ENOUGH_REPLICAS} replicas' worth of finds, so they are \
+                "the estimates of {} rest on fewer than {enough} replicas' worth of finds, so they are \
                  more often too low than too high and their errors are rough; raise --walkers or --replicas",
                 thin.join(" and of ")
             )
