@@ -11,12 +11,12 @@
 //! ```
 
 mod builder;
+mod census;
 mod charts;
 mod clues;
 mod compare;
 mod curve;
 mod diagnose;
-mod estimate;
 mod execute;
 mod folder;
 mod grid;
@@ -37,14 +37,16 @@ mod sheet;
 mod spec;
 mod spec_file;
 mod summary;
+mod survey;
 mod table;
 mod trials;
 
 pub use self::builder::Study;
+pub(crate) use self::census::CENSUS_FILES;
+pub use self::census::{Census, CensusRow};
 pub(crate) use self::clues::Clues;
 pub use self::compare::{Comparison, Effort, Finding, Pair, Ranking, Standing, Terms, Tuning};
 pub(crate) use self::diagnose::Checkup;
-pub(crate) use self::estimate::{CENSUS_FILES, Census};
 pub(crate) use self::folder::{check_overlay_folder, new_folder, output_folder};
 pub(crate) use self::manifest::STUDY_FILE;
 pub use self::measured::MeasureRow;
@@ -53,6 +55,7 @@ pub use self::row::{Point, Row};
 pub use self::run::Run;
 pub(crate) use self::spec::{Spec, parse_count, parse_seconds, parse_seed, parse_size, shapes};
 pub use self::summary::Summary;
+pub use self::survey::Survey;
 
 /// Hears how a study is going, and can stop it. `()` ignores everything.
 pub trait Progress: Sync {

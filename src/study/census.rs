@@ -1,16 +1,16 @@
-//! `estimate`: replicas of a rarity estimate, as a table and charts.
+//! What the replicas of a survey found, as a table and charts.
 
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Clues, Progress};
+use super::Clues;
+use super::survey::Fieldwork;
 use crate::chart::{Axis, Chart, Point, Series};
-use crate::rng::derive_seed;
+use crate::sample::grid_count;
 use crate::sample::rarity::{Chances, Rarity, ln_choose};
-use crate::sample::{cost_note, grid_count};
 use crate::stats::{self, Measured};
-use crate::{Result, Rng, files};
+use crate::{Estimate, Result, files};
 
 /// The files that [`Census::save`] writes.
 pub(crate) const CENSUS_FILES: [&str; 5] =
@@ -38,11 +38,25 @@ struct Level {
     log_masks: f64,
 }
 
-/// How many puzzles are unique and minimal, from the full grid down.
-pub(crate) struct Census {
-    rarity: Rarity,
-    replicas: usize,
-    seed: u64,
+/// How rare unique and minimal puzzles are at one clue count. Where no replica saw one, the value is 0.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CensusRow {
+    /// The number of clues.
+    pub clues: usize,
+    /// The chance that a planted puzzle has one solution.
+    pub unique: Estimate,
+    /// The chance that it also has no spare clue.
+    pub minimal: Estimate,
+    /// The base-10 logarithm of the number of sets of cells, which turns a chance into puzzles per
+    /// grid.
+    pub log10_cell_sets: f64,
+}
+
+/// How many puzzles are unique and minimal, from the full grid down: what a
+/// [`Survey`](super::Survey) found.
+pub struct Census {
+    work: Fieldwork,
     levels: Vec<Level>,
 }
 
@@ -66,28 +80,9 @@ fn effective_count(values: &[f64]) -> f64 {
 }
 
 impl Census {
-    pub(crate) fn run(
-        rarity: Rarity,
-        replicas: usize,
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        cost_note(rarity.seconds.map(|seconds| seconds * replicas as f64))
-            .inspect(|note| progress.note(note));
-        progress.start(0, (replicas * rarity.stages()) as u64);
-        let replica = |number: usize| {
-            let mut rng = Rng::new(derive_seed(
-                seed,
-                &format!("replica/{}/{number}", rarity.shape.box_label()),
-            ));
-            rarity.replica(&mut rng, &|| progress.should_stop(), &|| progress.advance(1))
-        };
-        // One at a time, so that no thread is left with a queue of long ones.
-        let results: Result<Vec<Vec<Chances>>> =
-            (0..replicas).into_par_iter().with_max_len(1).map(replica).collect();
-        progress.finish();
-        let results = results?;
-
+    /// `results` has what [`Fieldwork::replica`] gave for each replica, in order.
+    pub(crate) fn new(work: Fieldwork, results: &[Vec<Chances>]) -> Self {
+        let (rarity, replicas) = (&work.rarity, work.replicas);
         let level = |clues: usize| {
             let (uniques, minimals): (Vec<f64>, Vec<f64>) =
                 results.iter().map(|each| (each[clues].unique, each[clues].minimal)).unzip();
@@ -112,18 +107,30 @@ impl Census {
             }
         };
         let levels = (rarity.down_to..=rarity.shape.cells()).rev().map(level).collect();
-        Ok(Self { rarity, replicas, seed, levels })
+        Self { work, levels }
     }
 
-    /// The CSV. What no replica saw is an empty cell, never 0.
-    pub(crate) fn to_csv(&self) -> String {
+    /// A row for each clue count, falling. The rows share their replicas, so their errors are
+    /// correlated.
+    pub fn rows(&self) -> Vec<CensusRow> {
+        let row = |level: &Level| CensusRow {
+            clues: level.clues,
+            unique: level.unique.estimate,
+            minimal: level.minimal.estimate,
+            log10_cell_sets: level.log_masks,
+        };
+        self.levels.iter().map(row).collect()
+    }
+
+    /// The table that `montedoku estimate` prints. What no replica saw is an empty cell, never 0.
+    pub fn to_csv(&self) -> String {
         let cell = |number: f64| {
             if number.is_finite() { format!("{:.6}", number + 0.0) } else { String::new() }
         };
         let small =
             |number: f64| if number.is_finite() { format!("{number:.5e}") } else { String::new() };
         let log_grids =
-            grid_count(self.rarity.shape).map_or(f64::NAN, |count| libm::log10(count as f64));
+            grid_count(self.work.rarity.shape).map_or(f64::NAN, |count| libm::log10(count as f64));
         let mut text = format!("{HEADER}\n");
         for Level { clues, unique, minimal, share, starved, effective, log_masks } in &self.levels {
             let logs = |measured: &Measured| {
@@ -134,7 +141,7 @@ impl Census {
             let ([p, p_low, p_high], [m, m_low, m_high]) =
                 (logs(unique), logs(minimal).map(|log| log + log_masks));
             let (share, share_error) = if m.is_finite() { *share } else { (f64::NAN, f64::NAN) };
-            let method = if *clues < self.rarity.start { "splitting" } else { "direct" };
+            let method = if *clues < self.work.rarity.start { "splitting" } else { "direct" };
             let cells = [
                 [
                     cell(p),
@@ -157,7 +164,7 @@ impl Census {
                 "{clues},{},{},{method},{},{starved},{:.1},{:.1}\n",
                 cells.as_flattened().join(","),
                 cell(m + log_grids),
-                self.replicas,
+                self.work.replicas,
                 effective[0],
                 effective[1]
             );
@@ -166,14 +173,14 @@ impl Census {
     }
 
     /// What a reader must know before trusting the rows that splitting made.
-    pub(crate) fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<String> {
         // Where half the replicas' worth is lost, the tail is heavy enough that much may be unseen.
-        let enough = ENOUGH_REPLICAS.max(self.replicas as f64 / 2.0);
+        let enough = ENOUGH_REPLICAS.max(self.work.replicas as f64 / 2.0);
         let thin = |which: usize, what: &str| {
             let is_thin = |level: &&Level| {
                 let effective = level.effective[which];
                 // No minimal puzzle seen is no estimate, and where they are many they follow `unique`.
-                level.clues <= self.rarity.start
+                level.clues <= self.work.rarity.start
                     && effective < enough
                     && (which == 0 || effective > 0.0 && level.effective[0] >= enough)
             };
@@ -192,14 +199,20 @@ impl Census {
         })
     }
 
-    pub(crate) fn save(&self, dir: &Path) -> Result<()> {
-        let Rarity { shape, walkers, start, sampler, .. } = &self.rarity;
+    /// Writes `estimate.csv`, and the charts `p_unique` and `counts`, into `dir`.
+    ///
+    /// # Errors
+    /// If the folder cannot be written.
+    pub fn save(&self, dir: impl AsRef<Path>) -> Result<()> {
+        let dir = dir.as_ref();
+        files::prepare_folder(dir)?;
+        let Rarity { shape, walkers, start, sampler, .. } = &self.work.rarity;
         let caption = format!(
             "Size: {shape}; sampler: {}; {} independent replicas of {walkers} walkers; seed: {}. Frequencies down to \
              {start} clues and splitting below, with 95% intervals. Counts at which none was seen are left out.{}",
             sampler.name(),
-            self.replicas,
-            self.seed,
+            self.work.replicas,
+            self.work.seed,
             self.warning().map_or_else(String::new, |warning| format!(" Warning: {warning}."))
         );
         let series = |name: &str, pick: fn(&Level) -> Measured, log_scale: fn(&Level) -> f64| {
@@ -238,31 +251,6 @@ impl Census {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Shape;
-    use crate::sample::sampler;
-
-    /// How many of 30 seeds give an interval that holds `truth`.
-    fn covering(side: usize, grids: &str, clues: usize, start: Option<usize>, truth: f64) -> usize {
-        let covers = |&seed: &u64| {
-            let (shape, grids) = (Shape::from_side(side).unwrap(), sampler(grids).unwrap().into());
-            let census =
-                Census::run(Rarity::new(shape, grids, clues, start, 4).unwrap(), 16, seed, &())
-                    .unwrap();
-            let estimate = census.levels.last().unwrap().unique.estimate;
-            (estimate.low..=estimate.high).contains(&truth)
-        };
-        (1..=30).filter(covers).count()
-    }
-
-    #[test]
-    fn intervals_cover_the_known_values_directly_and_by_splitting() {
-        for start in [None, Some(7)] {
-            assert!(covering(4, "exact", 4, start, 25_728.0 / 524_160.0) >= 25);
-        }
-        for start in [None, Some(34)] {
-            assert!(covering(9, "exact", 30, start, 0.010_155) >= 25);
-        }
-    }
 
     #[test]
     fn one_replica_that_carries_the_mean_counts_as_about_one() {
@@ -273,10 +261,5 @@ mod tests {
     #[test]
     fn a_frequency_of_one_still_has_an_error() {
         assert!((frequency(1.0, 1e4).standard_error / 7.07e-5 - 1.0).abs() < 0.01);
-    }
-
-    #[test]
-    fn they_miss_when_the_grids_are_biased() {
-        assert!(covering(4, "naive:keep=12:rounds=1", 4, None, 25_728.0 / 524_160.0) < 25);
     }
 }

@@ -1,0 +1,179 @@
+//! `estimate`: independent replicas of a rarity estimate.
+
+use rayon::prelude::*;
+
+use super::spec::parse_count;
+use super::{Census, Progress};
+use crate::rng::{derive_seed, fresh_seed};
+use crate::sample::rarity::{Chances, Rarity};
+use crate::sample::{Source, cost_note};
+use crate::{Error, Result, Rng, Shape};
+
+/// An estimate of how rare unique and minimal puzzles are. Whatever is not set is as in `montedoku
+/// estimate`. Nothing is checked until [`Survey::run`].
+///
+/// ```
+/// use montedoku::{Shape, study::Survey};
+///
+/// let census = Survey::new(Shape::from_side(4)?, 4).walkers(50).seed(1).run(&())?;
+/// let fewest = census.rows().pop().expect("there is a row for each clue count");
+/// assert!((fewest.unique.value - 0.049).abs() < 0.01);
+/// # Ok::<(), montedoku::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Survey {
+    shape: Shape,
+    down_to: usize,
+    pub(crate) replicas: Option<u64>,
+    pub(crate) walkers: Option<u64>,
+    pub(crate) start: Option<usize>,
+    pub(crate) sampler: Option<String>,
+    pub(crate) seed: Option<u64>,
+}
+
+/// A survey that has been checked, with every default filled in.
+pub(crate) struct Fieldwork {
+    pub(crate) rarity: Rarity,
+    pub(crate) replicas: usize,
+    pub(crate) seed: u64,
+}
+
+impl Survey {
+    /// From the full grid of `shape` down to this many clues.
+    pub fn new(shape: Shape, down_to: usize) -> Self {
+        Self {
+            shape,
+            down_to,
+            replicas: None,
+            walkers: None,
+            start: None,
+            sampler: None,
+            seed: None,
+        }
+    }
+
+    /// Sets the number of independent replicas, whose spread gives the errors.
+    pub fn replicas(self, replicas: u64) -> Self {
+        Self { replicas: Some(replicas), ..self }
+    }
+
+    /// Sets the effort of each replica.
+    pub fn walkers(self, walkers: u64) -> Self {
+        Self { walkers: Some(walkers), ..self }
+    }
+
+    /// Sets the seed. Without one, each run draws its own and notes it.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Runs the replicas on rayon's threads.
+    ///
+    /// # Errors
+    /// If no puzzle with so few clues is unique or a replica would take over a year, or if
+    /// `progress` stops the run.
+    pub fn run(&self, progress: &dyn Progress) -> Result<Census> {
+        self.prepare(str::to_owned, progress)?.run(progress)
+    }
+
+    /// `place` turns the name of a choice, such as `down_to`, into what the user wrote.
+    pub(crate) fn prepare(
+        &self,
+        place: fn(&str) -> String,
+        progress: &dyn Progress,
+    ) -> Result<Fieldwork> {
+        let shape = self.shape;
+        let at = |choice: &'static str| move |error: Error| error.at(place(choice));
+        let count = |count: u64, range| parse_count(&count.to_string(), range).map(|n| n as usize);
+        let replicas = count(self.replicas.unwrap_or(32), 2..=10_000).map_err(at("replicas"))?;
+        let walkers = self.walkers.unwrap_or(if shape.side() <= 9 { 400 } else { 20 });
+        let walkers = count(walkers, 1..=1_000_000).map_err(at("walkers"))?;
+        shape.check_clues(self.down_to).map_err(at("down_to"))?;
+        shape.check_clues(self.start.unwrap_or(0)).map_err(at("start"))?;
+
+        let source = self.sampler.iter().try_fold(Source::new(shape), |s, label| s.sampler(label));
+        let sampler = source.map_err(at("sampler"))?.sampler;
+        if let Some(warning) = sampler.warning(shape) {
+            let name = sampler.name();
+            let cause =
+                format!("`{name}` {warning}, so the estimates would be wrong; leave it out");
+            return Err(at("sampler")(Error::input(cause)));
+        }
+        let rarity = Rarity::new(shape, sampler, self.down_to, self.start, walkers)
+            .map_err(at("down_to"))?;
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        if self.seed.is_none() {
+            progress.note(&format!("seed {seed}"));
+        }
+        Ok(Fieldwork { rarity, replicas, seed })
+    }
+}
+
+impl Fieldwork {
+    /// One replica's chances, by clue count. They depend only on the survey and `number`.
+    pub(crate) fn replica(&self, number: usize, progress: &dyn Progress) -> Result<Vec<Chances>> {
+        let identity = format!("replica/{}/{number}", self.rarity.shape.box_label());
+        let mut rng = Rng::new(derive_seed(self.seed, &identity));
+        self.rarity.replica(&mut rng, &|| progress.should_stop(), &|| progress.advance(1))
+    }
+
+    pub(crate) fn run(self, progress: &dyn Progress) -> Result<Census> {
+        let Self { rarity, replicas, .. } = &self;
+        cost_note(rarity.seconds.map(|seconds| seconds * *replicas as f64))
+            .inspect(|note| progress.note(note));
+        progress.start(0, (replicas * rarity.stages()) as u64);
+        // One at a time, so that no thread is left with a queue of long ones.
+        let numbers = (0..*replicas).into_par_iter().with_max_len(1);
+        let results: Result<Vec<_>> =
+            numbers.map(|number| self.replica(number, progress)).collect();
+        progress.finish();
+        Ok(Census::new(self, &results?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sample::sampler;
+
+    /// How many of 30 seeds give an interval that holds `truth`.
+    fn covering(side: usize, grids: &str, clues: usize, start: Option<usize>, truth: f64) -> usize {
+        let covers = |&seed: &u64| {
+            let (shape, grids) = (Shape::from_side(side).unwrap(), sampler(grids).unwrap().into());
+            let rarity = Rarity::new(shape, grids, clues, start, 4).unwrap();
+            let census = Fieldwork { rarity, replicas: 16, seed }.run(&()).unwrap();
+            let estimate = census.rows().last().unwrap().unique;
+            (estimate.low..=estimate.high).contains(&truth)
+        };
+        (1..=30).filter(covers).count()
+    }
+
+    #[test]
+    fn intervals_cover_the_known_values_directly_and_by_splitting() {
+        for start in [None, Some(7)] {
+            assert!(covering(4, "exact", 4, start, 25_728.0 / 524_160.0) >= 25);
+        }
+        for start in [None, Some(34)] {
+            assert!(covering(9, "exact", 30, start, 0.010_155) >= 25);
+        }
+    }
+
+    #[test]
+    fn they_miss_when_the_grids_are_biased() {
+        assert!(covering(4, "naive:keep=12:rounds=1", 4, None, 25_728.0 / 524_160.0) < 25);
+    }
+
+    #[test]
+    fn a_refusal_names_the_choice() {
+        let survey = |clues| Survey::new(Shape::NINE, clues);
+        for (survey, place) in [
+            (survey(82), "down_to"),
+            (survey(16), "down_to"),
+            (survey(30).replicas(1), "replicas"),
+            (survey(30).walkers(0), "walkers"),
+        ] {
+            assert!(survey.run(&()).err().unwrap().to_string().starts_with(place));
+        }
+    }
+}
