@@ -92,6 +92,17 @@ impl Grid {
         held
     }
 
+    /// Each blank cell in order, with its place and the digits that no clue rules out, as bits.
+    pub(crate) fn blanks(&self) -> impl Iterator<Item = (usize, Place, u64)> {
+        let [rows, columns, boxes] = self.digits_by_unit();
+        let places = self.shape.places().enumerate().filter(|(cell, _)| self.cells[*cell] == 0);
+        places.map(move |(cell, place)| {
+            let [row, column, box_index] = place.units();
+            let seen = rows[row] | columns[column] | boxes[box_index];
+            (cell, place, self.shape.all_digits() & !seen)
+        })
+    }
+
     pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
         &mut self.cells
     }

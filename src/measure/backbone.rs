@@ -2,7 +2,7 @@
 
 use super::Measure;
 use super::board::{Board, Geometry};
-use super::builtin::{EFFORT, budgeted, share_of_blanks};
+use super::builtin::{EFFORT, budgeted_share};
 use crate::Grid;
 use crate::setting::Entry;
 use crate::solve::{Meter, exact};
@@ -12,10 +12,10 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     about: "The share of blanks that hold the same digit in every solution.",
     parameters: &[EFFORT],
     build: |setting| {
-        budgeted(setting, "Share of blanks in the backbone", |puzzle, work, _| {
+        budgeted_share(setting, "Share of blanks in the backbone", |puzzle, work| {
             let solution = work.any_solution(puzzle)?;
             let shared = work.search(|meter| shared_digits(puzzle, &solution, meter))?;
-            share_of_blanks(shared.clues() - puzzle.clues(), puzzle)
+            Ok(shared.clues() - puzzle.clues())
         })
     },
 };

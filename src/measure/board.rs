@@ -105,12 +105,10 @@ pub(super) struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub(super) fn new(geometry: &'a Geometry, puzzle: &Grid) -> Self {
-        let (shape, held) = (puzzle.shape(), puzzle.digits_by_unit());
+        let shape = puzzle.shape();
         let (mut open, blanks) = (vec![0u64; 4 * shape.cells()], shape.cells() - puzzle.clues());
-        for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
-            let [row, column, box_index] = place.units();
-            let seen = held[0][row] | held[1][column] | held[2][box_index];
-            for digit in set_bits(shape.all_digits() & !seen) {
+        for (cell, _, free) in puzzle.blanks() {
+            for digit in set_bits(free) {
                 for (kind, link) in geometry.links((cell, digit)).into_iter().enumerate() {
                     open[geometry.constraint(kind, link)] |= 1 << link[2];
                 }

@@ -97,18 +97,34 @@ pub(super) fn budgeted<F>(
 where
     F: Fn(&Grid, &mut Work<'_, '_>, &mut Rng) -> Result<Reading, Reason> + Send + Sync + 'static,
 {
-    Ok(Box::new(Budgeted { name: setting.label(), axis, effort: effort(setting)?, read }))
+    Ok(Box::new(Budgeted::new(setting, axis, read)?))
 }
 
-fn effort(setting: &Setting<'_>) -> Result<u64> {
-    setting.number(EFFORT.name, 1..=1_000_000)
+/// [`budgeted`], for the share of a puzzle's blanks that `count` counts.
+pub(super) fn budgeted_share(
+    setting: &Setting<'_>,
+    axis: &'static str,
+    count: fn(&Grid, &mut Work<'_, '_>) -> Result<usize, Reason>,
+) -> Result<Box<dyn Measure>> {
+    let read = move |puzzle: &Grid, work: &mut Work<'_, '_>, _: &mut Rng| {
+        share_of_blanks(count(puzzle, work)?, puzzle)
+    };
+    Ok(Box::new(Budgeted { is_share: true, ..Budgeted::new(setting, axis, read)? }))
 }
 
 struct Budgeted<F> {
     name: String,
     axis: &'static str,
     effort: u64,
+    is_share: bool,
     read: F,
+}
+
+impl<F> Budgeted<F> {
+    fn new(setting: &Setting<'_>, axis: &'static str, read: F) -> Result<Self> {
+        let effort = setting.number(EFFORT.name, 1..=1_000_000)?;
+        Ok(Self { name: setting.label(), axis, effort, is_share: false, read })
+    }
 }
 
 impl<F> Measure for Budgeted<F>
@@ -125,6 +141,10 @@ where
 
     fn axis(&self) -> &str {
         self.axis
+    }
+
+    fn is_share(&self) -> bool {
+        self.is_share
     }
 
     fn max_steps(&self, shape: Shape) -> u64 {

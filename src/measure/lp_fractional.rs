@@ -6,7 +6,7 @@
 //! candidates not yet seen positive, until none can be.
 
 use super::Measure;
-use super::builtin::{EFFORT, NO_SOLUTION, Reason, Work, budgeted, share_of_blanks};
+use super::builtin::{EFFORT, NO_SOLUTION, Reason, Work, budgeted_share};
 use crate::Grid;
 use crate::setting::Entry;
 use crate::solve::ilp::{MAX_CANDIDATES, Model, slow_step};
@@ -16,9 +16,7 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     about: "The share of blanks that the linear relaxation of the 0/1 model can leave fractional.",
     parameters: &[EFFORT],
     build: |setting| {
-        budgeted(setting, "Share of blanks fractional in the relaxation", |puzzle, work, _| {
-            share_of_blanks(fractional_cells(puzzle, work)?, puzzle)
-        })
+        budgeted_share(setting, "Share of blanks fractional in the relaxation", fractional_cells)
     },
 };
 
@@ -27,7 +25,7 @@ const POSITIVE: f64 = 1e-6;
 
 fn fractional_cells(puzzle: &Grid, work: &mut Work<'_, '_>) -> Result<usize, Reason> {
     let model = Model::new(puzzle).ok_or(NO_SOLUTION)?;
-    let candidates = &model.candidates;
+    let candidates = model.candidates();
     if candidates.len() > MAX_CANDIDATES {
         return Err("too many candidates for a linear program");
     }
@@ -35,7 +33,7 @@ fn fractional_cells(puzzle: &Grid, work: &mut Work<'_, '_>) -> Result<usize, Rea
     let mut seen = vec![0u64; puzzle.cells().len()];
     loop {
         let wanted = Vec::from_iter(candidates.iter().map(|candidate| {
-            let digits = seen[candidate.cell];
+            let digits = seen[usize::from(candidate.cell)];
             digits.count_ones() < 2 && digits >> (candidate.digit - 1) & 1 == 0
         }));
         if !wanted.contains(&true) {
@@ -51,7 +49,7 @@ fn fractional_cells(puzzle: &Grid, work: &mut Work<'_, '_>) -> Result<usize, Rea
         };
         let mut has_gained = false;
         for index in (0..wanted.len()).filter(|&i| point.var_value(variables[i]) > POSITIVE) {
-            seen[candidates[index].cell] |= 1 << (candidates[index].digit - 1);
+            seen[usize::from(candidates[index].cell)] |= 1 << (candidates[index].digit - 1);
             has_gained |= wanted[index];
         }
         if !has_gained {

@@ -69,6 +69,11 @@ pub trait Measure: Send + Sync {
         self.name()
     }
 
+    /// Whether every value lies from 0 to 1. That bounds its mean even where a sample's all agree.
+    fn is_share(&self) -> bool {
+        false
+    }
+
     /// The steps that it may take on one puzzle.
     fn max_steps(&self, _shape: Shape) -> u64 {
         10_000_000

@@ -25,6 +25,10 @@ impl Measure for Singles {
         "Share of blanks that singles fill"
     }
 
+    fn is_share(&self) -> bool {
+        true
+    }
+
     fn measure(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Reading {
         or_undefined(read(puzzle, meter))
     }

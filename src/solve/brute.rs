@@ -35,8 +35,7 @@ impl Solver for Brute {
     }
 
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        let places = puzzle.shape().places().enumerate();
-        let blanks: Vec<_> = places.filter(|&(cell, _)| puzzle.cells()[cell] == 0).collect();
+        let blanks: Vec<_> = puzzle.blanks().map(|(cell, place, _)| (cell, place)).collect();
         let [mut rows, mut columns, mut boxes] = puzzle.digits_by_unit();
         let all = puzzle.shape().all_digits();
         // The digit in each blank as a set of one, and empty past `depth`.

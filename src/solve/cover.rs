@@ -4,9 +4,9 @@ use crate::Grid;
 use crate::solve::set_bits;
 
 /// One digit in one blank cell.
-pub(super) struct Candidate {
-    pub(super) cell: u16,
-    pub(super) digit: u8,
+pub(crate) struct Candidate {
+    pub(crate) cell: u16,
+    pub(crate) digit: u8,
     /// Its cell, and its digit in its row, column and box.
     pub(super) constraints: [u32; 4],
 }
@@ -27,12 +27,10 @@ impl Cover {
         }
         let shape = puzzle.shape();
         let (side, cells) = (shape.side(), shape.cells());
-        let held = puzzle.digits_by_unit();
         let mut candidates = Vec::with_capacity(4 * cells);
         let mut starts = vec![0u32; 4 * cells + 1];
-        for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
+        for (cell, place, free) in puzzle.blanks() {
             let [row, column, box_index] = place.units();
-            let free = shape.all_digits() & !(held[0][row] | held[1][column] | held[2][box_index]);
             for digit in set_bits(free & allowed(cell)) {
                 let unit = |kind: usize, unit: usize| (kind * cells + unit * side + digit) as u32;
                 let constraints = [cell as u32, unit(1, row), unit(2, column), unit(3, box_index)];
@@ -72,6 +70,11 @@ impl Cover {
 
     pub(super) fn constraints(&self) -> u32 {
         self.starts.len() as u32 - 1
+    }
+
+    /// The candidates of each constraint that no clue meets: cells, rows, columns, then boxes.
+    pub(super) fn open(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.constraints()).map(|each| self.members(each)).filter(|all| !all.is_empty())
     }
 
     /// The candidates of a constraint; none if a clue meets it.

@@ -8,9 +8,9 @@ use microlp::{
     Variable,
 };
 
-use super::exact::Clue;
-use super::{Meter, Solver, Verdict, set_bits};
-use crate::board::Place;
+use super::cover::{Candidate, Cover};
+use super::propagation::Propagation;
+use super::{Meter, Solver, Verdict};
 use crate::setting::Entry;
 use crate::{Grid, Rng, Shape};
 
@@ -27,61 +27,25 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
 /// size a single one takes most of a second.
 pub(crate) const MAX_CANDIDATES: usize = 1750;
 
-/// The constraints that `digit`, counted from 0, meets in a cell: those of the cell, and of the
-/// digit in its row, column and box.
-fn constraints(shape: Shape, place: Place, digit: usize) -> [usize; 4] {
-    let [row, column, box_index] = place.units();
-    let index = |kind, major, minor| kind * shape.cells() + major * shape.side() + minor;
-    [
-        index(0, row, column),
-        index(1, row, digit),
-        index(2, column, digit),
-        index(3, box_index, digit),
-    ]
-}
-
 /// What is left of the cube model once the clues and all singles are substituted.
 ///
 /// Singles follow from the linear constraints alone, so the relaxation loses no point by this.
 pub(crate) struct Model {
     /// The clues and the singles.
     filled: Grid,
-    /// The variables, in order of cell.
-    pub(crate) candidates: Vec<Clue>,
-    /// By open constraint: the candidates that sum to 1.
-    sums: Vec<Vec<usize>>,
+    cover: Cover,
 }
 
 impl Model {
     /// `None` if the clues or the singles contradict each other.
     pub(crate) fn new(puzzle: &Grid) -> Option<Self> {
-        let mut model = Self::around(puzzle.clone())?;
-        while model.sums.iter().any(|sum| sum.len() == 1) {
-            for sum in model.sums.iter().filter(|sum| sum.len() == 1) {
-                let Clue { cell, digit } = model.candidates[sum[0]];
-                model.filled.cells_mut()[cell] = digit;
-            }
-            model = Self::around(model.filled)?;
-        }
-        Some(model)
+        let filled = Propagation::Singles.narrow(puzzle)?.puzzle;
+        Some(Self { cover: Cover::new(&filled, &|_| !0)?, filled })
     }
 
-    fn around(filled: Grid) -> Option<Self> {
-        let (shape, held) = (filled.shape(), filled.digits_by_unit());
-        let (mut candidates, mut sums) = (Vec::new(), vec![Vec::new(); 4 * shape.cells()]);
-        for (cell, place) in shape.places().enumerate().filter(|(c, _)| filled.cells()[*c] == 0) {
-            let taken = held.iter().zip(place.units()).fold(0, |all, (held, at)| all | held[at]);
-            for digit in set_bits(shape.all_digits() & !taken) {
-                for constraint in constraints(shape, place, digit) {
-                    sums[constraint].push(candidates.len());
-                }
-                candidates.push(Clue { cell, digit: digit as u8 + 1 });
-            }
-        }
-        sums.retain(|sum| !sum.is_empty());
-        // Each blank leaves four constraints open, and each of those needs a candidate.
-        let is_whole = sums.len() == 4 * (shape.cells() - filled.clues());
-        (is_whole && filled.clash().is_none()).then_some(Self { filled, candidates, sums })
+    /// The variables, in order of cell.
+    pub(crate) fn candidates(&self) -> &[Candidate] {
+        &self.cover.candidates
     }
 
     /// The problem to maximise, with a variable from `add` for each candidate by its index.
@@ -90,9 +54,10 @@ impl Model {
         mut add: impl FnMut(&mut Problem, usize) -> Variable,
     ) -> (Problem, Vec<Variable>) {
         let mut problem = Problem::new(OptimizationDirection::Maximize);
-        let variables: Vec<_> = (0..self.candidates.len()).map(|i| add(&mut problem, i)).collect();
-        for sum in &self.sums {
-            let terms = sum.iter().map(|&candidate| (variables[candidate], 1.0));
+        let variables: Vec<_> =
+            (0..self.candidates().len()).map(|i| add(&mut problem, i)).collect();
+        for sum in self.cover.open() {
+            let terms = sum.iter().map(|&candidate| (variables[candidate as usize], 1.0));
             problem.add_constraint(terms, ComparisonOp::Eq, 1.0);
         }
         (problem, variables)
@@ -127,8 +92,8 @@ impl Solver for Ilp {
         if !slow_step(meter) {
             return Verdict::Exhausted;
         }
-        let Some(mut model) = Model::new(puzzle) else { return Verdict::Unsolvable };
-        match model.candidates.len() {
+        let Some(model) = Model::new(puzzle) else { return Verdict::Unsolvable };
+        match model.candidates().len() {
             0 => return Verdict::Solved(model.filled),
             size if size > MAX_CANDIDATES => {
                 meter.set_note(format!(
@@ -146,12 +111,9 @@ impl Solver for Ilp {
         loop {
             outcome = match outcome {
                 Ok(SolveOutcome::Solution(point)) => {
-                    for (clue, &variable) in model.candidates.iter().zip(&variables) {
-                        if point.var_value(variable) > 0.5 {
-                            model.filled.cells_mut()[clue.cell] = clue.digit;
-                        }
-                    }
-                    return Verdict::Solved(model.filled);
+                    let ones =
+                        (0..variables.len()).filter(|&i| point.var_value(variables[i]) > 0.5);
+                    return Verdict::Solved(model.cover.fill(&model.filled, ones));
                 }
                 Ok(paused) if slow_step(meter) => paused.resume_with(node.clone()),
                 Ok(_) => return Verdict::Exhausted,
@@ -167,16 +129,15 @@ impl Solver for Ilp {
 /// `x_R_C_D` is 1 where row `R`, column `C` holds digit `D`, all counted from 1.
 pub(crate) fn lp_file(puzzle: &Grid) -> String {
     let (shape, side) = (puzzle.shape(), puzzle.shape().side());
-    let (mut names, mut sums) = (Vec::new(), vec![Vec::new(); 4 * shape.cells()]);
-    for place in shape.places() {
-        for digit in 0..side {
-            constraints(shape, place, digit).iter().for_each(|&sum| sums[sum].push(names.len()));
-            names.push(format!("x_{}_{}_{}", place.row + 1, place.column + 1, digit + 1));
-        }
-    }
+    let cover = Cover::new(&Grid::blank(shape), &|_| !0).expect("a blank board has no clash");
+    let name = |&Candidate { cell, digit, .. }: &Candidate| {
+        format!("x_{}_{}_{digit}", usize::from(cell) / side + 1, usize::from(cell) % side + 1)
+    };
+    let names = Vec::from_iter(cover.candidates.iter().map(name));
     // Some readers refuse a line of over 255 characters.
-    let list = |variables: &[usize], sign: &str| {
-        let line = |run: &[usize]| Vec::from_iter(run.iter().map(|&i| &*names[i])).join(sign);
+    let list = |variables: &[u32], sign: &str| {
+        let line =
+            |run: &[u32]| Vec::from_iter(run.iter().map(|&i| &*names[i as usize])).join(sign);
         Vec::from_iter(variables.chunks(12).map(line)).join(&format!("\n{sign}"))
     };
     let label = |kind: &str, at: usize| format!("{kind}_{}_{}", at / side + 1, at % side + 1);
@@ -187,16 +148,15 @@ pub(crate) fn lp_file(puzzle: &Grid) -> String {
         shape.box_label(),
         names[0]
     );
-    for (kind, sums) in ["cell", "row", "column", "box"].iter().zip(sums.chunks(shape.cells())) {
-        for (at, sum) in sums.iter().enumerate() {
-            file += &format!(" {}: {} = 1\n", label(kind, at), list(sum, " + "));
-        }
+    for (index, sum) in cover.open().enumerate() {
+        let kind = ["cell", "row", "column", "box"][index / shape.cells()];
+        file += &format!(" {}: {} = 1\n", label(kind, index % shape.cells()), list(sum, " + "));
     }
     for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|(_, digit)| **digit != 0) {
         let variable = &names[cell * side + usize::from(digit - 1)];
         file += &format!(" {}: {variable} = 1\n", label("clue", cell));
     }
-    file + &format!("Binary\n {}\nEnd\n", list(&Vec::from_iter(0..names.len()), " "))
+    file + &format!("Binary\n {}\nEnd\n", list(&Vec::from_iter(0..names.len() as u32), " "))
 }
 
 #[cfg(test)]

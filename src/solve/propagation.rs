@@ -51,8 +51,8 @@ impl Propagation {
         }
     }
 
-    /// `None` at a contradiction. The clues must not clash.
-    fn narrow(self, puzzle: &Grid) -> Option<Narrowed> {
+    /// `None` at a contradiction. Clues that clash are one, unless nothing is to be deduced.
+    pub(super) fn narrow(self, puzzle: &Grid) -> Option<Narrowed> {
         let shape = puzzle.shape();
         let set = |&digit: &u8| if digit == 0 { shape.all_digits() } else { 1 << (digit - 1) };
         let mut allowed: Vec<u64> = puzzle.cells().iter().map(set).collect();

@@ -82,6 +82,9 @@ pub(super) struct Rows<'a> {
     pub(super) record: StringRecord,
 }
 
+/// Looks at the row that has just been read, and may refuse it.
+pub(super) type Visit<'v> = &'v mut dyn FnMut(&Rows<'_>) -> Result<()>;
+
 impl<'a> Rows<'a> {
     pub(super) fn new(mut file: &'a File, path: &'a Path) -> Result<Self> {
         let length = whole_length(file).and_then(|length| file.rewind().map(|()| length));

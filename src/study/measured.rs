@@ -1,6 +1,8 @@
 //! The statistics of one measure at one point, and their chart and table.
 
+use super::measure_mean::{self, Range};
 use super::readings::{Entry, Found};
+use super::record::Record;
 use super::sheet::{bounded, interval};
 use super::table::{Table, figures, header, percent, whole, with_interval};
 use super::{Point, Summary, distinct};
@@ -27,11 +29,14 @@ pub struct MeasureRow {
     pub undefined: u64,
     /// The puzzles whose value is only a lower bound.
     pub at_least: u64,
-    /// The mean, if any puzzle has a value. One lower bound leaves its interval no upper end.
+    /// The mean, if any puzzle has a value. One lower bound leaves its interval no upper end, and
+    /// so do values that all agree, unless the measure is a share.
     pub mean: Option<Estimate>,
     /// The median, if any puzzle has a value.
     pub median: Option<Estimate>,
     pub(super) blocks: u64,
+    /// The blocks in which some puzzle has a value.
+    pub(super) defined_blocks: u64,
     /// The puzzles whose value is a Monte Carlo estimate.
     pub(super) estimated: u64,
     pub(super) defined_share: Estimate,
@@ -46,7 +51,12 @@ impl MeasureRow {
         median,median_low,median_high,median_is_lower_bound";
 
     /// `entries` are in order of sample. `None` if none has been measured yet.
-    pub(super) fn new(point: Point, measure: String, entries: &[Entry]) -> Option<Self> {
+    pub(super) fn new(
+        point: Point,
+        measure: String,
+        entries: &[Entry],
+        record: &Record,
+    ) -> Option<Self> {
         let blocks = entries.chunk_by(|a, b| a.block == b.block);
         let taken = |entry: &Entry| (entry.found != Found::NotYet).then_some(entry.found);
         let found = Blocks::from_iter(blocks.clone().map(|block| block.iter().filter_map(taken)));
@@ -61,7 +71,14 @@ impl MeasureRow {
         let with = |kind: fn(&&Found) -> bool| found.values().iter().filter(kind).count() as u64;
         let (puzzles, defined) = (found.values().len(), values.values().len());
         let at_least = with(|found| matches!(found, Found::AtLeast(_)));
-        let mean = || stats::mean(&values.map(|value| value.length)).open_above(at_least > 0);
+        let range = match record.measures.get(&measure) {
+            _ if measure == "clues" => Range::Fixed,
+            Some(part) if part.is_share => Range::Share,
+            _ => Range::Unknown,
+        };
+        let mean = || {
+            measure_mean::mean(&values.map(|value| value.length), range).open_above(at_least > 0)
+        };
         (puzzles > 0).then(|| Self {
             point,
             measure,
@@ -71,10 +88,17 @@ impl MeasureRow {
             mean: (defined > 0).then(mean),
             median: (defined > 0).then(|| stats::quantile(&values, 0.5, defined)),
             blocks: found.count() as u64,
+            defined_blocks: values.count() as u64,
             estimated: with(|found| matches!(found, Found::Estimate(_))),
             defined_share: stats::share(&found.map(|&found| found != Found::Undefined), puzzles),
             origin: 0,
         })
+    }
+
+    /// Whether its mean lacks an upper end only because its values have no spread to go on.
+    fn is_unanimous(&self) -> bool {
+        self.defined_blocks > 1
+            && self.mean.is_some_and(|mean| mean.high.is_infinite() && !mean.is_lower_bound)
     }
 
     pub(super) fn cells(&self) -> Vec<String> {
@@ -135,13 +159,25 @@ impl Summary {
             method +=
                 &format!(" They leave out the {some} of {all} puzzles that have no such value.");
         }
+        if rows().any(|row| row.is_unanimous()) {
+            method += " Where a point has none drawn, its values show no spread, and a rare puzzle \
+                       that differs could move the mean by any amount.";
+        }
         let axis = if is_wide { Axis::log(label) } else { Axis::linear(label) };
-        let point = |row: &&MeasureRow| match row.mean {
-            None => chart::Point::new(self.across(&row.point), f64::NAN),
-            Some(mean) if row.undefined > 0 && !mean.is_lower_bound => {
-                self.point(&row.point, mean).mark(Mark::Partial)
+        let point = |row: &&MeasureRow| {
+            let Some(mean) = row.mean else {
+                return chart::Point::new(self.across(&row.point), f64::NAN);
+            };
+            // A band up to the edge of the plot would drown the curve.
+            let point = match row.is_unanimous() {
+                true => chart::Point::new(self.across(&row.point), mean.value),
+                false => self.point(&row.point, mean),
+            };
+            if row.undefined > 0 && !mean.is_lower_bound {
+                point.mark(Mark::Partial)
+            } else {
+                point
             }
-            Some(mean) => self.point(&row.point, mean),
         };
         curves.iter().fold(self.frame(&format!("Mean {measure}"), axis, &method), |chart, curve| {
             chart.series(Series::new(&curve.0, curve.1.iter().map(point)))

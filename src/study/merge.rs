@@ -1,26 +1,17 @@
 //! One run folder from several of the same study.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::Path;
 
-use xxhash_rust::xxh3::xxh3_128;
-
 use super::folder::Done;
-use super::log::Rows;
 use super::manifest::{INPUT_FILE, Manifest, STUDY_FILE};
 use super::readings::{self, MEASURES_FILE, PENDING_FILE};
+use super::sieve::Sieve;
 use super::summary::output_files;
 use super::trials::{self, TRIALS_FILE};
 use super::{Clues, Progress, Run, distinct, output_folder};
-use crate::files::{self, cannot_read, cannot_write};
+use crate::files::{self, cannot_read};
 use crate::{Error, Result};
-
-/// The columns that tell one row from another, in whichever file has them.
-const IDENTITY: [&str; 8] =
-    ["box", "ensemble", "sampler", "pattern", "clues", "sample", "repeat", "solver"];
 
 struct Part<'a> {
     dir: &'a Path,
@@ -44,33 +35,32 @@ impl Run {
         let parts: Vec<Part<'_>> =
             parts.iter().map(|dir| Part::open(dir.as_ref())).collect::<Result<_>>()?;
         let (whole, source) = common_study(&parts)?;
-        let mut notes = missing(&parts)?;
-        let logs =
-            &[TRIALS_FILE, MEASURES_FILE][..1 + usize::from(!whole.measure_names().is_empty())];
-        for name in logs {
-            let repeated = gather(&parts, name, &whole, &mut io::sink(), out)?;
-            notes.extend(
-                (repeated > 0).then(|| {
-                    format!("{repeated} rows of {name} were there twice, and are kept once")
-                }),
-            );
+        let (measures, is_timed) = (whole.measure_names(), whole.timeout.is_some());
+        let header = trials::HEADER.trim_end().split(',').map(str::to_owned).collect();
+        let mut trials = Sieve::new(TRIALS_FILE, header, is_timed);
+        let mut readings = (!measures.is_empty())
+            .then(|| Sieve::new(MEASURES_FILE, readings::header(&measures), is_timed));
+        let mut notes = Vec::new();
+        for part in &parts {
+            notes.extend(part.sift(&mut trials, readings.as_mut())?);
         }
+        let sieves = || [&trials].into_iter().chain(&readings);
+        notes.extend(missing_shards(&parts));
+        notes.extend(sieves().filter_map(Sieve::note));
         let input = whole.record.input.as_ref().map(|_| source.join(INPUT_FILE));
         let input = input
             .map(|path| fs::read(&path).map_err(|error| cannot_read(&path, &error)))
             .transpose()?;
 
-        let mut ours = output_files(&whole.measure_names());
+        let mut ours = output_files(&measures);
         ours.extend([STUDY_FILE, TRIALS_FILE, MEASURES_FILE, INPUT_FILE].map(str::to_owned));
         output_folder(Some(out), "merge", &ours)?;
-        for name in logs {
-            let path = out.join(name);
-            files::replace_with(&path, |file| gather(&parts, name, &whole, file, &path).map(drop))?;
-        }
+        sieves().try_for_each(|sieve| sieve.write(out))?;
         input.iter().try_for_each(|text| files::replace_durably(&out.join(INPUT_FILE), text))?;
         // Last, so that a merge that was cut off is not taken for a run.
         files::replace_durably(&out.join(STUDY_FILE), whole.to_toml()?.as_bytes())?;
         notes.iter().for_each(|note| progress.note(note));
+        drop((trials, readings));
         let run = Self::open(out)?;
         run.summary().save(out)?;
         Ok(run)
@@ -89,13 +79,22 @@ impl<'a> Part<'a> {
         Ok(Self { dir, manifest })
     }
 
-    /// Its trials and readings, each of which is checked on the way.
-    fn count(&self) -> Result<u64> {
-        let path = self.dir.join(TRIALS_FILE);
+    /// Checks its rows and shows them to the sieves. Returns a note if it is unfinished.
+    fn sift(&self, trials: &mut Sieve, readings: Option<&mut Sieve>) -> Result<Option<String>> {
+        let Self { dir, manifest } = self;
+        let path = trials.enter(dir);
         let file = File::open(&path).map_err(|error| cannot_read(&path, &error))?;
-        let readings =
-            readings::read(&self.dir.join(MEASURES_FILE), &self.manifest.measure_names())?;
-        Ok(Done { trials: trials::read(&file, &path)?, readings }.count())
+        let trials = trials::read_showing(&file, &path, &mut |rows| trials.judge(rows))?;
+        let read = |sieve: &mut Sieve| {
+            let path = sieve.enter(dir);
+            readings::read_showing(&path, &manifest.measure_names(), &mut |rows| sieve.judge(rows))
+        };
+        let readings = readings.map(read).transpose()?.unwrap_or_default();
+        let (done, total) =
+            (Done { trials, readings }.count(), manifest.record.share().iter().sum());
+        Ok((done < total).then(|| {
+            format!("{} is unfinished, with {done} of its {total} results", dir.display())
+        }))
     }
 }
 
@@ -123,16 +122,9 @@ fn common_study<'a>(parts: &[Part<'a>]) -> Result<(Manifest, &'a Path)> {
     Ok((whole, largest.dir))
 }
 
-/// The shards that were not given and the parts that are not finished, a sentence each.
-fn missing(parts: &[Part<'_>]) -> Result<Vec<String>> {
+/// The shards that were not given, a sentence for each way of dividing the study.
+fn missing_shards(parts: &[Part<'_>]) -> Vec<String> {
     let mut notes = Vec::new();
-    for part @ Part { dir, manifest } in parts {
-        let [trials, readings] = manifest.record.share();
-        let (done, total) = (part.count()?, trials + readings);
-        notes.extend((done < total).then(|| {
-            format!("{} is unfinished, with {done} of its {total} results", dir.display())
-        }));
-    }
     let shards: Option<Vec<_>> = parts.iter().map(|part| part.manifest.shard).collect();
     let shards = shards.unwrap_or_default();
     for count in distinct(shards.iter().map(|shard| shard.count)) {
@@ -148,59 +140,5 @@ fn missing(parts: &[Part<'_>]) -> Result<Vec<String>> {
             }),
         );
     }
-    Ok(notes)
-}
-
-/// Writes the distinct rows of every part's file `name` to `target`, which is at `place`, and
-/// returns how many others there were.
-fn gather(
-    parts: &[Part<'_>],
-    name: &str,
-    whole: &Manifest,
-    target: &mut dyn Write,
-    place: &Path,
-) -> Result<u64> {
-    let header = match name {
-        TRIALS_FILE => trials::HEADER.trim_end().split(',').map(str::to_owned).collect(),
-        _ => readings::header(&whole.measure_names()),
-    };
-    let mut writer = csv::Writer::from_writer(target);
-    let unwritten = |error: csv::Error| cannot_write(place, &error.into());
-    writer.write_record(&header).map_err(unwritten)?;
-    // By the hash of a row's identity: that of all of it but its time. Rows would not fit in memory.
-    let (mut seen, mut text, mut repeated) = (HashMap::<[u32; 3], u32>::new(), Vec::new(), 0);
-    for path in parts.iter().map(|part| part.dir.join(name)).filter(|path| path.exists()) {
-        let file = File::open(&path).map_err(|error| cannot_read(&path, &error))?;
-        let mut rows = Rows::new(&file, &path)?;
-        rows.check_header(header.iter().map(String::as_str))?;
-        while rows.advance()? {
-            let mut hash = |wanted: fn(&str) -> bool| -> [u32; 4] {
-                text.clear();
-                for (_, cell) in
-                    header.iter().zip(&rows.record).filter(|(column, _)| wanted(column))
-                {
-                    text.extend(cell.as_bytes());
-                    text.push(0);
-                }
-                bytemuck::cast(xxh3_128(&text))
-            };
-            let ([a, b, c, _], [content, ..]) =
-                (hash(|column| IDENTITY.contains(&column)), hash(|column| column != "seconds"));
-            match seen.entry([a, b, c]) {
-                Vacant(entry) => {
-                    entry.insert(content);
-                    writer.write_record(&rows.record).map_err(unwritten)?;
-                }
-                // Under a time limit two runs of a trial may differ. The first stands, whichever is better.
-                Occupied(entry) if *entry.get() == content || whole.timeout.is_some() => {
-                    repeated += 1
-                }
-                Occupied(_) => {
-                    return Err(rows.refuse("an earlier folder has another result for this row"));
-                }
-            }
-        }
-    }
-    writer.flush().map_err(|error| cannot_write(place, &error))?;
-    Ok(repeated)
+    notes
 }

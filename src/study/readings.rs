@@ -12,7 +12,7 @@ use csv::StringRecord;
 use serde::Deserialize;
 
 use super::Point;
-use super::log::{Groups, Log, Rows, Sorter};
+use super::log::{Groups, Log, Rows, Sorter, Visit};
 use super::sheet::{inert, lines};
 use crate::files::{self, cannot_read, cannot_write};
 use crate::measure::{AT_LEAST, Reading};
@@ -115,6 +115,11 @@ fn column(header: &StringRecord, name: &str) -> Option<usize> {
 
 /// The readings of `measures` in the file at `path`.
 pub(super) fn read(path: &Path, measures: &[&str]) -> Result<Readings> {
+    read_showing(path, measures, &mut |_| Ok(()))
+}
+
+/// [`read`], which shows `visit` each row once it is found sound.
+pub(super) fn read_showing(path: &Path, measures: &[&str], visit: Visit<'_>) -> Result<Readings> {
     with_rows(path, |mut rows| {
         let columns_of = |name: &&str| {
             column(&rows.header, name).zip(column(&rows.header, &format!("{name}{NOTE}")))
@@ -140,6 +145,7 @@ pub(super) fn read(path: &Path, measures: &[&str]) -> Result<Readings> {
                 let names = [box_label, ensemble, sampler, pattern, name];
                 sorter.add(&rows, names, clues, Entry { sample, block, found })?;
             }
+            visit(&rows)?;
         }
         sorter.finish(path, |entry| entry.sample, |twin| format!("sample {}", twin.sample))
     })

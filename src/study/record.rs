@@ -72,6 +72,9 @@ pub(super) struct Part {
     pub(super) steps: Option<String>,
     /// What a measure's number is.
     pub(super) axis: Option<String>,
+    /// Whether a measure's values lie from 0 to 1.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_share: bool,
     /// The trials that the folder held when a solver joined it.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) joined: u64,
@@ -141,7 +144,7 @@ impl Record {
                 (Some(measure.axis().to_owned()), plan.shapes().into_iter().map(budget).collect());
             measures.insert(
                 measure.name().to_owned(),
-                Part { axis, max_steps, ..part(measure.revision()) },
+                Part { axis, is_share: measure.is_share(), max_steps, ..part(measure.revision()) },
             );
         }
         let input = plan.input.as_ref().zip(input_text).map(|(input, text)| {

@@ -48,7 +48,9 @@ impl Run {
         if !measures.is_empty() {
             let groups = readings::read(&dir.join(MEASURES_FILE), &measures)?.into_par_iter();
             measured = groups
-                .filter_map(|((point, name), all)| MeasureRow::new(point, name, &all))
+                .filter_map(|((point, name), all)| {
+                    MeasureRow::new(point, name, &all, &manifest.record)
+                })
                 .collect();
         }
         let position = |row: &MeasureRow| measures.iter().position(|name| *name == row.measure);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::log::{Groups, Rows, Sorter};
+use super::log::{Groups, Rows, Sorter, Visit};
 use crate::solve::Status;
 use crate::stats::End;
 use crate::{Error, Result};
@@ -67,6 +67,11 @@ pub(super) type Trials = Groups<Observation>;
 
 /// Reads the whole lines of `file`, which is at `path`.
 pub(super) fn read(file: &File, path: &Path) -> Result<Trials> {
+    read_showing(file, path, &mut |_| Ok(()))
+}
+
+/// [`read`], which shows `visit` each row once it is found sound.
+pub(super) fn read_showing(file: &File, path: &Path, visit: Visit<'_>) -> Result<Trials> {
     let (mut rows, mut sorter) = (Rows::new(file, path)?, Sorter::new());
     while rows.advance()? {
         let trial: Trial<'_> = rows.parse()?;
@@ -77,6 +82,7 @@ pub(super) fn read(file: &File, path: &Path) -> Result<Trials> {
         }
         let observation = Observation { sample, repeat, block, status, unique, steps, seconds };
         sorter.add(&rows, [box_label, ensemble, sampler, pattern, solver], clues, observation)?;
+        visit(&rows)?;
     }
     let describe = |twin: &Observation| format!("sample {}, repeat {}", twin.sample, twin.repeat);
     sorter.finish(path, Observation::identity, describe)

@@ -55,12 +55,6 @@ fn study() -> Study {
     Study::new(Shape::NINE).solvers(["none"]).clues([0, 40]).samples(30).seed(1)
 }
 
-fn rows(desk: &Desk, run: &str) -> Vec<Record> {
-    let mut rows = desk.table(&format!("{run}/measures.csv"));
-    rows.sort();
-    rows
-}
-
 #[test]
 fn each_puzzle_has_one_row_with_the_values_that_the_measure_gives_alone() {
     let desk = Desk::new();
@@ -70,7 +64,7 @@ fn each_puzzle_has_one_row_with_the_values_that_the_measure_gives_alone() {
         "size,box,ensemble,sampler,pattern,clues,block,sample,puzzle,corner,luck:of=<a/b>,\
          clues_note,corner_note,luck:of=<a/b>_note\n"
     ));
-    let (rows, trials) = (rows(&desk, "run"), desk.trials("run"));
+    let (rows, trials) = (desk.measures("run"), desk.trials("run"));
     assert_eq!((rows.len(), desk.read("run/measures.csv").lines().count()), (60, 61));
     for row in &rows {
         let is_same = |trial: &&Record| {
@@ -143,6 +137,18 @@ fn undefined_values_are_counted_and_a_limit_makes_a_bound() {
 }
 
 #[test]
+fn a_mean_of_values_that_agree_claims_no_certainty_unless_it_is_of_clues() {
+    let desk = Desk::new();
+    let study = study().clues([80]).samples(100).measures(["clues", "singles", "solutions"]);
+    let run = study.run(desk.path("run"), &()).unwrap();
+    let ends = run.summary().measure_rows().iter().map(|row| row.mean.unwrap());
+    let ends = Vec::from_iter(ends.map(|mean| ((mean.low * 1e3).round() / 1e3, mean.high)));
+    assert_eq!(ends, [(80.0, 80.0), (0.963, 1.0), (0.963, f64::INFINITY)]);
+    let says_so = |name| desk.read(&format!("run/measure_{name}.svg")).contains("no spread");
+    assert_eq!(["clues", "singles", "solutions"].map(says_so), [false, false, true]);
+}
+
+#[test]
 fn intervals_allow_for_the_puzzles_of_a_block_being_alike() {
     let desk = Desk::new();
     // With no knock-outs between them, a block's grids differ only by symmetries.
@@ -155,7 +161,7 @@ fn intervals_allow_for_the_puzzles_of_a_block_being_alike() {
         .unwrap();
     let mean = run.summary().measure_rows()[0].mean.unwrap();
     let mut totals = [0.0; 10];
-    rows(&desk, "run")
+    desk.measures("run")
         .iter()
         .for_each(|row| totals[number(row, "block") as usize] += number(row, "boxed") / 20.0);
     let error = (totals.iter().map(|each| (each - mean.value).powi(2)).sum::<f64>() / 90.0).sqrt();
@@ -170,11 +176,11 @@ fn a_file_cut_anywhere_resumes_to_the_same_rows() {
     let desk = Desk::new();
     let study = study().own_measure(corner());
     study.run(desk.path("run"), &()).unwrap();
-    let (expected, text) = (rows(&desk, "run"), desk.read("run/measures.csv"));
+    let (expected, text) = (desk.measures("run"), desk.read("run/measures.csv"));
     for cut in [0, 20, text.len() / 2, text.len() - 3] {
         desk.write("run/measures.csv", &text[..cut]);
         study.run(desk.path("run"), &()).unwrap();
-        assert!(rows(&desk, "run") == expected, "{cut}");
+        assert!(desk.measures("run") == expected, "{cut}");
     }
 }
 
@@ -211,7 +217,7 @@ fn a_run_gains_measures_and_puzzles_through_a_kill_and_measures_nothing_twice() 
     );
 
     let kept = |name: &str| {
-        rows(&desk, "run")
+        desk.measures("run")
             .iter()
             .filter(|row| !(row[name].is_empty() && row[&format!("{name}_note")].is_empty()))
             .count() as u64
@@ -230,7 +236,7 @@ fn a_run_gains_measures_and_puzzles_through_a_kill_and_measures_nothing_twice() 
         larger.run(desk.path(run), &()).unwrap();
         assert_eq!([&corner, &luck].map(|measure| measure.calls.load(Relaxed)), lacking, "{run}");
         assert!(
-            rows(&desk, run) == rows(&desk, "straight")
+            desk.measures(run) == desk.measures("straight")
                 && desk.trials(run) == desk.trials("straight")
         );
         assert!(!desk.path(&format!("{run}/measures.pending.csv")).exists());
@@ -247,7 +253,7 @@ fn measures_are_swept_without_a_solver_from_flags_or_a_spec() {
     assert!(output.stdout.contains("measure_clues.png") && !desk.path("a/difficulty.png").exists());
     assert!(desk.trials("a").is_empty() && desk.table("a/summary.csv").is_empty());
     desk.ok("sweep a/study.toml --out b", "");
-    assert!(rows(&desk, "a") == rows(&desk, "b") && rows(&desk, "a").len() == 12);
+    assert!(desk.measures("a") == desk.measures("b") && desk.measures("a").len() == 12);
     desk.ok("plot a b --out both", "");
     let summary = desk.table("both/measure_summary.csv");
     assert!(summary.len() == 8 && summary.iter().all(|row| row["mean"] == row["clues"]));
@@ -287,7 +293,7 @@ fn a_measure_that_would_spoil_the_file_is_refused() {
         .own_measure(Own::new("corner", |_, _| Reading::Undefined(String::new())))
         .run(desk.path("run"), &())
         .unwrap();
-    assert!(rows(&desk, "run").iter().all(|row| row["corner_note"] == "undefined"));
+    assert!(desk.measures("run").iter().all(|row| row["corner_note"] == "undefined"));
     desk.write(
         "run/measures.csv",
         &desk.read("run/measures.csv").replacen(",,undefined", ",x,", 1),

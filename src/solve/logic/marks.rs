@@ -48,7 +48,7 @@ pub(super) struct Marks {
 impl Marks {
     /// Every digit that no clue rules out.
     pub(super) fn new(puzzle: &Grid) -> Self {
-        let (shape, held) = (puzzle.shape(), puzzle.digits_by_unit());
+        let shape = puzzle.shape();
         let (layout, side) = (Layout::of(shape), shape.side());
         let mut marks = Self {
             layout,
@@ -60,15 +60,14 @@ impl Marks {
             changes: Changes::everything(shape),
             broken: None,
         };
-        for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
-            let seen = held.iter().zip(place.units()).fold(0, |seen, (of, unit)| seen | of[unit]);
-            set_bits(shape.all_digits() & !seen).for_each(|digit| marks.flip(Mark { cell, digit }));
+        for (cell, _, free) in puzzle.blanks() {
+            set_bits(free).for_each(|digit| marks.flip(Mark { cell, digit }));
             layout.homes(cell).iter().for_each(|home| marks.blanks[home.unit] += 1);
             if marks.digits[cell] == 0 {
                 marks.broken.get_or_insert(Constraint::Cell(cell));
             }
         }
-        let [rows, columns, boxes] = &held;
+        let [rows, columns, boxes] = &puzzle.digits_by_unit();
         let by_unit = [boxes, rows, columns].into_iter().flat_map(|held| &held[..side]);
         for (unit, held) in by_unit.enumerate() {
             let mut missing = set_bits(shape.all_digits() & !held);

@@ -20,9 +20,7 @@ pub(super) fn clauses(
     add: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
 ) -> ControlFlow<(), i32> {
     let mut variables = cover.candidates.len() as i32;
-    for members in
-        (0..cover.constraints()).map(|each| cover.members(each)).filter(|all| !all.is_empty())
-    {
+    for members in cover.open() {
         let mut literals: Vec<i32> =
             members.iter().map(|&candidate| candidate as i32 + 1).collect();
         add(&literals)?;

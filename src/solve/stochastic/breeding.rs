@@ -1,8 +1,55 @@
-//! How the genetic algorithm chooses parents and mixes their boxes.
+//! How the genetic algorithms choose parents and mix their boxes.
 
-use super::pick;
-use crate::setting::Setting;
+use super::{chance, pick};
+use crate::setting::{Parameter, Setting};
 use crate::{Result, Rng, Shape};
+
+pub(super) const POPULATION: Parameter = parameter("population", "individuals in a generation");
+pub(super) const ELITE: Parameter = parameter("elite", "the fittest, kept unchanged");
+pub(super) const SELECTION: Parameter = parameter("selection", "tournament, roulette or rank");
+pub(super) const TOURNAMENT: Parameter = parameter("tournament", "entrants (selection=tournament)");
+pub(super) const CROSSOVER: Parameter = parameter("crossover", "uniform, point or bands");
+pub(super) const CROSSOVER_RATE: Parameter =
+    parameter("crossover_rate", "chance of a second parent");
+
+/// Each solver gives it a default of its own.
+const fn parameter(name: &'static str, about: &'static str) -> Parameter {
+    Parameter { name, default: "", about }
+}
+
+/// How one generation gives the next.
+pub(super) struct Breeding {
+    pub(super) population: usize,
+    pub(super) elite: usize,
+    pub(super) selection: Selection,
+    crossover: Crossover,
+    crossover_chance: u64,
+}
+
+impl Breeding {
+    pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
+        let population = setting.number(POPULATION.name, 2..=10_000)?;
+        Ok(Self {
+            population,
+            elite: setting.number(ELITE.name, 0..=population - 1)?,
+            selection: Selection::read(setting)?,
+            crossover: setting.choice(CROSSOVER.name, &Crossover::NAMES)?,
+            crossover_chance: chance(setting.number(CROSSOVER_RATE.name, 0.0..=1.0)?),
+        })
+    }
+
+    /// Two parents from a generation that [`Selection::prepare`] has readied.
+    #[inline(always)]
+    pub(super) fn parents(&self, members: &[Member], wheel: &[f64], rng: &mut Rng) -> [Member; 2] {
+        [self.selection.select(members, wheel, rng), self.selection.select(members, wheel, rng)]
+    }
+
+    /// The set of boxes that the second parent gives. The top half of `luck` decides if it gives any.
+    #[inline(always)]
+    pub(super) fn boxes(&self, shape: Shape, luck: u64, rng: &mut Rng) -> u64 {
+        self.crossover.boxes(shape, rng) * u64::from(luck >> 32 < self.crossover_chance)
+    }
+}
 
 /// An individual's cost and its place in the population. The least is the fittest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,12 +83,12 @@ pub(super) enum Selection {
 }
 
 impl Selection {
-    pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
+    fn read(setting: &Setting<'_>) -> Result<Self> {
         let kinds =
             [("tournament", None), ("roulette", Some(Self::Roulette)), ("rank", Some(Self::Rank))];
-        match setting.choice("selection", &kinds)? {
+        match setting.choice(SELECTION.name, &kinds)? {
             Some(selection) => Ok(selection),
-            None => Ok(Self::Tournament(setting.number("tournament", 1..=1000)?)),
+            None => Ok(Self::Tournament(setting.number(TOURNAMENT.name, 1..=1000)?)),
         }
     }
 
@@ -67,7 +114,7 @@ impl Selection {
     }
 
     #[inline(always)]
-    pub(super) fn select(self, members: &[Member], wheel: &[f64], rng: &mut Rng) -> Member {
+    fn select(self, members: &[Member], wheel: &[f64], rng: &mut Rng) -> Member {
         let Self::Tournament(size) = self else {
             let target = rng.unit() * wheel[wheel.len() - 1];
             return members[wheel.partition_point(|&total| total < target)];
@@ -86,7 +133,7 @@ impl Selection {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Crossover {
+enum Crossover {
     /// Each box from either parent.
     Uniform,
     /// The boxes before a random cut from one parent, and the rest from the other.
@@ -96,12 +143,12 @@ pub(super) enum Crossover {
 }
 
 impl Crossover {
-    pub(super) const NAMES: [(&str, Self); 3] =
+    const NAMES: [(&str, Self); 3] =
         [("uniform", Self::Uniform), ("point", Self::Point), ("bands", Self::Bands)];
 
     /// The set of boxes that the second parent gives.
     #[inline(always)]
-    pub(super) fn boxes(self, shape: Shape, rng: &mut Rng) -> u64 {
+    fn boxes(self, shape: Shape, rng: &mut Rng) -> u64 {
         let bits = rng.bits();
         match self {
             Self::Uniform => bits,

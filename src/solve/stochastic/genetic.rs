@@ -1,6 +1,6 @@
 //! `genetic`: a generational genetic algorithm whose genes are whole boxes.
 
-use super::breeding::{Crossover, Member, Selection};
+use super::breeding::{self, Breeding, Member};
 use super::genome::{Layout, Swap};
 use super::{OpenBox, chance, pick};
 use crate::setting::{Entry, InForce, Parameter, Setting};
@@ -13,16 +13,12 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     name: "genetic",
     about: "A genetic algorithm on whole boxes. One step is one new individual evaluated.",
     parameters: &[
-        Parameter { name: "population", default: "20", about: "individuals in a generation" },
-        Parameter { name: "elite", default: "1", about: "the fittest, kept unchanged" },
-        Parameter {
-            name: "selection",
-            default: "tournament",
-            about: "tournament, roulette or rank",
-        },
-        Parameter { name: "tournament", default: "6", about: "entrants (selection=tournament)" },
-        Parameter { name: "crossover", default: "uniform", about: "uniform, point or bands" },
-        Parameter { name: "crossover_rate", default: "0.9", about: "chance of a second parent" },
+        Parameter { default: "20", ..breeding::POPULATION },
+        Parameter { default: "1", ..breeding::ELITE },
+        Parameter { default: "tournament", ..breeding::SELECTION },
+        Parameter { default: "6", ..breeding::TOURNAMENT },
+        Parameter { default: "uniform", ..breeding::CROSSOVER },
+        Parameter { default: "0.9", ..breeding::CROSSOVER_RATE },
         Parameter { name: "mutation_rate", default: "1", about: "chance that a child mutates" },
         Parameter { name: "swaps", default: "1", about: "swaps within a box in a mutation" },
         Parameter {
@@ -43,11 +39,7 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
 
 struct Genetic {
     name: String,
-    population: usize,
-    elite: usize,
-    selection: Selection,
-    crossover: Crossover,
-    crossover_chance: u64,
+    breeding: Breeding,
     mutation_chance: u64,
     swaps: u32,
     patience: u64,
@@ -58,17 +50,12 @@ struct Genetic {
 
 impl Genetic {
     fn read(setting: &Setting<'_>) -> Result<Self> {
-        let population = setting.number("population", 2..=10_000)?;
         let mut policies = vec![("stale", None)];
         policies.extend(Policy::NAMES.map(|(name, policy)| (name, Some(policy))));
         let policy = setting.choice("restarts", &policies)?;
         Ok(Self {
             name: setting.label(),
-            population,
-            elite: setting.number("elite", 0..=population - 1)?,
-            selection: Selection::read(setting)?,
-            crossover: setting.choice("crossover", &Crossover::NAMES)?,
-            crossover_chance: chance(setting.number("crossover_rate", 0.0..=1.0)?),
+            breeding: Breeding::read(setting)?,
             mutation_chance: chance(setting.number("mutation_rate", 0.0..=1.0)?),
             swaps: setting.number("swaps", 1..=1000)?,
             patience: policy
@@ -82,8 +69,9 @@ impl Genetic {
     fn breed(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
         let shape = puzzle.shape();
         let (clues, boxes) = (Layout::new(shape).clues(puzzle), OpenBox::all(puzzle));
-        let members = vec![Member::default(); self.population];
-        let parents = Generation { members, genomes: vec![0; self.population * clues.len()] };
+        let members = vec![Member::default(); self.breeding.population];
+        let parents =
+            Generation { members, genomes: vec![0; self.breeding.population * clues.len()] };
         let (swaps, children) = (Swap::all(&boxes), parents.clone());
         let mut pool = Pool { clues, boxes, swaps, wheel: Vec::new(), parents, children };
         self.restarts.run(meter, |meter| match shape {
@@ -109,7 +97,7 @@ impl Genetic {
         while stale < self.patience {
             stale += 1;
             // The elite take the last slots and so lose ties, which lets the search cross plateaus.
-            let newborn = self.population - if founding { 0 } else { self.elite };
+            let newborn = self.breeding.population - if founding { 0 } else { self.breeding.elite };
             for slot in 0..newborn {
                 if !meter.step() {
                     return Verdict::Exhausted;
@@ -120,11 +108,9 @@ impl Genetic {
                     layout.fill(child, boxes, rng);
                 } else {
                     let luck = rng.bits();
-                    let mother = self.selection.select(&parents.members, wheel, rng);
-                    let father = self.selection.select(&parents.members, wheel, rng);
-                    let crosses = luck >> 32 < self.crossover_chance;
-                    let his = self.crossover.boxes(shape, rng) * u64::from(crosses);
-                    layout.cross(child, [mother, father].map(|p| parents.genome(p, words)), his);
+                    let pair = self.breeding.parents(&parents.members, wheel, rng);
+                    let his = self.breeding.boxes(shape, luck, rng);
+                    layout.cross(child, pair.map(|parent| parents.genome(parent, words)), his);
                     if luck & 0xffff_ffff < self.mutation_chance {
                         for _ in 0..self.swaps {
                             layout.swap(child, swaps[pick(rng.bits() as u32, swaps.len())]);
@@ -154,7 +140,7 @@ impl Genetic {
                     .inspect(|fittest| meter.record_cost(fittest.cost().into()));
             }
             std::mem::swap(parents, children);
-            self.selection.prepare(&mut parents.members, wheel);
+            self.breeding.selection.prepare(&mut parents.members, wheel);
             founding = false;
         }
         Verdict::Exhausted

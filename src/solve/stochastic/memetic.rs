@@ -1,7 +1,6 @@
 //! `memetic`: a genetic algorithm in which every child is annealed before it is judged.
 
-use super::breeding::{Crossover, Member, Selection};
-use super::chance;
+use super::breeding::{self, Breeding, Member};
 use super::landscape::{Landscape, Metropolis};
 use super::schedule::natural_temperature;
 use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
@@ -15,16 +14,12 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     about: "A genetic algorithm on whole boxes whose children are annealed. One step is one \
             proposed swap of two blanks in a box.",
     parameters: &[
-        Parameter { name: "population", default: "6", about: "individuals in a generation" },
-        Parameter { name: "elite", default: "0", about: "the fittest, kept unchanged" },
-        Parameter {
-            name: "selection",
-            default: "tournament",
-            about: "tournament, roulette or rank",
-        },
-        Parameter { name: "tournament", default: "2", about: "entrants (selection=tournament)" },
-        Parameter { name: "crossover", default: "bands", about: "uniform, point or bands" },
-        Parameter { name: "crossover_rate", default: "0.5", about: "chance of a second parent" },
+        Parameter { default: "6", ..breeding::POPULATION },
+        Parameter { default: "0", ..breeding::ELITE },
+        Parameter { default: "tournament", ..breeding::SELECTION },
+        Parameter { default: "2", ..breeding::TOURNAMENT },
+        Parameter { default: "bands", ..breeding::CROSSOVER },
+        Parameter { default: "0.5", ..breeding::CROSSOVER_RATE },
         Parameter {
             name: "temperature",
             default: AUTO,
@@ -44,11 +39,7 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
 
 struct Memetic {
     name: String,
-    population: usize,
-    elite: usize,
-    selection: Selection,
-    crossover: Crossover,
-    crossover_chance: u64,
+    breeding: Breeding,
     temperature: Option<f64>,
     walk: Option<u64>,
     restarts: Restarts,
@@ -72,14 +63,9 @@ impl Generation {
 
 impl Memetic {
     fn read(setting: &Setting<'_>) -> Result<Self> {
-        let population = setting.number("population", 2..=10_000)?;
         Ok(Self {
             name: setting.label(),
-            population,
-            elite: setting.number("elite", 0..=population - 1)?,
-            selection: Selection::read(setting)?,
-            crossover: setting.choice("crossover", &Crossover::NAMES)?,
-            crossover_chance: chance(setting.number("crossover_rate", 0.0..=1.0)?),
+            breeding: Breeding::read(setting)?,
             temperature: setting.number_or_auto("temperature", 0.0..=1e6)?,
             walk: setting.number_or_auto("walk", 1..=u64::MAX)?,
             restarts: Restarts::read_policy(setting)?,
@@ -109,15 +95,13 @@ impl Memetic {
         let (mut parents, mut wheel) = (Generation::default(), Vec::new());
         for generation in 1.. {
             let (mut children, elite) =
-                (Generation::default(), self.elite.min(parents.members.len()));
-            for _ in elite..self.population {
+                (Generation::default(), self.breeding.elite.min(parents.members.len()));
+            for _ in elite..self.breeding.population {
                 if parents.members.is_empty() {
                     child.randomise(meter, rng);
                 } else {
-                    let pair =
-                        [(); 2].map(|()| self.selection.select(&parents.members, &wheel, rng));
-                    let crosses = rng.bits() >> 32 < self.crossover_chance;
-                    let his = self.crossover.boxes(shape, rng) * u64::from(crosses);
+                    let pair = self.breeding.parents(&parents.members, &wheel, rng);
+                    let his = self.breeding.boxes(shape, rng.bits(), rng);
                     child.cross(pair.map(|parent| &*parents.digits[parent.slot()]), his);
                 }
                 if child.is_rigid()
@@ -133,7 +117,7 @@ impl Memetic {
                 children.add(member.cost(), &parents.digits[member.slot()]);
             }
             parents = children;
-            self.selection.prepare(&mut parents.members, &mut wheel);
+            self.breeding.selection.prepare(&mut parents.members, &mut wheel);
         }
         Verdict::Exhausted
     }

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use assert_cmd::cargo::cargo_bin_cmd;
 use montedoku::Grid;
 use montedoku::format::Reader;
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use tempfile::TempDir;
 
 /// A unique 9×9 puzzle with 30 clues, drawn by this tool.
@@ -81,6 +82,13 @@ impl Desk {
         records(&self.read(name))
     }
 
+    /// A run's rows of measures, sorted.
+    pub fn measures(&self, run: &str) -> Vec<Record> {
+        let mut rows = self.table(&format!("{run}/measures.csv"));
+        rows.sort();
+        rows
+    }
+
     /// A run's rows without their times, sorted.
     pub fn trials(&self, run: &str) -> Vec<Record> {
         let mut rows = self.table(&format!("{run}/trials.csv"));
@@ -116,4 +124,19 @@ pub fn sample(args: &str) -> Vec<Grid> {
 pub fn data() -> PathBuf {
     let folder = std::env::var_os("MONTEDOKU_DATA").expect("MONTEDOKU_DATA names the data folder");
     Path::new(&folder).canonicalize().unwrap()
+}
+
+/// The text of one of the public files.
+pub fn text(name: &str) -> String {
+    std::fs::read_to_string(data().join(name)).unwrap()
+}
+
+/// A property test that runs the same cases every time.
+pub fn seeded(cases: u32, seed: u64) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
