@@ -27,6 +27,7 @@ mod reader;
 mod record;
 mod rows;
 mod sheet;
+mod single;
 mod source;
 mod survey;
 mod table;

@@ -1,8 +1,7 @@
-//! The public face of reading: a stream of puzzles, or a single one.
+//! The public face of reading: a stream of puzzles.
 
 use std::fs::File;
 use std::path::Path;
-use std::str::FromStr;
 use std::{fmt, io};
 
 use super::alphabet::Decoder;
@@ -10,7 +9,7 @@ use super::context::Context;
 use super::detect::{Form, no_puzzle};
 use super::message::{Fault, Parsed, counted};
 use super::options::Options;
-use super::source::Source;
+use super::source::{PREVIEW_LINES, Source};
 use crate::{Error, Grid, Result, Shape};
 
 /// The most skipped records that get a note each.
@@ -46,6 +45,8 @@ pub struct Reader<'a> {
     /// The last puzzle, while its solution may come next.
     unsolved: Option<Grid>,
     solutions: usize,
+    /// The puzzle lines that may yet be checked for being the solution of the one above.
+    unchecked_lines: usize,
     skipped: usize,
     has_puzzles: bool,
     notes: Vec<String>,
@@ -86,6 +87,7 @@ impl<'a> Reader<'a> {
             context: Context::default(),
             unsolved: None,
             solutions: 0,
+            unchecked_lines: PREVIEW_LINES,
             skipped: 0,
             has_puzzles: false,
             notes: Vec::new(),
@@ -102,7 +104,7 @@ impl<'a> Reader<'a> {
 
     /// Sets [`Options::shape`] alone.
     #[must_use]
-    pub fn shape(mut self, shape: Shape) -> Self {
+    pub(crate) fn shape(mut self, shape: Shape) -> Self {
         self.context.options.shape = Some(shape);
         self
     }
@@ -134,7 +136,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn read(&mut self) -> Parsed<Option<Grid>> {
+    pub(super) fn read(&mut self) -> Parsed<Option<Grid>> {
         loop {
             let form = match &mut self.state {
                 State::Reading(form) => form,
@@ -147,7 +149,9 @@ impl<'a> Reader<'a> {
             };
             self.context.numbered = false;
             let record = form.next(&mut self.source, &mut self.context);
-            let may_be_paired = form.may_hold_solutions() && self.context.options.format.is_none();
+            let is_detected = self.context.options.format.is_none();
+            let may_be_paired = is_detected && form.may_hold_solutions();
+            let is_bare_list = is_detected && !may_be_paired && matches!(form, Form::List(_));
             match record.and_then(|grid| self.check_shape(grid)) {
                 Ok(Some(grid)) if may_be_paired && self.is_solution(&grid) => self.solutions += 1,
                 Ok(None) if !self.has_puzzles && self.skipped > 0 => {
@@ -163,6 +167,12 @@ impl<'a> Reader<'a> {
                     }
                 }
                 record => {
+                    if is_bare_list
+                        && self.unchecked_lines > 0
+                        && let Ok(Some(grid)) = &record
+                    {
+                        self.note_solution(grid);
+                    }
                     self.has_puzzles = true;
                     return record;
                 }
@@ -186,6 +196,21 @@ impl<'a> Reader<'a> {
         let is_open = (1..grid.shape().cells()).contains(&grid.clues());
         let before = std::mem::replace(&mut self.unsolved, is_open.then(|| grid.clone()));
         !self.context.numbered && before.is_some_and(|puzzle| grid.solves(&puzzle))
+    }
+
+    /// Among bare lines a solution is read as a puzzle, so that each line has its row of output.
+    /// A file of such pairs shows one early, and the rest of a long file is spared the check.
+    #[cold]
+    fn note_solution(&mut self, grid: &Grid) {
+        self.unchecked_lines -= 1;
+        if self.is_solution(grid) {
+            self.unchecked_lines = 0;
+            self.context.notes.push(format!(
+                "line {} solves the puzzle above it, but was read as a puzzle, as are any others \
+                 like it; remove the solutions, or give --format line if they are meant",
+                self.context.line
+            ));
+        }
     }
 
     #[cold]
@@ -226,25 +251,5 @@ impl Iterator for Reader<'_> {
 impl fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-/// Reads exactly one puzzle, in any form that [`Reader`] reads.
-///
-/// ```
-/// let grid: montedoku::Grid = "1 . . 4\n. 4 . 2\n2 . . 3\n. 3 . 1".parse()?;
-/// assert_eq!(grid.to_string(), "1..4.4.22..3.3.1");
-/// # Ok::<(), montedoku::Error>(())
-/// ```
-impl FromStr for Grid {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let mut reader = Reader::new("text", text.as_bytes());
-        let only = reader.read().and_then(|first| match reader.read()? {
-            None => first.ok_or_else(no_puzzle),
-            Some(_) => Err(Fault::new(reader.line(), "a second puzzle; give just one")),
-        });
-        only.map_err(|fault| fault.in_file(&reader.name))
     }
 }

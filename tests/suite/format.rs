@@ -2,13 +2,17 @@
 
 use std::io::{self, Read};
 
-use montedoku::format::Reader;
+use montedoku::format::{Options, Reader};
 use montedoku::{ErrorKind, Grid, Result, Shape};
 
 pub(crate) const FOUR: &str = "1..4.4.22..3.3.1";
 const SIX: &str = "1.3.5.4.6.2..3.5.1.6.2.43.5.1.6.2.4.";
 pub(crate) const NINE: &str =
     "1...5...9.5...9..3..91...5.2...6...1.6...1..4..12...6.3...7...2.7...2..5..23...7.";
+
+pub(crate) fn shaped(shape: Shape) -> Options {
+    Options::default().shape(shape)
+}
 
 pub(crate) fn reader(text: &str) -> Reader<'_> {
     Reader::new("p", text.as_bytes())
@@ -124,7 +128,7 @@ fn clashing_clues_are_read() {
 fn sixteen_lines_of_sixteen_are_told_apart() {
     let text = [FOUR; 16].join("\n");
     reads(&text, &[FOUR; 16], &[]);
-    let as_one = reader(&text).shape(Shape::from_side(16).unwrap());
+    let as_one = reader(&text).options(shaped(Shape::from_side(16).unwrap()));
     assert_eq!(lines(as_one), [FOUR.repeat(16)]);
     refuses(&text.replacen('3', "5", 1), "p:1: `5` in column 12");
 
@@ -180,7 +184,7 @@ fn a_box_column_gives_each_row_its_shape() {
     let shapes: Vec<Shape> = reader(&text).map(|grid| grid.unwrap().shape()).collect();
     assert_eq!(shapes, [(2, 3), (3, 2), (2, 2)].map(|(r, c)| Shape::new(r, c).unwrap()));
     assert_eq!(
-        refusal(reader(&text).shape(shapes[0])),
+        refusal(reader(&text).options(shaped(shapes[0]))),
         "p:3: the puzzle is 6×6 (3×2 boxes), but 6×6 was asked for"
     );
     refuses(&format!("box,puzzle\n3x3,{SIX}"), "p:2: 36 cells, but a 9×9 puzzle has 81");
@@ -241,7 +245,7 @@ fn borders_must_agree_with_the_boxes() {
         banded(""),
     ] {
         refuses(&text, "p:1: the grid is drawn with 3x2 boxes, not 2x3; give --box 3x2");
-        assert_eq!(lines(reader(&text).shape(tall)), [SIX]);
+        assert_eq!(lines(reader(&text).options(shaped(tall))), [SIX]);
     }
     refuses(&rows(|row| parted(row, 4, "|")), "p:1: the borders are uneven");
 }

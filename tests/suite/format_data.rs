@@ -2,8 +2,8 @@
 //!
 //! Run with `MONTEDOKU_DATA=FOLDER cargo test --test suite format_data -- --ignored`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use montedoku::format::Reader;
 use montedoku::{Grid, Result};
@@ -62,7 +62,7 @@ fn check_format(path: &Path, expected: &str) {
 #[test]
 #[ignore = "needs the folder that MONTEDOKU_DATA names"]
 fn public_files_are_read_as_expected() {
-    let data = PathBuf::from(env::var_os("MONTEDOKU_DATA").expect("set MONTEDOKU_DATA"));
+    let data = crate::common::data();
     files(&data.join("large")).iter().for_each(|path| check_benchmark(path));
     files(&data.join("puzzles")).iter().for_each(|path| check_lines(path, 0));
     check_lines(&data.join("rated/berthier_minimal.csv"), 1);

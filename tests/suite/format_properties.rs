@@ -7,7 +7,9 @@ use montedoku::{Grid, Result, Shape};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
+
+use crate::common::seeded;
+use crate::format::shaped;
 
 fn all_shapes() -> Vec<Shape> {
     (2..=32).flat_map(|rows| (2..=32).filter_map(move |cols| Shape::new(rows, cols).ok())).collect()
@@ -99,7 +101,7 @@ impl Style {
 fn read(source: impl Read + Send, shape: Shape) -> Result<Vec<Grid>> {
     let reader = Reader::new("p", source);
     let implied = Shape::from_side(shape.side())? == shape;
-    if implied { reader.collect() } else { reader.shape(shape).collect() }
+    if implied { reader.collect() } else { reader.options(shaped(shape)).collect() }
 }
 
 fn printed(grids: &[Grid]) -> String {
@@ -146,7 +148,7 @@ impl Read for Trickle<'_> {
 /// Reads to the end, and holds any error to one short printable line.
 fn survives(bytes: &[u8], shape: Option<Shape>) {
     let reader = Reader::new("p", bytes);
-    let mut reader = if let Some(shape) = shape { reader.shape(shape) } else { reader };
+    let mut reader = if let Some(shape) = shape { reader.options(shaped(shape)) } else { reader };
     for message in reader.by_ref().filter_map(Result::err).map(|error| error.to_string()) {
         assert!(message.starts_with("p:") && message.len() < 500, "{message}");
         assert!(!message.contains(char::is_control), "{message:?}");
@@ -167,12 +169,7 @@ fn any_number_of_blank_or_nearly_blank_boards_reads_back() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(81),
-        failure_persistence: None,
-        cases: 128,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(128, 81))]
 
     #[test]
     fn printed_lines_read_back(grids in grids(), count in select(vec![1, 3, 4, 16, 36, 64])) {

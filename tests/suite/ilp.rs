@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::common::{Desk, data, oracle, records};
+use crate::common::{Desk, oracle, records, text};
 use montedoku::sample::Source;
 use montedoku::solve::{self, Budget, Outcome, Status, exact};
 use montedoku::{Grid, Rng, Shape};
@@ -59,7 +59,7 @@ fn a_large_board_is_solved_if_little_is_left_and_otherwise_given_up_at_once() {
 #[test]
 #[ignore = "needs MONTEDOKU_DATA"]
 fn it_agrees_with_the_counted_list() {
-    let counted = std::fs::read_to_string(data().join("puzzles/counted.txt")).unwrap();
+    let counted = text("puzzles/counted.txt");
     let rows = records(&Desk::new().ok("solve - --solver ilp", &counted).stdout);
     assert_eq!(rows.len(), counted.lines().count());
     for (row, line) in rows.iter().zip(counted.lines()) {

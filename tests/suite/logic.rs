@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::common::{PUZZLE, oracle};
+use crate::common::{PUZZLE, oracle, seeded};
 use montedoku::sample::Source;
 use montedoku::solve::logic::{Candidate, Deducer, Deduction, Technique, Techniques};
 use montedoku::solve::{Status, exact};
 use montedoku::{ErrorKind, Grid, Rng, Shape};
-use proptest::prelude::{ProptestConfig, prop_assert, prop_assert_eq, proptest};
-use proptest::test_runner::RngSeed;
+use proptest::prelude::{prop_assert, prop_assert_eq, proptest};
 
 fn draw(rows: usize, columns: usize, clues: usize, count: usize) -> Vec<Grid> {
     Source::new(Shape::new(rows, columns).unwrap()).clues(clues).draw(count, 1).unwrap()
@@ -114,9 +113,7 @@ fn large_boards_keep_their_planted_solution() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(seeded(200, 1))]
 
     /// Each technique must hold without the simpler ones having run first.
     #[test]

@@ -2,15 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::common::{Desk, Record, data, number, records};
+use crate::common::{Desk, Record, number, records, text};
 use montedoku::Grid;
 use montedoku::measure::{self, Reading};
 use montedoku::solve::logic::{Deducer, Deduction, Technique, Techniques};
 use montedoku::solve::{self, Budget, Status};
-
-fn text(name: &str) -> String {
-    std::fs::read_to_string(data().join(name)).unwrap()
-}
 
 fn rate(puzzle: &str) -> Reading {
     measure::take(&*measure::named("rating").unwrap(), &puzzle.parse().unwrap(), 0).unwrap()

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use crate::common::{PUZZLE, oracle};
+use crate::common::{PUZZLE, oracle, seeded};
 use montedoku::measure::{self, Reading};
 use montedoku::sample::Source;
 use montedoku::solve::logic::{Deducer, Techniques};
 use montedoku::solve::{self, Budget, Meter, Outcome, Solver, Status, Verdict};
 use montedoku::{Grid, Rng, Shape};
-use proptest::prelude::{Just, ProptestConfig, Strategy, any, prop_assert, prop_assert_eq};
-use proptest::test_runner::RngSeed;
+use proptest::prelude::{Just, Strategy, any, prop_assert, prop_assert_eq};
 use proptest::{prop_oneof, proptest};
 
 fn run_within(solver: &str, puzzle: &Grid, budget: Budget) -> Outcome {
@@ -65,9 +64,7 @@ impl Solver for Onlooker {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(seeded(300, 1))]
 
     #[test]
     fn the_complete_solvers_agree_with_the_oracle(puzzle in puzzles()) {

@@ -1,7 +1,7 @@
 //! The model of solving time and its fit, and the measures on public data.
 
 use crate::common::fit::mean_and_variance;
-use crate::common::{Desk, PUZZLE, Record, data, number, records, sample};
+use crate::common::{Desk, PUZZLE, Record, number, records, sample, text};
 
 fn fit(args: &str, csv: &str) -> Record {
     records(&Desk::new().ok(&format!("fit - {args}"), csv).stdout).remove(0)
@@ -73,10 +73,6 @@ fn modelled_time_rises_as_clues_go() {
     let times = [78, 60, 45, 36, 30]
         .map(|clues| mean_time(&lines(&format!("--ensemble unique --clues {clues} --count 30"))));
     assert!(times.is_sorted() && times[0] > 1.0 && times[4] < 1000.0, "{times:?}");
-}
-
-fn text(name: &str) -> String {
-    std::fs::read_to_string(data().join(name)).unwrap()
 }
 
 #[test]

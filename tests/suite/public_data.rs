@@ -1,10 +1,6 @@
 //! Checks on the public puzzle files in the folder that `MONTEDOKU_DATA` names.
 
-use crate::common::{Desk, data, number, records};
-
-fn text(name: &str) -> String {
-    std::fs::read_to_string(data().join(name)).unwrap()
-}
+use crate::common::{Desk, data, number, records, text};
 
 #[test]
 #[ignore = "needs MONTEDOKU_DATA"]

@@ -17,12 +17,6 @@ fn shards(desk: &Desk) {
     }
 }
 
-fn measures(desk: &Desk, run: &str) -> Vec<crate::common::Record> {
-    let mut rows = desk.table(&format!("{run}/measures.csv"));
-    rows.sort();
-    rows
-}
-
 #[test]
 fn shards_merge_to_the_rows_of_one_run_and_what_is_missing_is_named() {
     let desk = Desk::new();
@@ -32,7 +26,7 @@ fn shards_merge_to_the_rows_of_one_run_and_what_is_missing_is_named() {
     assert!(output.stderr.is_empty(), "{}", output.stderr);
     assert!(
         desk.trials("merged") == desk.trials("whole")
-            && measures(&desk, "merged") == measures(&desk, "whole")
+            && desk.measures("merged") == desk.measures("whole")
     );
     assert_eq!(desk.read("merged/summary.csv"), desk.read("whole/summary.csv"));
 
@@ -48,7 +42,7 @@ fn shards_merge_to_the_rows_of_one_run_and_what_is_missing_is_named() {
     desk.ok("sweep part/study.toml --out part", "");
     assert!(
         desk.trials("part") == desk.trials("whole")
-            && measures(&desk, "part") == measures(&desk, "whole")
+            && desk.measures("part") == desk.measures("whole")
     );
 
     desk.ok("sweep s2/study.toml --out s2", "");

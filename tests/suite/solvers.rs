@@ -2,14 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use crate::common::{PUZZLE, oracle};
+use crate::common::{PUZZLE, oracle, seeded};
 use montedoku::sample::Source;
 use montedoku::solve::{self, Budget, Meter, Outcome, Solver, Status, Verdict, exact};
 use montedoku::{ErrorKind, Grid, Rng, Shape};
-use proptest::prelude::{
-    Just, ProptestConfig, Strategy, any, prop_assert, prop_assert_eq, prop_oneof, proptest,
-};
-use proptest::test_runner::RngSeed;
+use proptest::prelude::{Just, Strategy, any, prop_assert, prop_assert_eq, prop_oneof, proptest};
 
 const SOLVERS: [&str; 8] =
     ["exact", "backtrack", "sat", "anneal", "tempering", "genetic", "memetic", "weighted"];
@@ -52,9 +49,7 @@ fn puzzles() -> impl Strategy<Value = Grid> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(seeded(400, 1))]
 
     #[test]
     fn exact_visits_each_of_the_oracles_solutions_once(puzzle in puzzles()) {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::common::fit::{P_VALUE, fit};
-use crate::common::{Desk, PUZZLE, data, oracle};
+use crate::common::{Desk, PUZZLE, oracle, text};
 use montedoku::sample::Source;
 use montedoku::symmetry::{Move, Symmetry, canonical, order};
 use montedoku::{Grid, Rng, Shape};
@@ -186,8 +186,7 @@ fn transform_draws_equivalent_puzzles_and_canon_joins_them() {
 #[test]
 #[ignore = "needs MONTEDOKU_DATA"]
 fn the_17_clue_puzzles_stay_distinct_under_any_symmetry() {
-    let (desk, path) = (Desk::new(), data().join("puzzles/17clue.txt"));
-    let puzzles = std::fs::read_to_string(path).unwrap();
+    let (desk, puzzles) = (Desk::new(), text("puzzles/17clue.txt"));
     let forms = desk.ok("canon -", &puzzles).stdout;
     assert_eq!(forms.lines().collect::<HashSet<_>>().len(), 49_158);
     assert!(desk.ok("canon -", &desk.ok("transform - --seed 1", &puzzles).stdout).stdout == forms);
