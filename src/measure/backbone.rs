@@ -5,7 +5,8 @@ use super::board::{Board, Geometry};
 use super::builtin::{EFFORT, budgeted_share};
 use crate::Grid;
 use crate::setting::Entry;
-use crate::solve::{Meter, exact};
+use crate::solve::Meter;
+use crate::solve::exact::{self, Clue};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     name: "backbone",
@@ -44,7 +45,7 @@ fn shared_digits(puzzle: &Grid, solution: &Grid, meter: &mut Meter<'_>) -> Optio
         }
     }
     for cell in doubtful {
-        if exact::is_forced(&shared, solution, cell, meter)? {
+        if exact::is_forced(&shared, Clue::of(solution, cell), solution, meter)? {
             shared.cells_mut()[cell] = solution.cells()[cell];
         }
     }

@@ -3,7 +3,7 @@
 use super::builtin::{EFFORT, budgeted};
 use super::{Measure, Reading};
 use crate::setting::Entry;
-use crate::solve::exact;
+use crate::solve::exact::{self, Clue};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     name: "spare_clues",
@@ -15,7 +15,8 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
             let (mut without, mut spare) = (puzzle.clone(), 0u32);
             for (cell, &clue) in puzzle.cells().iter().enumerate().filter(|(_, clue)| **clue != 0) {
                 without.cells_mut()[cell] = 0;
-                let is_spare = work.search(|m| exact::is_forced(&without, &solution, cell, m))?;
+                let gone = Clue { cell, digit: clue };
+                let is_spare = work.search(|m| exact::is_forced(&without, gone, &solution, m))?;
                 spare += u32::from(is_spare);
                 without.cells_mut()[cell] = clue;
             }

@@ -169,7 +169,7 @@ impl Outlook {
         Pace::below(self.spare_clues(clues + 1))
     }
 
-    /// One Gibbs move on each clue, and a test of each.
+    /// One Gibbs move on each clue.
     pub(super) fn sweep_seconds(self, clues: usize) -> f64 {
         let enumerating = (self.pace(clues).cap * self.shape.cells() as u64) as f64 * 1e-9;
         clues as f64 * (1.5 * solve_seconds(self.shape) + enumerating)

@@ -3,7 +3,7 @@
 use crate::solve::Stop;
 use crate::{Error, Grid, Result, Rng};
 
-pub(crate) trait Markov: Send {
+pub(crate) trait Markov {
     /// Takes one step, and says whether the state changed.
     fn step(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<bool>;
 

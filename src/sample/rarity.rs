@@ -113,7 +113,7 @@ impl Rarity {
                 let pace = if clues == self.down_to { pace.at_a_glance() } else { pace };
                 let level = population.descend(pace, true, rng, stop)?;
                 chances[clues] = Chances { unique, minimal: unique * level.minimal_share };
-                unique *= level.spare_clues / clues as f64;
+                unique *= level.spare_share;
             }
             tick();
         }

@@ -11,7 +11,8 @@ use crate::sample::grids::Grids;
 use crate::sample::method::{Method, Request};
 use crate::sample::splitting::Walker;
 use crate::setting::Entry;
-use crate::solve::{Meter, Stop, exact};
+use crate::solve::exact::{self, Clue};
+use crate::solve::{Meter, Stop};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
@@ -92,7 +93,7 @@ pub(in crate::sample) fn dig<'a>(
         let is_spare = if gaps.is_single(cell, digit) {
             Some(true)
         } else {
-            exact::is_forced(&puzzle, grid, cell, &mut meter())
+            exact::is_forced(&puzzle, Clue { cell, digit }, grid, &mut meter())
         };
         if is_spare == Some(true) {
             gaps.add(cell, digit);

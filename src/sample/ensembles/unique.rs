@@ -173,7 +173,7 @@ impl Ensemble for Unique {
     }
 
     fn revision(&self) -> u32 {
-        1
+        2
     }
 
     fn takes_patterns(&self) -> bool {

@@ -8,8 +8,8 @@ mod population;
 mod walker;
 
 pub(super) use self::population::{Pace, Population};
-use self::walker::Gibbs;
 pub(super) use self::walker::Walker;
+use self::walker::{Gibbs, Mover};
 use super::ensembles::{dig_to, unique_by_rejection};
 use super::forecast::Outlook;
 use super::grids::{Grids, default_sampler};
@@ -126,7 +126,7 @@ impl Splitting {
                 } else {
                     descent.harvest(false, grids, rng, stop)?.swap_remove(0)
                 };
-                Ok(Box::new(Gibbs { walker, cap }))
+                Ok(Box::new(Gibbs { walker, mover: Mover::new(shape, cap) }))
             }),
         })
     }

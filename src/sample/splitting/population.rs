@@ -3,18 +3,21 @@
 //! A unique puzzle with k − 1 clues has one unique parent for each blank, so removing the clue of a
 //! uniform (puzzle, spare clue) pair at k gives a uniform puzzle at k − 1, and
 //! P(unique | k − 1) / P(unique | k) is the mean share of spare clues. Each level moves every
-//! walker, takes its pairs from all the states visited, and resamples them. The product of the
+//! walker. A move drops a uniform clue and finds the solutions, so it shows for nothing whether that
+//! clue is spare; the next level is resampled from the pairs that the moves met. The product of the
 //! shares is an unbiased estimate for any number of walkers, however slowly they mix. That needs
 //! each level's pace to be fixed before the run, and not taken from the walkers themselves.
 
-use super::walker::Walker;
+use super::walker::{Mover, Walker};
 use crate::solve::Stop;
 use crate::{Result, Rng};
 
-/// What one level saw, as means over the states visited.
+/// What one level saw.
 #[derive(Clone, Copy)]
 pub(in crate::sample) struct Level {
-    pub(in crate::sample) spare_clues: f64,
+    /// The share of clues that are spare.
+    pub(in crate::sample) spare_share: f64,
+    /// The share of puzzles that are minimal, if an estimate asked for it.
     pub(in crate::sample) minimal_share: f64,
 }
 
@@ -24,10 +27,10 @@ pub(in crate::sample) struct Pace {
     pub(in crate::sample) sweeps: usize,
     /// The solutions past which a Gibbs move gives up.
     pub(in crate::sample) cap: u64,
-    /// The times in each sweep that the spare clues are counted.
-    looks: usize,
-    /// Whether nearly every puzzle has a spare clue.
+    /// Whether nearly every puzzle has a spare clue, so that minimal ones are sought at every move.
     is_crowded: bool,
+    /// Otherwise one walker in this many is asked, after its sweeps, whether it is minimal.
+    poll: usize,
 }
 
 impl Pace {
@@ -39,14 +42,14 @@ impl Pace {
         Self {
             sweeps: (1.2 * libm::pow(spare_clues, -1.5)).ceil().clamp(1.0, 12.0) as usize,
             cap: (20.0 + 15.0 / (spare_clues * spare_clues)).min(520.0) as u64,
-            looks: if spare_clues > 2.0 { 1 } else { 3 },
             is_crowded: spare_clues > 3.5,
+            poll: if spare_clues > 1.0 { 1 } else { 4 },
         }
     }
 
     /// For an estimate's last level, which gives only its minimal share.
     pub(in crate::sample) fn at_a_glance(self) -> Self {
-        Self { is_crowded: self.is_crowded, ..Self::below(f64::INFINITY) }
+        Self { sweeps: usize::from(self.is_crowded), ..self }
     }
 
     /// For the many rounds at the level that puzzles are taken from.
@@ -87,17 +90,41 @@ impl Population {
 
     /// Sweeps every walker for this level's time.
     pub(super) fn roam(&mut self, pace: Pace, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
+        self.sweep(pace, &mut self.mover(pace), false, rng, stop).map(drop)
+    }
+
+    fn mover(&self, pace: Pace) -> Mover {
+        Mover::new(self.walkers[0].shape(), pace.cap)
+    }
+
+    /// If `is_watched`, it returns the share of the states visited that were minimal.
+    fn sweep(
+        &mut self,
+        pace: Pace,
+        mover: &mut Mover,
+        is_watched: bool,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<f64> {
+        let mut minimal = 0.0;
         for walker in &mut self.walkers {
-            (0..pace.sweeps)
-                .try_for_each(|_| walker.sweep([0, 1], pace.cap, false, rng, stop).map(drop))?;
+            for _ in 0..pace.sweeps {
+                minimal += walker.sweep(mover, is_watched, rng, stop)?;
+            }
         }
-        Ok(())
+        Ok(minimal / (self.walkers.len() * pace.sweeps).max(1) as f64)
+    }
+
+    /// The share that are minimal, among one walker in `poll`.
+    fn poll(&mut self, poll: usize, rng: &mut Rng, stop: Stop<'_>) -> Result<f64> {
+        let (total, asked) = (self.walkers.len(), self.walkers.len().div_ceil(poll));
+        let answers = spread(total, asked, rng).map(|pick| self.walkers[pick].is_minimal(stop));
+        Ok(answers.map(|answer| answer.map(f64::from)).sum::<Result<f64>>()? / asked as f64)
     }
 
     /// Measures this level and moves to the next. The population must not be starved.
     ///
-    /// If it is `for_estimate`, it looks after every move at the levels where minimal puzzles are
-    /// too rare to count once a sweep, and shrinks where it finds few spare clues.
+    /// If it is `for_estimate`, it counts minimal puzzles, and shrinks where it finds few spare clues.
     pub(in crate::sample) fn descend(
         &mut self,
         pace: Pace,
@@ -105,35 +132,23 @@ impl Population {
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<Level> {
+        let mut mover = self.mover(pace);
+        mover.children = Some(Vec::new());
         let is_watched = for_estimate && pace.is_crowded;
-        let (mut minimal, mut parents, mut pairs) = (0.0, Vec::new(), Vec::new());
-        for walker in &mut self.walkers {
-            for look in 0..pace.sweeps * pace.looks {
-                let watched = walker.sweep(
-                    [look % pace.looks, pace.looks],
-                    pace.cap,
-                    is_watched,
-                    rng,
-                    stop,
-                )?;
-                let spare = walker.spare_cells(stop)?;
-                minimal += if is_watched { watched } else { f64::from(spare.is_empty()) };
-                if !spare.is_empty() {
-                    pairs.extend(spare.iter().map(|&cell| (parents.len(), cell)));
-                    parents.push(walker.clone());
-                }
-            }
+        let mut minimal_share = self.sweep(pace, &mut mover, is_watched, rng, stop)?;
+        if for_estimate && !is_watched {
+            minimal_share = self.poll(pace.poll, rng, stop)?;
         }
-        let states = (self.walkers.len() * pace.sweeps * pace.looks) as f64;
+        let moves = self.walkers.len() * self.walkers[0].clues() * pace.sweeps;
+        let children = mover.children.unwrap_or_default();
         self.walkers.clear();
-        if !pairs.is_empty() {
+        if !children.is_empty() {
             // More copies of few ancestors would mostly repeat each other's work.
-            let most = if for_estimate { 4 * pairs.len() } else { usize::MAX };
-            let chosen = spread(pairs.len(), self.size.min(most), rng).map(|pick| pairs[pick]);
-            self.walkers.extend(chosen.map(|(parent, cell)| parents[parent].without(cell)));
+            let most = if for_estimate { 4 * children.len() } else { usize::MAX };
+            let chosen = spread(children.len(), self.size.min(most), rng);
+            self.walkers.extend(chosen.map(|pick| children[pick].grow()));
         }
-        let spare_clues = pairs.len() as f64 / states;
-        Ok(Level { spare_clues, minimal_share: minimal / states })
+        Ok(Level { spare_share: children.len() as f64 / moves.max(1) as f64, minimal_share })
     }
 }
 

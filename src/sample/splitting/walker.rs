@@ -5,79 +5,114 @@
 //! which makes the move symmetric and the uniform law stationary. Giving up when that puzzle has
 //! too many solutions is symmetric for the same reason.
 
+use std::rc::Rc;
+
 use crate::sample::Draw;
 use crate::sample::markov::{Markov, fingerprint};
 use crate::sample::method::decided;
-use crate::solve::exact::{self, Clue};
+use crate::solve::exact::{self, Clue, Sightings};
 use crate::solve::{Meter, Stop};
-use crate::{Error, Grid, Result, Rng};
+use crate::{Error, Grid, Result, Rng, Shape};
 
 #[derive(Clone)]
 pub(in crate::sample) struct Walker {
     puzzle: Grid,
-    solution: Grid,
+    /// Its solution. The 9×9 kernel takes no guide, so there it may be that of an earlier puzzle.
+    guide: Rc<Grid>,
     /// The cells of the clues.
     cells: Vec<usize>,
-    /// Those that it could lose and stay unique, once known.
-    spare: Option<Vec<usize>>,
+    /// By cell: whether its clue is known to be neither spare nor movable in this very puzzle.
+    is_stuck: Vec<bool>,
+    /// The slot of `cells` in which a spare clue was last seen, which is where to look first.
+    hint: usize,
+}
+
+/// A walker's puzzle without one of its spare clues.
+pub(super) struct Child {
+    puzzle: Grid,
+    guide: Rc<Grid>,
+}
+
+/// What makes the moves of one level. A walker must keep to one cap.
+pub(super) struct Mover {
+    /// The solutions past which a move gives up.
+    cap: u64,
+    sightings: Sightings,
+    /// If they are wanted: a child for each move that dropped a spare clue.
+    pub(super) children: Option<Vec<Child>>,
+}
+
+impl Mover {
+    pub(super) fn new(shape: Shape, cap: u64) -> Self {
+        Self { cap, sightings: Sightings::new(shape), children: None }
+    }
+}
+
+impl Child {
+    pub(super) fn grow(&self) -> Walker {
+        Walker::guided(self.puzzle.clone(), self.guide.clone())
+    }
 }
 
 impl Walker {
     /// `solution` must be the only one of `puzzle`.
     pub(in crate::sample) fn new(puzzle: Grid, solution: Grid) -> Self {
-        let cells = (0..puzzle.cells().len()).filter(|&cell| puzzle.cells()[cell] != 0).collect();
-        Self { puzzle, solution, cells, spare: None }
+        Self::guided(puzzle, Rc::new(solution))
     }
 
-    pub(in crate::sample) fn into_draw(self) -> Draw {
-        Draw::unique(self.puzzle, self.solution)
+    fn guided(puzzle: Grid, guide: Rc<Grid>) -> Self {
+        let board = puzzle.cells().len();
+        let cells = (0..board).filter(|&cell| puzzle.cells()[cell] != 0).collect();
+        Self { puzzle, guide, cells, is_stuck: vec![false; board], hint: 0 }
     }
 
-    /// The puzzle without the spare clue in `cell`.
-    pub(super) fn without(&self, cell: usize) -> Self {
-        let mut puzzle = self.puzzle.clone();
-        puzzle.cells_mut()[cell] = 0;
-        Self::new(puzzle, self.solution.clone())
+    pub(super) fn shape(&self) -> Shape {
+        self.puzzle.shape()
+    }
+
+    pub(super) fn clues(&self) -> usize {
+        self.cells.len()
+    }
+
+    fn solution(&mut self) -> &Grid {
+        if self.cells.iter().any(|&cell| self.guide.cells()[cell] != self.puzzle.cells()[cell]) {
+            self.guide = Rc::new(exact::solve(&self.puzzle).expect("a walker has a solution"));
+        }
+        &self.guide
+    }
+
+    pub(in crate::sample) fn into_draw(mut self) -> Draw {
+        self.solution();
+        Draw::unique(self.puzzle, Rc::unwrap_or_clone(self.guide))
     }
 
     fn is_spare(&mut self, slot: usize, stop: Stop<'_>) -> Result<bool> {
-        let cell = self.cells[slot];
-        let digit = std::mem::take(&mut self.puzzle.cells_mut()[cell]);
+        let clue = Clue::of(&self.puzzle, self.cells[slot]);
+        if self.is_stuck[clue.cell] {
+            return Ok(false);
+        }
+        self.puzzle.cells_mut()[clue.cell] = 0;
         let is_forced =
-            exact::is_forced(&self.puzzle, &self.solution, cell, &mut Meter::unlimited(stop));
-        self.puzzle.cells_mut()[cell] = digit;
+            exact::is_forced(&self.puzzle, clue, &self.guide, &mut Meter::unlimited(stop));
+        self.puzzle.cells_mut()[clue.cell] = clue.digit;
         decided(is_forced)
     }
 
-    pub(super) fn spare_cells(&mut self, stop: Stop<'_>) -> Result<&[usize]> {
-        if self.spare.is_none() {
-            let mut spare = Vec::new();
-            for slot in 0..self.cells.len() {
-                spare.extend(self.is_spare(slot, stop)?.then_some(self.cells[slot]));
-            }
-            self.spare = Some(spare);
-        }
-        Ok(self.spare.as_deref().unwrap_or_default())
-    }
-
     pub(in crate::sample) fn is_minimal(&mut self, stop: Stop<'_>) -> Result<bool> {
-        if let Some(spare) = &self.spare {
-            return Ok(spare.is_empty());
-        }
-        for slot in 0..self.cells.len() {
+        for slot in (self.hint..self.cells.len()).chain(0..self.hint) {
             if self.is_spare(slot, stop)? {
+                self.hint = slot;
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// A sweep moves each clue once, in a random order; this makes `part` of its `parts`, counted
-    /// from 0. If `is_watched`, it returns the share of those moves that left the puzzle minimal.
+    /// Moves each clue once, in a random order. If `is_watched`, it returns the share of those
+    /// moves that left the puzzle minimal.
     pub(super) fn sweep(
         &mut self,
-        [part, parts]: [usize; 2],
-        cap: u64,
+        mover: &mut Mover,
         is_watched: bool,
         rng: &mut Rng,
         stop: Stop<'_>,
@@ -85,40 +120,55 @@ impl Walker {
         if stop() {
             return Err(Error::interrupted());
         }
-        if part == 0 {
-            rng.shuffle(&mut self.cells);
-        }
-        let slots = part * self.cells.len() / parts..(part + 1) * self.cells.len() / parts;
+        rng.shuffle(&mut self.cells);
         let (mut is_minimal, mut minimal) = (false, 0);
-        for slot in slots.clone() {
-            if (self.replace(slot, cap, rng, stop)? || slot == slots.start) && is_watched {
+        for slot in 0..self.cells.len() {
+            if (self.replace(slot, mover, rng, stop)? || slot == 0) && is_watched {
                 is_minimal = self.is_minimal(stop)?;
             }
             minimal += u32::from(is_minimal);
         }
-        Ok(f64::from(minimal) / slots.len().max(1) as f64)
+        Ok(f64::from(minimal) / self.cells.len() as f64)
     }
 
     /// The Gibbs move on one clue. Returns whether the puzzle changed.
-    fn replace(&mut self, slot: usize, cap: u64, rng: &mut Rng, stop: Stop<'_>) -> Result<bool> {
-        let cell = self.cells[slot];
-        let old = Clue { cell, digit: std::mem::take(&mut self.puzzle.cells_mut()[cell]) };
-        let mut others =
-            exact::sole_clues(&self.puzzle, &self.solution, cap, stop)?.unwrap_or_default();
+    fn replace(
+        &mut self,
+        slot: usize,
+        Mover { cap, sightings, children }: &mut Mover,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<bool> {
+        let old = Clue::of(&self.puzzle, self.cells[slot]);
+        if self.is_stuck[old.cell] {
+            return Ok(false);
+        }
+        self.puzzle.cells_mut()[old.cell] = 0;
+        let solutions = sightings.take(&self.puzzle, &self.guide, *cap, stop)?;
+        let is_spare = solutions == Some(1);
+        if is_spare {
+            self.hint = slot;
+            if let Some(children) = children {
+                children.push(Child { puzzle: self.puzzle.clone(), guide: self.guide.clone() });
+            }
+        }
         // Leaving out the old clue keeps the move symmetric, and wastes fewer of them.
-        others.retain(|&clue| clue != old);
-        let new = if others.is_empty() { old } else { others[rng.below(others.len())] };
+        sightings.strike(old);
+        let others = solutions.map(|_| sightings.sole_clues()).filter(|&others| others > 0);
+        let Some(new) = others.and_then(|others| sightings.sole_clue(rng.below(others))) else {
+            self.puzzle.cells_mut()[old.cell] = old.digit;
+            self.is_stuck[old.cell] = !is_spare;
+            return Ok(false);
+        };
         self.puzzle.cells_mut()[new.cell] = new.digit;
         self.cells[slot] = new.cell;
-        if self.solution.cells()[new.cell] != new.digit {
+        self.is_stuck.fill(false);
+        if self.shape() != Shape::NINE && self.guide.cells()[new.cell] != new.digit {
             let found =
-                exact::solve_near(&self.puzzle, Some(&self.solution), &mut Meter::unlimited(stop));
-            self.solution = decided(found)?.expect("the new clue was seen in a solution");
+                exact::solve_near(&self.puzzle, Some(&self.guide), &mut Meter::unlimited(stop));
+            self.guide = Rc::new(decided(found)?.expect("the new clue was seen in a solution"));
         }
-        if new != old {
-            self.spare = None;
-        }
-        Ok(new != old)
+        Ok(true)
     }
 }
 
@@ -127,17 +177,18 @@ pub(super) const OBSERVABLES: &[&str] = &["spare_clues", "rectangles", "fingerpr
 /// A walker that moves one random clue at each step.
 pub(super) struct Gibbs {
     pub(super) walker: Walker,
-    pub(super) cap: u64,
+    pub(super) mover: Mover,
 }
 
 impl Markov for Gibbs {
     fn step(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<bool> {
-        self.walker.replace(rng.below(self.walker.cells.len()), self.cap, rng, stop)
+        self.walker.replace(rng.below(self.walker.clues()), &mut self.mover, rng, stop)
     }
 
     fn observe(&mut self, stop: Stop<'_>) -> Result<Vec<f64>> {
-        let spare = self.walker.spare_cells(stop)?.len();
-        let Walker { puzzle, solution, .. } = &self.walker;
-        Ok(vec![spare as f64, solution.rectangles() as f64, fingerprint(puzzle)])
+        let walker = &mut self.walker;
+        let spare = (0..walker.clues()).map(|slot| walker.is_spare(slot, stop).map(f64::from));
+        let spare = spare.sum::<Result<f64>>()?;
+        Ok(vec![spare, walker.solution().rectangles() as f64, fingerprint(&walker.puzzle)])
     }
 }

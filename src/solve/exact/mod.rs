@@ -21,8 +21,7 @@ use std::ops::ControlFlow;
 pub(crate) use self::counting::Tally;
 use self::counting::tally;
 use self::nine::Options;
-use self::sightings::Sightings;
-pub(crate) use self::sightings::sole_clues;
+pub(crate) use self::sightings::Sightings;
 use super::{Budget, Meter, NEVER, Solver, Stop, Verdict};
 use crate::setting::Entry;
 use crate::{Grid, Rng, Shape};
@@ -100,16 +99,17 @@ pub(crate) fn is_unique(
     count_near(puzzle, solution, 2, meter).map(|count| count == 1)
 }
 
-/// Whether every solution of `puzzle` agrees with `solution` in the blank `cell`; `None` if the
-/// meter ends first. It forbids the digit and seeks one solution, which is cheaper than two.
+/// Whether every solution of `puzzle` has `clue`, which is in a blank; `None` if the meter ends
+/// first. It forbids the digit and seeks one solution, which is cheaper than two. The digits of
+/// `guide` are tried first.
 pub(crate) fn is_forced(
     puzzle: &Grid,
-    solution: &Grid,
-    cell: usize,
+    clue: Clue,
+    guide: &Grid,
     meter: &mut Meter<'_>,
 ) -> Option<bool> {
-    let ban = Some(Clue { cell, digit: solution.cells()[cell] });
-    let query = Query { puzzle, guide: Some(solution), options: Options { ban, ..Options::NONE } };
+    let options = Options { ban: Some(clue), ..Options::NONE };
+    let query = Query { puzzle, guide: Some(guide), options };
     let Tally { found, decided } = tally(query, 1, meter, 0);
     decided.then_some(found == 0)
 }
@@ -119,6 +119,13 @@ pub(crate) fn is_forced(
 pub(crate) struct Clue {
     pub(crate) cell: usize,
     pub(crate) digit: u8,
+}
+
+impl Clue {
+    /// What `grid` has in `cell`.
+    pub(crate) fn of(grid: &Grid, cell: usize) -> Self {
+        Self { cell, digit: grid.cells()[cell] }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -163,7 +170,7 @@ enum End {
     /// Every solution was visited, or the visitor had enough.
     Finished,
     Exhausted,
-    /// It met [`Options::max_depth`].
+    /// It met [`Options::max_depth`], and there are several solutions.
     TooDeep,
 }
 

@@ -17,7 +17,7 @@ use self::guess::{HALVES, guess, one_cell};
 use self::lanes::{Lanes, Plain};
 use self::rules::{Candidates, Status};
 use self::snapshot::Snapshot;
-pub(super) use self::snapshot::clue_at;
+pub(super) use self::snapshot::{bit_of, clue_at};
 use super::{Clue, End, Visit};
 #[cfg(target_arch = "x86_64")]
 use crate::cpu::Level;
@@ -33,7 +33,7 @@ const STALL: u32 = 5000;
 pub(super) struct Options {
     /// A digit that a blank may not take.
     pub(super) ban: Option<Clue>,
-    /// It gives up rather than have more alternatives waiting than this.
+    /// Once more alternatives than this have been waiting, it gives up at the second solution.
     pub(super) max_depth: usize,
 }
 
@@ -100,13 +100,14 @@ fn search_with<L: Lanes>(
     // Until its first dead end or solution the search is diving: guesses are likely to be good, so
     // it neither chooses them with care nor draws all their consequences before the next.
     let (mut idle, mut is_diving) = (0, true);
+    let (mut found, mut is_deep) = (0u64, false);
     loop {
         if !meter.step() {
             return End::Exhausted;
         }
         idle += 1;
-        let mut status =
-            rules::propagate(&mut candidates, is_diving && idle > 1 && max_depth == usize::MAX);
+        let is_hasty = is_diving && idle > 1 && (max_depth == usize::MAX || is_deep);
+        let mut status = rules::propagate(&mut candidates, is_hasty);
         if idle > STALL && matches!(status, Status::Open) {
             // Every waiting state is asked in turn, until one has a solution.
             match Snapshot::of(&candidates).is_solvable(meter) {
@@ -116,13 +117,19 @@ fn search_with<L: Lanes>(
             }
         }
         match status {
-            Status::Open if waiting.len() >= max_depth => return End::TooDeep,
             Status::Open => {
+                is_deep |= waiting.len() >= max_depth;
+                if is_deep && found >= 2 {
+                    return End::TooDeep;
+                }
                 waiting.push(guess(&mut candidates, !is_diving));
                 continue;
             }
             Status::Solved => {
-                idle = 0;
+                (idle, found) = (0, found + 1);
+                if is_deep && found >= 2 {
+                    return End::TooDeep;
+                }
                 if visit(&Snapshot::of(&candidates), meter).is_break() {
                     return End::Finished;
                 }

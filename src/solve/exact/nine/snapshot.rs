@@ -16,6 +16,11 @@ pub(in crate::solve::exact) fn clue_at(word: usize, bit: usize) -> Option<Clue> 
     (digit <= 9 && band < 3).then_some(Clue { cell: 27 * band + bit, digit: digit as u8 })
 }
 
+/// The word and bit that [`clue_at`] takes to `clue`.
+pub(in crate::solve::exact) fn bit_of(Clue { cell, digit }: Clue) -> (usize, usize) {
+    (4 * usize::from(digit - 1) + cell / 27, cell % 27)
+}
+
 impl Snapshot {
     #[inline(always)]
     pub(super) fn of<L: Lanes>(&[a, b, c, d, e]: &Candidates<L>) -> Self {
