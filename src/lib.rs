@@ -9,6 +9,7 @@
 //! | [`symmetry`] | Equivalent puzzles and canonical forms |
 //! | [`measure`] | Numbers that describe one puzzle |
 //! | [`study`] | Sweeps, run folders and summaries |
+//! | [`stats`] | Estimates with intervals, for experiments of your own |
 //! | [`chart`] | Series to SVG and PNG |
 //! | [`cli`] | The command line, for the tool and for experiment binaries |
 //!
@@ -34,7 +35,7 @@ mod rng;
 pub mod sample;
 mod setting;
 pub mod solve;
-mod stats;
+pub mod stats;
 pub mod study;
 #[cfg(test)]
 mod testing;

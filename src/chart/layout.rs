@@ -4,7 +4,7 @@ use super::scale::Scale;
 use super::svg::Spot;
 use super::text::{self, LEADING};
 use super::ticks::Ticks;
-use super::{Chart, Point, legend};
+use super::{Chart, Point, dots, legend};
 
 /// Across a two-column page this makes the tick labels about 9 pt.
 const WIDTH: f64 = 720.0;
@@ -98,15 +98,22 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new(chart: &Chart) -> Self {
-        let (x_scale, y_scale) = scales(chart);
+        // A dot plot lies on its side.
+        let (mut x_scale, mut y_scale) = scales(chart);
+        let (mut x_axis, mut y_axis, mut height) = (&chart.x, &chart.y, PLOT_HEIGHT);
+        if let Some(names) = &chart.rows {
+            (x_scale, y_scale, x_axis, y_axis) = (y_scale, x_scale, y_axis, x_axis);
+            height = dots::height(names.len(), chart.series.len());
+        }
         let tick_width = |label: &str| text::width(label, TICK_SIZE);
         let widest = |ticks: &Ticks| {
             ticks.labelled.iter().map(|(_, label)| tick_width(label)).fold(0.0, f64::max)
         };
         let x_ticks = x_scale.ticks(LEAST_PLOT_WIDTH, |label| tick_width(label) + 10.0);
-        let y_ticks = y_scale.ticks(PLOT_HEIGHT, |_| TICK_SIZE * LEADING);
+        let numbered = || y_scale.ticks(height, |_| TICK_SIZE * LEADING);
+        let y_ticks = chart.rows.as_deref().map_or_else(numbered, dots::ticks);
 
-        let y_label = text::wrap(&chart.y.label, AXIS_SIZE, PLOT_HEIGHT);
+        let y_label = text::wrap(&y_axis.label, AXIS_SIZE, height);
         let y_depth = y_label.len() as f64 * AXIS_SIZE * LEADING + 6.0 + widest(&y_ticks);
         // A label at either end of the x axis sticks out by half its width.
         let overhang = widest(&x_ticks) / 2.0;
@@ -120,11 +127,11 @@ impl Layout {
         let title = text::wrap(&chart.title, TITLE_SIZE, right - left);
         let title_depth = stack(&mut labels, title, TITLE_SIZE, (middle, 12.0), Align::Centre);
         let top = (18.0 + title_depth).round();
-        let bottom = top + PLOT_HEIGHT;
+        let bottom = top + height;
         stack(&mut labels, y_label, AXIS_SIZE, (MARGIN - 2.0, (top + bottom) / 2.0), Align::Upward);
 
         let mut y = bottom + 2.0 * TICK_LENGTH + TICK_SIZE + 3.0;
-        let x_label = text::wrap(&chart.x.label, AXIS_SIZE, right - left);
+        let x_label = text::wrap(&x_axis.label, AXIS_SIZE, right - left);
         y += stack(&mut labels, x_label, AXIS_SIZE, (middle, y), Align::Centre);
         let (keys, depth) = legend::place(&chart.series, &mut labels, (MARGIN, y), room, middle);
         y += depth;

@@ -1,4 +1,4 @@
-//! Line charts with intervals, as SVG and PNG. This module knows no Sudoku.
+//! Line charts and dot plots with intervals, as SVG and PNG. This module knows no Sudoku.
 //!
 //! ```
 //! use montedoku::chart::{Axis, Chart, Mark, Point, Series};
@@ -18,6 +18,7 @@
 //! ```
 
 mod curves;
+mod dots;
 mod frame;
 mod layout;
 mod legend;
@@ -33,7 +34,8 @@ mod ticks;
 
 use std::path::Path;
 
-use crate::{Result, files};
+use crate::stats::Curve;
+use crate::{Estimate, Result, files};
 use style::Style;
 
 /// A titled plot of any number of series, with a legend and a caption under it.
@@ -47,12 +49,26 @@ pub struct Chart {
     x: Axis,
     y: Axis,
     series: Vec<Series>,
+    /// The names of the rows, if it is a dot plot.
+    rows: Option<Vec<String>>,
 }
 
 impl Chart {
     /// A chart with no series yet. An empty title takes no room.
     pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
-        Self { title: title.into(), caption: String::new(), x, y, series: Vec::new() }
+        Self { title: title.into(), caption: String::new(), x, y, series: Vec::new(), rows: None }
+    }
+
+    /// A chart with a row for each of `names`, from the top down, and `values` along the bottom.
+    ///
+    /// The x of a point is its row, counted from 0, and its y is its value. Nothing joins the points.
+    pub fn dots(
+        title: impl Into<String>,
+        names: impl IntoIterator<Item = impl Into<String>>,
+        values: Axis,
+    ) -> Self {
+        let rows = Some(names.into_iter().map(Into::into).collect());
+        Self { rows, ..Self::new(title, Axis::linear(""), values) }
     }
 
     /// Sets the text under the plot. It wraps, `\n` starts a new line, and the image grows to fit.
@@ -69,6 +85,21 @@ impl Chart {
         series.style.get_or_insert(self.series.len());
         self.series.push(series);
         self
+    }
+
+    /// Each point that is drawn: its series, its x or the name of its row, and its y.
+    pub(crate) fn data(&self) -> impl Iterator<Item = (&str, Result<f64, &str>, Estimate)> {
+        self.series.iter().flat_map(move |series| {
+            series.runs().flatten().filter_map(move |point| {
+                let x = match &self.rows {
+                    Some(names) => Err(names[dots::row(point, names.len())?].as_str()),
+                    None => Ok(point.x),
+                };
+                let (low, high) = point.interval.unwrap_or((f64::NAN, f64::NAN));
+                let is_lower_bound = point.mark == Some(Mark::LowerBound);
+                Some((&*series.label, x, Estimate { value: point.y, low, high, is_lower_bound }))
+            })
+        })
     }
 
     /// The chart as an SVG file. It has no prolog and no ids, so an HTML page can inline many.
@@ -150,6 +181,16 @@ impl Series {
         Self { label: label.into(), points, style: None }
     }
 
+    /// The estimates of a curve, each with its interval.
+    pub fn of(label: impl Into<String>, curve: &Curve) -> Self {
+        Self::new(label, curve.points().iter().map(|&(x, y)| Point::estimate(x, y)))
+    }
+
+    /// For a dot plot: an estimate for each row in turn.
+    pub fn in_rows(label: impl Into<String>, values: impl IntoIterator<Item = Estimate>) -> Self {
+        Self::new(label, (0u32..).zip(values).map(|(row, y)| Point::estimate(row.into(), y)))
+    }
+
     /// Chooses the colour, marker and dash, so that one thing looks the same on every chart.
     ///
     /// The default is the position of the series in its chart, from 0. Any 30 consecutive styles
@@ -188,6 +229,12 @@ impl Point {
     /// A point. If `y` is NaN or infinite it is a gap in the line; if `x` is, it is left out.
     pub fn new(x: f64, y: f64) -> Self {
         Self { x, y, interval: None, mark: None }
+    }
+
+    /// A point with the interval of `y`, which is marked if it is a lower bound.
+    pub fn estimate(x: f64, y: Estimate) -> Self {
+        let point = Self::new(x, y.value).interval(y.low, y.high);
+        if y.is_lower_bound { point.mark(Mark::LowerBound) } else { point }
     }
 
     /// Sets the interval around y: a band between neighbours, or an error bar where the series has

@@ -62,7 +62,12 @@ impl Style {
     /// An error bar from `low` to `high`, with a cap on each of `caps`.
     pub(super) fn bar(self, low: Spot, high: Spot, caps: impl Iterator<Item = Spot>) -> String {
         let caps: String = caps.map(|(x, y)| path(&[(x - 3.5, y), (x + 3.5, y)])).collect();
-        self.stroke("bar", &(path(&[low, high]) + &caps), 1.1, r#"fill="none""#)
+        self.rule(&(path(&[low, high]) + &caps))
+    }
+
+    /// An error bar with this path.
+    pub(super) fn rule(self, outline: &str) -> String {
+        self.stroke("bar", outline, 1.1, r#"fill="none""#)
     }
 
     pub(super) fn marker(self, spot: Spot, mark: Option<Mark>) -> String {

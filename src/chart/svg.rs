@@ -4,7 +4,7 @@
 //! plotters has no dash attribute (each dash would be an element) and no filled, outlined shape.
 
 use super::layout::Layout;
-use super::{Chart, curves, frame, markers, text};
+use super::{Chart, curves, dots, frame, markers, text};
 use crate::{Error, Result};
 
 /// A place in pixels from the top left corner.
@@ -41,11 +41,14 @@ pub(super) fn document(chart: &Chart) -> Result<String> {
         escape(&chart.title),
         escape(&chart.caption),
     );
+    let (series, plot) = (&chart.series, &layout.plot);
+    let data = match &chart.rows {
+        Some(names) => dots::draw(series, names.len(), plot),
+        None => curves::draw(series, plot) + &markers::draw(series, plot),
+    };
     svg += &format!(
-        "<g class=\"data\">\n{}{}</g>\n<g class=\"legend\">\n{}</g>\n</svg>\n",
-        curves::draw(&chart.series, &layout.plot),
-        markers::draw(&chart.series, &layout.plot),
-        layout.keys,
+        "<g class=\"data\">\n{data}</g>\n<g class=\"legend\">\n{}</g>\n</svg>\n",
+        layout.keys
     );
     Ok(svg)
 }

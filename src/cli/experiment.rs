@@ -1,15 +1,21 @@
-//! The command line that every experiment binary shares.
+//! The command line and the results folder that every experiment binary shares.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
+use rayon::prelude::*;
 
 use super::args::Threads;
-use super::console::Bar;
-use super::{launch, plot};
-use crate::Result;
-use crate::study::{Progress, Summary, parse_seed};
+use super::console::{self, Bar};
+use super::sweep::quoted;
+use super::{Halt, launch};
+use crate::chart::Chart;
+use crate::rng::derive_seed;
+use crate::study::sheet::{Sheet, bounded, number};
+use crate::study::{Progress, Run, Study, check_overlay_folder, parse_seed};
+use crate::{Estimate, Result, Rng, files};
 
 #[derive(Parser)]
 struct Args {
@@ -26,7 +32,22 @@ struct Args {
     threads: Threads,
 }
 
-/// What an experiment's user asked for with `--quick`, `--seed`, `--out` and `--threads`.
+/// What an experiment's user asked for with `--quick`, `--seed`, `--out` and `--threads`, and the
+/// folder that its findings go to.
+///
+/// ```no_run
+/// use montedoku::{Shape, cli::Experiment, study::Study};
+///
+/// fn main() -> std::process::ExitCode {
+///     Experiment::main("peak", "Where is annealing slowest?", |lab| {
+///         let study = Study::new(Shape::NINE).solvers(["anneal"]).samples(lab.size(40, 2000));
+///         let run = lab.sweep("planted", study)?;
+///         let medians = run.summary().curve("anneal", |row| row.median_steps)?;
+///         lab.record("hardest clue count", "anneal", medians.peak().place);
+///         lab.chart("difficulty", &run.summary().difficulty_chart())
+///     })
+/// }
+/// ```
 #[non_exhaustive]
 pub struct Experiment {
     /// Whether to run a small version, in seconds.
@@ -35,42 +56,150 @@ pub struct Experiment {
     pub seed: u64,
     /// The folder for the results.
     pub out: PathBuf,
+    /// The file that `--input` named, under [`Self::main_with_input`].
+    pub input: Option<PathBuf>,
     bar: Bar,
+    findings: Mutex<Vec<([String; 2], Estimate)>>,
 }
 
 impl Experiment {
     /// The whole `main` of the experiment `name`: reads the process's arguments, runs `method` on
     /// the threads that they ask for, and reports any error. `question` heads the help.
+    ///
+    /// What `method` [records](Self::record) is printed and goes to `summary.csv`, and the command
+    /// that repeats it to `command.txt`.
     pub fn main(
         name: &'static str,
         question: &'static str,
         method: impl FnOnce(&Self) -> Result<()> + Send,
     ) -> ExitCode {
-        let matches = Args::command().name(name).about(question).try_get_matches();
-        let parsed = matches.and_then(|matches| Args::from_arg_matches(&matches));
-        ExitCode::from(launch(parsed, |Args { quick, seed, out, threads }| {
+        Self::conduct(Args::command().name(name).about(question), method)
+    }
+
+    /// [`Self::main`], with an optional `--input FILE` whose help is `about_input`.
+    pub fn main_with_input(
+        name: &'static str,
+        question: &'static str,
+        about_input: &'static str,
+        method: impl FnOnce(&Self) -> Result<()> + Send,
+    ) -> ExitCode {
+        let input = clap::Arg::new("input").long("input").value_name("FILE").help(about_input);
+        let input = input.value_parser(clap::value_parser!(PathBuf));
+        Self::conduct(Args::command().name(name).about(question).arg(input), method)
+    }
+
+    fn conduct(
+        command: clap::Command,
+        method: impl FnOnce(&Self) -> Result<()> + Send,
+    ) -> ExitCode {
+        let name = command.get_name().to_owned();
+        let parsed = command.try_get_matches().and_then(|matches| {
+            let input = matches.try_get_one::<PathBuf>("input").ok().flatten().cloned();
+            Ok((Args::from_arg_matches(&matches)?, input))
+        });
+        ExitCode::from(launch(parsed, |(Args { quick, seed, out, threads }, input)| {
             let out = out.unwrap_or_else(|| {
-                Path::new(if quick { "results/local" } else { "results" }).join(name)
+                Path::new(if quick { "results/local" } else { "results" }).join(&name)
             });
+            let (bar, findings) = (Bar::for_job("trials", None), Mutex::default());
+            let lab = Self { quick, seed, out, input, bar, findings };
             threads.install(|| {
-                Ok(method(&Self { quick, seed, out, bar: Bar::for_job("trials", None) })?)
+                method(&lab)?;
+                lab.conclude(&name)
             })
         }))
     }
 
-    /// A progress bar for [`Study::run`](crate::study::Study::run).
+    fn conclude(self, name: &str) -> Result<(), Halt> {
+        let findings =
+            std::mem::take(&mut *self.findings.lock().unwrap_or_else(PoisonError::into_inner));
+        if findings.is_empty() {
+            return Ok(());
+        }
+        let rows = findings.iter().map(|(names, found)| [names.to_vec(), bounded(*found)].concat());
+        self.table("summary.csv", "finding,subject,value", rows.collect())?;
+        // Only the input's name: its folder is this machine's business.
+        let input = self.input.iter().filter_map(|path| path.file_name());
+        let command = format!(
+            "cargo run --release --features experiments --bin {name} -- --seed {} --threads {}{}{}\n",
+            self.seed,
+            rayon::current_num_threads(),
+            if self.quick { " --quick" } else { "" },
+            String::from_iter(input.map(|name| format!(" --input {}", quoted(name.as_ref())))),
+        );
+        files::replace(&self.out.join("command.txt"), command.as_bytes())?;
+        let line = |([finding, subject], found): &([String; 2], Estimate)| {
+            format!("{finding}, {subject}: {found}\n")
+        };
+        console::print(String::from_iter(findings.iter().map(line)))?;
+        console::print(format!("\nThe charts and tables are in {}\n", self.out.display()))
+    }
+
+    fn table(&self, file: &str, lead: &str, rows: Vec<Vec<String>>) -> Result<()> {
+        check_overlay_folder(&self.out, &[])?;
+        Sheet { file, header: format!("{lead},low,high,is_lower_bound"), rows }.save(&self.out)
+    }
+
+    /// `quick` under `--quick`, and otherwise `full`.
+    pub fn size<T>(&self, quick: T, full: T) -> T {
+        if self.quick { quick } else { full }
+    }
+
+    /// A progress bar, and a place for notes.
     pub fn progress(&self) -> &dyn Progress {
         &self.bar
     }
 
-    /// Prints a summary that has been saved in [`Self::out`], and where its files are.
+    /// Runs or resumes `study` with the experiment's seed, in the run folder `name` under `runs/`.
     ///
     /// # Errors
-    /// If standard output cannot be written.
-    pub fn show(&self, summary: &Summary) -> Result<()> {
-        match plot::show(summary, &self.out) {
-            Err(super::Halt::Error(error)) => Err(error),
-            Ok(()) | Err(super::Halt::ReaderLeft) => Ok(()),
-        }
+    /// As for [`Study::run`].
+    pub fn sweep(&self, name: &str, study: Study) -> Result<Run> {
+        check_overlay_folder(&self.out, &[])?;
+        self.bar.note(&format!("sweeping {name}"));
+        let runs =
+            self.out.join("runs").join(format!("{}-{}", self.size("quick", "full"), self.seed));
+        study.seed(self.seed).run(runs.join(name), &self.bar)
+    }
+
+    /// What `job` makes of each item, in order, on all threads. Each gets a stream of its own, which
+    /// depends only on the seed, `name` and its position.
+    ///
+    /// # Errors
+    /// If `job` gives one.
+    pub fn each<T: Send, U: Send>(
+        &self,
+        name: &str,
+        items: impl IntoIterator<Item = T>,
+        job: impl Fn(T, &mut Rng) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        check_overlay_folder(&self.out, &[])?;
+        let items = Vec::from_iter(items);
+        self.bar.start(0, items.len() as u64);
+        let results = items.into_par_iter().enumerate().map(|(index, item)| {
+            let mut rng = Rng::new(derive_seed(self.seed, &format!("each/{name}/{index}")));
+            job(item, &mut rng).inspect(|_| self.bar.advance(1))
+        });
+        let results = results.collect();
+        self.bar.finish();
+        results
+    }
+
+    /// Saves a chart as `name.svg` and `name.png`, and its points as `name.csv`.
+    ///
+    /// # Errors
+    /// If the folder cannot be written.
+    pub fn chart(&self, name: &str, chart: &Chart) -> Result<()> {
+        let row = |(series, x, y): (&str, Result<f64, &str>, Estimate)| {
+            [vec![series.to_owned(), x.map_or_else(str::to_owned, number)], bounded(y)].concat()
+        };
+        self.table(&format!("{name}.csv"), "series,x,y", chart.data().map(row).collect())?;
+        chart.save(self.out.join(name))
+    }
+
+    /// Adds a row to `summary.csv`: what was found, of what, and its value.
+    pub fn record(&self, finding: &str, subject: impl ToString, value: Estimate) {
+        let mut findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
+        findings.push(([finding.to_owned(), subject.to_string()], value));
     }
 }

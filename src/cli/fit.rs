@@ -1,15 +1,14 @@
 //! `fit`.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
 
 use super::Halt;
 use super::args::Puzzles;
 use super::console::{self, Bar};
+use crate::measure::Timed;
 use crate::measure::human::{self, FOLDS};
 use crate::study::{Progress, parse_seed};
-use crate::{Error, Estimate, Grid, Result};
+use crate::{Estimate, Result};
 
 /// Fit the `human` measure to solving times, and cross-validate it
 #[derive(clap::Args)]
@@ -27,48 +26,17 @@ pub(super) struct Args {
     seed: u64,
 }
 
-/// A puzzle, the line that first has it, and all its times.
-struct Timed {
-    puzzle: Grid,
-    line: u64,
-    seconds: Vec<f64>,
-}
-
-fn parse_time(field: &str) -> Result<f64> {
-    field.trim().parse().ok().filter(|seconds| (1e-9..1e12).contains(seconds)).ok_or_else(|| {
-        let shown: String = field.chars().take(40).flat_map(char::escape_debug).collect();
-        Error::input(format!("`{shown}` is not a time: write seconds above 0, as in 312.5"))
-    })
-}
-
 /// The file's name, and its distinct puzzles in order.
 fn read(args: &Args) -> Result<(String, Vec<Timed>)> {
-    let usual = || vec!["mean_seconds".into(), "seconds".into()];
-    let columns = args.time.clone().map_or_else(usual, |column| vec![column]);
-    let mut reader = args.puzzles.open(args.puzzles.options()?.keep_first_of(columns, "--time"))?;
-    let name = reader.name().to_owned();
-    let (mut timed, mut index_of) = (Vec::<Timed>::new(), HashMap::new());
-    while let Some(puzzle) = reader.next().transpose()? {
-        let line = reader.line();
-        let seconds = parse_time(&reader.kept()[0]).map_err(|e| e.at(format!("{name}:{line}")))?;
-        let (shape, first) = (puzzle.shape(), timed.first().map_or(&puzzle, |t| &t.puzzle).shape());
-        if shape.side() != first.side() {
-            return Err(Error::input(format!(
-                "{name}:{line}: a {shape} puzzle among {first} ones; fit each size by itself"
-            )));
-        }
-        let index = *index_of.entry(puzzle.clone()).or_insert_with(|| {
-            timed.push(Timed { puzzle, line, seconds: Vec::new() });
-            timed.len() - 1
-        });
-        timed[index].seconds.push(seconds);
-    }
+    let options = Timed::keeping(args.puzzles.options()?, args.time.as_deref(), "--time");
+    let mut reader = args.puzzles.open(options)?;
+    let timed = Timed::gather(&mut reader)?;
     console::say_notes(&reader);
-    if timed.iter().any(|timed| timed.seconds.len() > 1) {
+    if timed.iter().any(|timed| timed.rows > 1) {
         // Otherwise a puzzle could be tested on by a fit that had seen it.
         console::say("note: a puzzle with several rows counts once, with the mean of their times");
     }
-    Ok((name, timed))
+    Ok((reader.name().to_owned(), timed))
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
@@ -83,8 +51,8 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let terms: Vec<_> = terms.into_iter().collect::<Result<_>>()?;
     bar.finish();
 
-    let mean = |timed: &Timed| timed.seconds.iter().sum::<f64>() / timed.seconds.len() as f64;
-    let (shape, seconds) = (timed[0].puzzle.shape(), Vec::from_iter(timed.iter().map(mean)));
+    let (shape, seconds) =
+        (timed[0].puzzle.shape(), Vec::from_iter(timed.iter().map(|t| t.seconds)));
     let fit = human::fit(shape, &terms, &seconds, args.seed).map_err(|error| error.at(&name))?;
     for term in fit.unfitted {
         console::say(&format!("note: these puzzles say nothing of `{term}`, so it is 0"));

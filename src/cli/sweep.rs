@@ -135,7 +135,7 @@ pub(super) fn resume_command(dir: &Path) -> String {
 }
 
 /// A path as one word of a POSIX shell command.
-fn quoted(path: &Path) -> String {
+pub(super) fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
     if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {

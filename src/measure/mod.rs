@@ -13,6 +13,7 @@ mod backbone;
 mod board;
 mod builtin;
 mod clues;
+mod custom;
 mod dependency;
 mod entropy;
 pub(crate) mod human;
@@ -24,7 +25,10 @@ mod refutation;
 mod singles;
 mod solutions;
 mod spare_clues;
+mod times;
 
+pub use self::custom::Custom;
+pub use self::times::Timed;
 use crate::rng::derive_seed;
 use crate::setting::{self, Entry};
 use crate::solve::{Meter, NEVER, Stop};
@@ -139,6 +143,14 @@ fn stream(name: &str, puzzle: &Grid, seed: u64) -> Rng {
 }
 
 impl Reading {
+    /// The value, the estimate or the lower bound, if it has one.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Value(value) | Self::AtLeast(value) | Self::Estimate { value, .. } => Some(value),
+            Self::Undefined(_) => None,
+        }
+    }
+
     /// Its two CSV cells: the number, or nothing; and a note on it, or nothing.
     pub(crate) fn cells(&self) -> [String; 2] {
         match self {

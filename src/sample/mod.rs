@@ -26,7 +26,8 @@ mod swap;
 
 pub(crate) use self::ensembles::{ENSEMBLES, Ensemble, ensemble};
 pub(crate) use self::forecast::cost_note;
-pub(crate) use self::grids::{SAMPLERS, Sampler, default_sampler, grid_count, sampler};
+pub use self::grids::{KnockOutChain, Refill, grid_count};
+pub(crate) use self::grids::{SAMPLERS, Sampler, default_sampler, sampler};
 pub(crate) use self::markov::Subject;
 pub(crate) use self::method::{Draw, Guarantee};
 pub(crate) use self::pattern::{PATTERNS, Pattern};

@@ -33,6 +33,7 @@ pub use meter::{Budget, Checkpoint, Meter};
 pub(crate) use meter::{NEVER, Stop};
 pub(crate) use outcome::run_until;
 pub use outcome::{Outcome, Status, run, trace};
+pub use stochastic::bath::HeatBath;
 
 use crate::setting::{self, Entry};
 use crate::{Grid, Result, Rng, Shape};

@@ -1,13 +1,25 @@
-//! Intervals for shares, means and censored run lengths, paired tests, and diagnostics of chains.
+//! Estimates with intervals, for experiments of your own. This module knows no Sudoku.
 //!
 //! Observations come in independent blocks; nothing is assumed about those within one.
 //! Every interval is two-sided at 95%.
+//!
+//! ```
+//! use montedoku::stats::Blocks;
+//!
+//! let before = Blocks::singly([3.0, 5.0, 4.0, 6.0, 2.0]).mean();
+//! let after = Blocks::singly([13.0, 15.0, 14.0, 16.0, 12.0]).mean();
+//! assert!(after.minus(before).low > 0.0);
+//! ```
 
 mod blocks;
 mod chains;
+mod curve;
+mod estimate;
+mod matrix;
 mod mean;
 mod order;
 mod paired;
+mod ranks;
 mod replicas;
 mod restart;
 mod share;
@@ -15,11 +27,15 @@ mod survival;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-pub(crate) use self::blocks::Blocks;
+pub use self::blocks::Blocks;
 pub(crate) use self::chains::{Diagnosis, diagnose};
+pub use self::curve::{Curve, Peak};
+pub use self::estimate::Estimate;
+pub(crate) use self::matrix::Matrix;
 pub(crate) use self::mean::mean;
 pub(crate) use self::order::{finished_by, quantile};
 pub(crate) use self::paired::{Totals, holm};
+pub use self::ranks::spearman;
 pub(crate) use self::replicas::Measured;
 pub(crate) use self::restart::{best_cutoff, expected_length, restarted};
 pub(crate) use self::share::{share, wilson};
@@ -31,27 +47,6 @@ const TAIL: f64 = 0.025;
 const Z: f64 = 1.959_963_984_540_054;
 /// Rounding in a share, or in the product of a curve's factors, stays far below this.
 const SLACK: f64 = 1e-9;
-
-/// A value with its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The estimate itself.
-    pub value: f64,
-    /// The interval's lower end.
-    pub low: f64,
-    /// The interval's upper end: infinite where the data set no bound.
-    pub high: f64,
-    /// Whether censoring hides the true estimate, so that `value` is only a lower bound on it.
-    pub is_lower_bound: bool,
-}
-
-impl Estimate {
-    /// If `is_open`, it was taken from values of which some were cut short, and has no upper end.
-    pub(crate) fn open_above(self, is_open: bool) -> Self {
-        if is_open { Self { high: f64::INFINITY, is_lower_bound: true, ..self } } else { self }
-    }
-}
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,9 +120,7 @@ pub(crate) mod simulation {
     use super::{Blocks, End, Run};
     use crate::Rng;
 
-    pub(crate) fn normal(rng: &mut Rng) -> f64 {
-        (-2.0 * (1.0 - rng.unit()).ln()).sqrt() * (std::f64::consts::TAU * rng.unit()).cos()
-    }
+    pub(crate) use super::curve::normal;
 
     /// Standard normal values whose correlation within a block is `shared`.
     pub(crate) fn blocks(count: usize, size: usize, shared: f64, rng: &mut Rng) -> Blocks<f64> {

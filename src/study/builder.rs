@@ -69,6 +69,11 @@ impl Study {
         self.with("sampler", |spec| spec.samplers = owned(labels))
     }
 
+    /// Sets the clue patterns, by name.
+    pub fn patterns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.with("pattern", |spec| spec.patterns = owned(names))
+    }
+
     /// Sets the clue counts.
     pub fn clues(self, counts: impl IntoIterator<Item = usize>) -> Self {
         self.with("clues", |spec| spec.set_clues(counts.into_iter().collect()))

@@ -68,6 +68,12 @@ impl Summary {
         )
     }
 
+    /// Each solver's score in the comparison against clue count, if there is a comparison.
+    pub fn scores_chart(&self) -> Option<Chart> {
+        let [_, scores] = self.comparison.as_ref()?.charts(self);
+        Some(scores)
+    }
+
     /// A chart against clue count, with no series yet.
     pub(super) fn frame(&self, what: &str, y: Axis, method: &str) -> Chart {
         let x = if self.has_one_size() {
@@ -96,9 +102,7 @@ impl Summary {
     }
 
     pub(super) fn point(&self, kind: &super::Point, estimate: Estimate) -> Point {
-        let point = Point::new(self.across(kind), estimate.value);
-        let point = point.interval(estimate.low, estimate.high);
-        if estimate.is_lower_bound { point.mark(Mark::LowerBound) } else { point }
+        Point::estimate(self.across(kind), estimate)
     }
 
     fn listed(&self, name: impl Fn(Sample<'_>) -> Option<String>) -> String {

@@ -2,6 +2,7 @@
 
 use super::points::INPUT;
 use super::{Point, Row, Summary, distinct};
+use crate::{Error, Estimate, Result, stats};
 
 /// One solver's rows over the clue counts of one kind of puzzle, rising.
 pub(super) struct Curve<'a> {
@@ -41,7 +42,44 @@ impl<'a> Curve<'a> {
     }
 }
 
+/// The estimates of the rows that have this `name`, which must be of one kind of puzzle in one run.
+fn against_clues<'a>(
+    (what, name): (&str, &str),
+    rows: impl Iterator<Item = (&'a str, usize, &'a Point, Estimate)> + Clone,
+) -> Result<stats::Curve> {
+    let chosen = Vec::from_iter(rows.clone().filter(|row| row.0 == name));
+    let Some(&(_, origin, kind, _)) = chosen.first() else {
+        return Err(Error::unknown(what, name, &distinct(rows.map(|row| row.0))));
+    };
+    if chosen.iter().any(|row| row.1 != origin || !row.2.is_akin(kind)) {
+        let cause = "has several runs or kinds of puzzle; choose one with `Summary::only`";
+        return Err(Error::input(format!("the {what} `{name}` {cause}")));
+    }
+    Ok(chosen.iter().map(|&(.., point, estimate)| (point.clues as f64, estimate)).collect())
+}
+
 impl Summary {
+    /// One `figure` of a solver's rows, against clue count.
+    ///
+    /// # Errors
+    /// If it has no rows, or they are of several runs or kinds of puzzle.
+    pub fn curve(&self, solver: &str, figure: fn(&Row) -> Estimate) -> Result<stats::Curve> {
+        let rows =
+            self.rows().iter().map(|row| (&*row.solver, row.origin, &row.point, figure(row)));
+        against_clues(("solver", solver), rows)
+    }
+
+    /// A measure's mean against clue count, which is unknown where no puzzle has a value.
+    ///
+    /// # Errors
+    /// As for [`Self::curve`].
+    pub fn measure_curve(&self, measure: &str) -> Result<stats::Curve> {
+        let rows = self.measure_rows().iter().map(|row| {
+            (&*row.measure, row.origin, &row.point, row.mean.unwrap_or(Estimate::UNKNOWN))
+        });
+        against_clues(("measure", measure), rows)
+    }
+
     pub(super) fn curves(&self) -> Vec<Curve<'_>> {
         let mut groups: Vec<Vec<&Row>> = Vec::new();
         let are_twins = |a: &Row, b: &Row| a.solver == b.solver && a.point.is_akin(&b.point);

@@ -141,8 +141,8 @@ impl Summary {
         curves.map(|rows| (family(rows[0]), rows.to_vec())).collect()
     }
 
-    /// The mean of `measure` against clue count.
-    pub(super) fn measure_chart(&self, measure: &str) -> Chart {
+    /// The mean of `measure` against clue count. It has no series if no run has that measure.
+    pub fn measure_chart(&self, measure: &str) -> Chart {
         let curves = self.measure_curves(measure);
         let rows = || curves.iter().flat_map(|(_, rows)| rows);
         let means = || rows().filter_map(|row| Some(row.mean?.value));

@@ -34,7 +34,7 @@ mod roster;
 mod row;
 mod run;
 mod shard;
-mod sheet;
+pub(crate) mod sheet;
 mod sieve;
 mod spec;
 mod spec_file;

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::manifest::Manifest;
 use super::readings::{self, MEASURES_FILE};
-use super::summary::Origin;
 use super::trials::{self, TRIALS_FILE, Trials};
 use super::{Comparison, MeasureRow, Row, Summary, Terms};
 use crate::Result;
@@ -65,8 +64,7 @@ impl Run {
         rows.sort_by(|a, b| a.point.cmp(&b.point).then(position(a).cmp(&position(b))));
 
         let has_rivals = manifest.solvers.len() > 1;
-        let mut summary =
-            Summary::new(Origin { dir: dir.to_owned(), manifest, spec }, rows, measured);
+        let mut summary = Summary::new(dir, (manifest, spec), rows, measured);
         if has_rivals {
             // It is refused only where no puzzle has yet been run by every solver.
             summary.comparison = Comparison::new(&summary, &trials, &Terms::default()).ok();

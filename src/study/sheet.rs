@@ -5,15 +5,15 @@ use std::path::Path;
 use crate::{Error, Estimate, Result, files};
 
 /// A table of results, with its file's name.
-pub(super) struct Sheet {
-    pub(super) file: &'static str,
+pub(crate) struct Sheet<'a> {
+    pub(crate) file: &'a str,
     /// The names of the columns, between commas.
-    pub(super) header: String,
-    pub(super) rows: Vec<Vec<String>>,
+    pub(crate) header: String,
+    pub(crate) rows: Vec<Vec<String>>,
 }
 
-impl Sheet {
-    pub(super) fn save(self, dir: &Path) -> Result<()> {
+impl Sheet<'_> {
+    pub(crate) fn save(self, dir: &Path) -> Result<()> {
         let header = Vec::from_iter(self.header.split(',').map(str::to_owned));
         let rows = self.rows.into_iter().map(|row| row.into_iter().map(inert).collect());
         files::replace(&dir.join(self.file), &lines([header].into_iter().chain(rows))?)
@@ -36,7 +36,7 @@ pub(super) fn inert(cell: String) -> String {
 
 /// A number to eight figures, which hide the last-bit differences between platforms. Whole numbers
 /// and halves keep all of theirs.
-pub(super) fn number(number: f64) -> String {
+pub(crate) fn number(number: f64) -> String {
     let rounded = format!("{number:.7e}").parse().unwrap_or(number);
     match number.abs() {
         ..1e18 if (2.0 * number).fract() == 0.0 => (number + 0.0).to_string(),
@@ -51,7 +51,7 @@ pub(super) fn interval(estimate: Estimate) -> Vec<String> {
 }
 
 /// [`interval`], and whether the value is a lower bound.
-pub(super) fn bounded(estimate: Estimate) -> Vec<String> {
+pub(crate) fn bounded(estimate: Estimate) -> Vec<String> {
     [interval(estimate), vec![estimate.is_lower_bound.to_string()]].concat()
 }
 

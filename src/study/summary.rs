@@ -49,6 +49,8 @@ pub(super) struct Origin {
     pub(super) manifest: Manifest,
     /// The text of its `study.toml`.
     pub(super) spec: String,
+    /// The trials and the readings that it holds.
+    done: [u64; 2],
 }
 
 /// The puzzles behind one row.
@@ -61,7 +63,16 @@ pub(super) struct Sample<'a> {
 }
 
 impl Summary {
-    pub(super) fn new(origin: Origin, rows: Vec<Row>, measure_rows: Vec<MeasureRow>) -> Self {
+    /// `spec` is the text of the `manifest` in `dir`.
+    pub(super) fn new(
+        dir: &Path,
+        (manifest, spec): (Manifest, String),
+        rows: Vec<Row>,
+        measure_rows: Vec<MeasureRow>,
+    ) -> Self {
+        let readings = measure_rows.iter().map(|row| row.puzzles).sum();
+        let done = [rows.iter().map(|row| row.runs).sum(), readings];
+        let origin = Origin { dir: dir.to_owned(), manifest, spec, done };
         Self { origins: vec![origin], rows, measure_rows, comparison: None }
     }
 
@@ -82,6 +93,16 @@ impl Summary {
             all.comparison = summary.comparison.clone().filter(|_| origin == 0);
         }
         all
+    }
+
+    /// The rows that `keep` accepts, given their point and the name of their solver or measure.
+    /// It has no comparison.
+    #[must_use]
+    pub fn only(&self, keep: impl Fn(&Point, &str) -> bool) -> Self {
+        let mut part = Self { comparison: None, ..self.clone() };
+        part.rows.retain(|row| keep(&row.point, &row.solver));
+        part.measure_rows.retain(|row| keep(&row.point, &row.measure));
+        part
     }
 
     /// A row for each point and solver, in order of run, point and solver.
@@ -162,7 +183,7 @@ impl Summary {
         file: &'static str,
         columns: &str,
         rows: impl Iterator<Item = (usize, Vec<String>)>,
-    ) -> Sheet {
+    ) -> Sheet<'static> {
         let is_overlay = self.origins.len() > 1;
         let with_run = |(origin, mut cells): (usize, Vec<String>)| {
             cells.extend(is_overlay.then(|| self.run_name(origin)));
@@ -185,30 +206,21 @@ impl Summary {
             .into_owned()
     }
 
-    /// The trials and the readings that one of its runs holds.
-    fn done(&self, origin: usize) -> [u64; 2] {
-        let trials = self.rows.iter().filter(|row| row.origin == origin).map(|row| row.runs);
-        let measured = self.measure_rows.iter().filter(|row| row.origin == origin);
-        [trials.sum(), measured.map(|row| row.puzzles).sum()]
-    }
-
     /// Whether each of its runs holds all that it was to do.
     pub fn is_complete(&self) -> bool {
-        (0..)
-            .zip(&self.origins)
-            .all(|(index, origin)| self.done(index) == origin.manifest.record.share())
+        self.origins.iter().all(|origin| origin.done == origin.manifest.record.share())
     }
 
     /// What a reader must know before trusting the numbers, each as a sentence.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        for (index, Origin { manifest, .. }) in self.origins.iter().enumerate() {
+        for (index, Origin { manifest, done, .. }) in self.origins.iter().enumerate() {
             let run = if self.origins.len() > 1 {
                 format!("The run {}", self.run_name(index))
             } else {
                 "The run".to_owned()
             };
-            let counts = self.done(index).into_iter().zip(manifest.record.share());
+            let counts = done.iter().copied().zip(manifest.record.share());
             for (what, (done, total)) in ["trials", "readings"].into_iter().zip(counts) {
                 warnings.extend((done < total).then(|| format!(
                     "{run} is incomplete, with {done} of {total} {what}: the slowest may be among the missing."

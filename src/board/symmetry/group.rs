@@ -100,12 +100,14 @@ impl Symmetry {
     }
 
     /// The part that changes labels and moves no cell.
-    pub(crate) fn relabelling(&self) -> Self {
+    #[must_use]
+    pub fn relabelling(&self) -> Self {
         Self { labels: self.labels, ..Self::identity(self.shape) }
     }
 
     /// The part that moves cells and changes no label.
-    pub(crate) fn rearrangement(&self) -> Self {
+    #[must_use]
+    pub fn rearrangement(&self) -> Self {
         Self { labels: IN_PLACE, ..*self }
     }
 
@@ -126,7 +128,7 @@ impl Symmetry {
         if exchanged { (&self.columns, &self.rows) } else { (&self.rows, &self.columns) }
     }
 
-    fn check(&self, shape: Shape) -> Result<()> {
+    pub(super) fn check(&self, shape: Shape) -> Result<()> {
         if shape == self.shape {
             return Ok(());
         }

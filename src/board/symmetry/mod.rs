@@ -20,11 +20,13 @@ mod full;
 mod group;
 mod least;
 mod moves;
+mod subgroup;
 
 pub(crate) use self::canon::check_shape;
 pub use self::canon::{Canonical, canonical};
 pub use self::group::{Symmetry, order};
 pub use self::moves::Move;
+pub use self::subgroup::Subgroup;
 use super::Grid;
 use crate::Rng;
 

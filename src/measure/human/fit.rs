@@ -1,11 +1,13 @@
 //! Fitting the model by least squares on the logarithm of time, and cross-validating it.
 
-use super::ranks::spearman;
+use std::iter::zip;
+
 use super::{ENTRY, MAX_COEFFICIENT, NAMES, TERMS, Terms, log_seconds, means, play, terms};
 use crate::measure::builtin::Work;
 use crate::measure::play::PLAYS;
 use crate::measure::stream;
 use crate::solve::{Meter, NEVER};
+use crate::stats::spearman;
 use crate::{Error, Estimate, Grid, Result, Rng, Shape};
 
 pub(crate) const FOLDS: usize = 10;
@@ -50,7 +52,7 @@ pub(crate) fn fit(shape: Shape, terms: &[Terms], seconds: &[f64], seed: u64) -> 
     let coefficients = least_squares(data.iter());
     Rng::new(seed).shuffle(&mut data);
     let times = Vec::from_iter(data.iter().map(|(_, time)| *time));
-    let spearman = spearman(&held_out_predictions(&data), &times).ok_or_else(|| {
+    let spearman = spearman(zip(held_out_predictions(&data), times)).ok_or_else(|| {
         Error::input("every puzzle has the same time, so there is nothing to fit")
     })?;
 
@@ -128,8 +130,9 @@ mod tests {
             let times = Vec::from_iter(data.iter().map(|(_, time)| *time));
             let model = least_squares(data.iter()).map(Option::unwrap);
             let own = Vec::from_iter(data.iter().map(|(terms, _)| log_seconds(&model, terms)));
-            held_out += spearman(&held_out_predictions(&data), &times).unwrap().value / 200.0;
-            fitted += spearman(&own, &times).unwrap().value / 200.0;
+            held_out +=
+                spearman(zip(held_out_predictions(&data), times.clone())).unwrap().value / 200.0;
+            fitted += spearman(zip(own, times)).unwrap().value / 200.0;
         }
         assert!(held_out < 0.0 && fitted > 0.2, "{held_out} {fitted}");
     }

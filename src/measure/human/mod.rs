@@ -4,7 +4,6 @@
 //! through for each single to find, so it is long where a puzzle narrows to one or two.
 
 mod fit;
-mod ranks;
 
 pub(crate) use self::fit::{FOLDS, fit, terms_of};
 use super::builtin::{EFFORT, Reason, Work, budgeted};

@@ -3,8 +3,10 @@
 mod chain;
 mod exact;
 mod naive;
+mod transitions;
 
-pub(crate) use self::exact::grid_count;
+pub use self::exact::grid_count;
+pub use self::transitions::{KnockOutChain, Refill};
 use super::{Guarantee, Subject};
 use crate::setting::{self, Entry};
 use crate::solve::Stop;

@@ -48,7 +48,7 @@ impl Naive {
     }
 }
 
-fn complete(puzzle: &Grid, stop: Stop<'_>) -> Option<Grid> {
+pub(super) fn complete(puzzle: &Grid, stop: Stop<'_>) -> Option<Grid> {
     match first_solution(puzzle, &mut Meter::new(ROUND_STEPS, None, stop)) {
         Verdict::Solved(grid) => Some(grid),
         _ => None,

@@ -94,6 +94,12 @@ impl<'a> Landscape<'a> {
         self.recount();
     }
 
+    /// Moves to the state of a solution.
+    pub(super) fn adopt(&mut self, solution: &Grid) {
+        self.tables.digits.iter_mut().zip(solution.cells()).for_each(|(to, from)| *to = from - 1);
+        self.recount();
+    }
+
     fn recount(&mut self) {
         let shape = self.puzzle.shape();
         let Tables { digits, counts } = &mut *self.tables;
@@ -165,11 +171,22 @@ impl<'a> Landscape<'a> {
         meter: &mut Meter<'_>,
         rng: &mut Rng,
     ) -> bool {
+        self.propose::<true>(rule, proposals, meter, rng)
+    }
+
+    /// [`Self::walk`], which goes on through solutions unless it is `SOLVING`.
+    pub(super) fn propose<const SOLVING: bool>(
+        &mut self,
+        rule: &Metropolis,
+        proposals: u64,
+        meter: &mut Meter<'_>,
+        rng: &mut Rng,
+    ) -> bool {
         let Tables { digits, counts } = &mut *self.tables;
         let (mut cost, mut best, mut left) = (self.cost, self.cost, proposals);
         // A local copy stays in registers.
         let (mut stream, swaps) = (rng.clone(), &*self.swaps);
-        while left > 0 && cost > 0 && meter.step() {
+        while left > 0 && (cost > 0 || !SOLVING) && meter.step() {
             left -= 1;
             let bits = stream.bits();
             let swap = swaps[pick((bits >> 32) as u32, swaps.len())];

@@ -4,6 +4,7 @@
 //! rows and columns, so a state of cost 0 is a solution.
 
 pub(super) mod anneal;
+pub(super) mod bath;
 mod breeding;
 pub(super) mod genetic;
 mod genome;

@@ -78,7 +78,7 @@ fn run_lengths(standing: &Standing) -> impl Iterator<Item = chart::Point> {
 }
 
 impl Comparison {
-    pub(in crate::study) fn sheets(&self) -> [Sheet; 4] {
+    pub(in crate::study) fn sheets(&self) -> [Sheet<'static>; 4] {
         let mut sheets = std::array::from_fn(|index| Sheet {
             file: SHEETS[index],
             header: format!("{},unit,puzzles,{}", Point::COLUMNS, COLUMNS[index]),

@@ -14,7 +14,7 @@ struct Hole {
 }
 
 /// The holes of one step, and scratch space for diving into them.
-pub(super) struct Diver {
+pub(in crate::sample::grids) struct Diver {
     places: Vec<Place>,
     /// `ln n` for each number of candidates.
     logs: [f64; MAX_SIDE + 1],
@@ -26,7 +26,7 @@ pub(super) struct Diver {
 }
 
 impl Diver {
-    pub(super) fn new(grid: &Grid) -> Self {
+    pub(in crate::sample::grids) fn new(grid: &Grid) -> Self {
         let shape = grid.shape();
         let mut logs = [0.0; MAX_SIDE + 1];
         (2..=shape.side()).for_each(|count| logs[count] = libm::log(count as f64));
@@ -41,7 +41,7 @@ impl Diver {
     }
 
     /// Sets the holes for the dives that follow.
-    pub(super) fn aim(&mut self, cells: &[usize]) {
+    pub(in crate::sample::grids) fn aim(&mut self, cells: &[usize]) {
         self.holes.clear();
         self.holes
             .extend(cells.iter().map(|&cell| Hole { cell: cell as u16, place: self.places[cell] }));
@@ -59,7 +59,7 @@ impl Diver {
     }
 
     /// `ln W` of the dive that would put back the digits that `grid` has in the holes.
-    pub(super) fn retrace(&mut self, grid: &Grid) -> f64 {
+    pub(in crate::sample::grids) fn retrace(&mut self, grid: &Grid) -> f64 {
         let weight = self.dive(grid, |cell, _, _| 1 << (grid.cells()[cell] - 1), |_, _| ());
         weight.expect("a full grid's own digits meet no dead end")
     }

@@ -10,6 +10,7 @@ mod dive;
 mod knockout;
 mod walk;
 
+pub(super) use self::dive::Diver;
 use self::knockout::KnockOut;
 use self::walk::Walk;
 use super::{BIASED, Grids, Sampler};

@@ -28,8 +28,8 @@ pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
 /// The published number of 8×8 grids, which is too large to list.
 const EIGHT_BY_EIGHT: u128 = 29_136_487_207_403_520;
 
-/// The number of full grids of a shape, where it is known.
-pub(crate) fn grid_count(shape: Shape) -> Option<u128> {
+/// The number of full grids of a shape, where it is known: on sides 4, 6, 8 and 9.
+pub fn grid_count(shape: Shape) -> Option<u128> {
     match shape.side() {
         4 | 6 => Some(listed(shape).len() as u128 * (1..=shape.side() as u128).product::<u128>()),
         8 => Some(EIGHT_BY_EIGHT),
@@ -39,7 +39,7 @@ pub(crate) fn grid_count(shape: Shape) -> Option<u128> {
 }
 
 /// Every grid of a shape of side 4 or 6 whose first row is in order.
-fn listed(shape: Shape) -> &'static [Grid] {
+pub(super) fn listed(shape: Shape) -> &'static [Grid] {
     static LISTS: [OnceLock<Vec<Grid>>; 3] = [const { OnceLock::new() }; 3];
     LISTS[if shape.side() == 4 { 0 } else { shape.box_rows() - 1 }].get_or_init(|| {
         let first_row = Grid::shifted_rows(shape).keeping(&Vec::from_iter(0..shape.side()));

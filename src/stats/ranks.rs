@@ -5,10 +5,14 @@ use statrs::statistics::{Data, OrderStatistics, RankTieBreaker, Statistics};
 
 use crate::Estimate;
 
-/// The correlation of at least 4 pairs, with Bonett and Wright's 95% interval on Fisher's scale.
-/// `None` if either side never varies.
-pub(super) fn spearman(a: &[f64], b: &[f64]) -> Option<Estimate> {
-    let [a, b] = [a, b].map(|values| Data::new(values.to_vec()).ranks(RankTieBreaker::Average));
+/// Spearman's correlation of independent pairs, with Bonett and Wright's interval on Fisher's scale.
+/// `None` if there are fewer than 4, one holds a NaN, or either side never varies.
+pub fn spearman(pairs: impl IntoIterator<Item = (f64, f64)>) -> Option<Estimate> {
+    let (a, b): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
+    if a.len() < 4 || a.iter().chain(&b).any(|value| value.is_nan()) {
+        return None;
+    }
+    let [a, b] = [a, b].map(|values| Data::new(values).ranks(RankTieBreaker::Average));
     let spread = (&a).std_dev() * (&b).std_dev();
     let value = (spread > 0.0).then(|| ((&a).covariance(&b) / spread).clamp(-1.0, 1.0))?;
     let error = ((1.0 + value * value / 2.0) / (a.len() as f64 - 3.0)).sqrt();
@@ -26,9 +30,9 @@ mod tests {
     #[test]
     fn ties_share_their_ranks() {
         // The ranks are 1, 2.5, 2.5, 4 and 1, 3, 2, 4.
-        let tied = spearman(&[1.0, 5.0, 5.0, 90.0], &[0.1, 0.3, 0.2, 0.4]).unwrap();
+        let tied = spearman([(1.0, 0.1), (5.0, 0.3), (5.0, 0.2), (90.0, 0.4)]).unwrap();
         assert!((tied.value - 0.9f64.sqrt()).abs() < 1e-12);
-        assert_eq!(spearman(&[2.0; 4], &[1.0, 2.0, 3.0, 4.0]), None);
+        assert_eq!(spearman([1.0, 2.0, 3.0, 4.0].map(|b| (2.0, b))), None);
     }
 
     #[test]
@@ -37,8 +41,8 @@ mod tests {
         let experiment = |count| {
             move |rng: &mut Rng| {
                 let a = Vec::from_iter((0..count).map(|_| normal(rng)));
-                let mix = |a: &f64| linear * a + (1.0 - linear * linear).sqrt() * normal(rng);
-                spearman(&a, &Vec::from_iter(a.iter().map(mix))).unwrap()
+                let mix = |a: f64| (a, linear * a + (1.0 - linear * linear).sqrt() * normal(rng));
+                spearman(a.into_iter().map(mix)).unwrap()
             }
         };
         let truth = (linear / 2.0).asin() * 6.0 / std::f64::consts::PI;
