@@ -23,7 +23,7 @@ mod frame;
 mod layout;
 mod legend;
 mod markers;
-mod raster;
+pub(crate) mod raster;
 mod scale;
 mod style;
 mod svg;

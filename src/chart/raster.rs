@@ -35,7 +35,7 @@ pub(super) fn parse(svg: &str) -> Result<Tree, usvg::Error> {
     Tree::from_str(svg, &Options::default(), &Resolvers { font: &Embedded, ..Resolvers::default() })
 }
 
-pub(super) fn png(svg: &str) -> Result<Vec<u8>> {
+pub(crate) fn png(svg: &str) -> Result<Vec<u8>> {
     let failure = |cause: String| Error::failure(format!("cannot draw the chart as PNG: {cause}"));
     let tree = parse(svg).map_err(|cause| failure(cause.to_string()))?;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|n| (n * ZOOM) as u32);

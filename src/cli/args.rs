@@ -13,26 +13,30 @@ use crate::study::{parse_count, parse_seconds, parse_seed, parse_size, shapes};
 use crate::{Error, Grid, Result, Shape};
 
 #[derive(clap::Args)]
-pub(super) struct Threads {
+pub(crate) struct Threads {
     /// Worker threads [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=1024))]
     threads: Option<u64>,
 }
 
 impl Threads {
-    /// Runs `job` in a pool of its own, so that a host program's threads are left alone.
+    /// A pool of its own, so that a host program's threads are left alone.
+    pub(crate) fn pool(&self) -> Result<rayon::ThreadPool> {
+        let builder =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize);
+        builder.build().map_err(|error| Error::failure(format!("cannot start threads: {error}")))
+    }
+
     pub(super) fn install(
         &self,
         job: impl FnOnce() -> Result<(), Halt> + Send,
     ) -> Result<(), Halt> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize).build();
-        pool.map_err(|error| Error::failure(format!("cannot start threads: {error}")))?.install(job)
+        self.pool()?.install(job)
     }
 }
 
 #[derive(clap::Args)]
-pub(super) struct Seed {
+pub(crate) struct Seed {
     /// Seed for all chance [default: a fresh one, which is reported]
     #[arg(long, value_name = "S", value_parser = parse_seed)]
     seed: Option<u64>,
@@ -40,16 +44,21 @@ pub(super) struct Seed {
 
 impl Seed {
     pub(super) fn or_fresh(&self) -> u64 {
+        self.or_noted(&|note| console::say(&format!("note: {note}")))
+    }
+
+    /// The seed, or a fresh one of which `note` is told.
+    pub(crate) fn or_noted(&self, note: &dyn Fn(&str)) -> u64 {
         self.seed.unwrap_or_else(|| {
             let seed = fresh_seed();
-            console::say(&format!("note: seed {seed}"));
+            note(&format!("seed {seed}"));
             seed
         })
     }
 }
 
 #[derive(clap::Args)]
-pub(super) struct Board {
+pub(crate) struct Board {
     /// Side of the board, 4 to 64, with the squarest box
     #[arg(long, value_name = "N", value_parser = parse_size)]
     size: Option<Shape>,
@@ -59,7 +68,7 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn shape(&self) -> Result<Option<Shape>> {
+    pub(crate) fn shape(&self) -> Result<Option<Shape>> {
         let shapes = shapes(self.size.as_slice(), self.box_shape.as_slice());
         Ok(shapes.map_err(|error| error.at("--box"))?.pop())
     }
@@ -101,7 +110,7 @@ impl Law {
 
 /// What settles a doubt about a puzzle file.
 #[derive(clap::Args)]
-pub(super) struct Reading {
+pub(crate) struct Reading {
     /// The file's form: line, grid, csv, sheet, sdx, json or xml [default: detected]
     #[arg(long, value_name = "FORM")]
     format: Option<Format>,
@@ -117,7 +126,7 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub(super) fn options(&self, shape: Option<Shape>) -> Options {
+    pub(crate) fn options(&self, shape: Option<Shape>) -> Options {
         let mut options = Options::default().skip_invalid(self.skip_invalid);
         options = shape.into_iter().fold(options, Options::shape);
         options = self.format.into_iter().fold(options, Options::format);
@@ -221,7 +230,7 @@ impl OnePuzzle {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     /// Steps allowed on each puzzle [default: the solver's own; see `list`]
     #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=u64::MAX))]
     max_steps: Option<u64>,
@@ -231,7 +240,7 @@ pub(super) struct Limits {
 }
 
 impl Limits {
-    pub(super) fn budget(&self) -> Budget {
+    pub(crate) fn budget(&self) -> Budget {
         Budget { max_steps: self.max_steps, timeout: self.timeout }
     }
 }

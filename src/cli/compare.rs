@@ -10,7 +10,7 @@ use crate::study::{Clues, Effort, Run, Terms, check_overlay_folder};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  montedoku compare runs/mine\n  \
                         montedoku compare runs/mine --solvers anneal --by steps --clues 24..28")]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A run folder
     #[arg(value_name = "DIR")]
     run: PathBuf,
@@ -39,15 +39,21 @@ enum Unit {
     Steps,
 }
 
+impl Args {
+    pub(crate) fn terms(&self) -> Terms {
+        let effort = match self.by {
+            Unit::Seconds => Effort::Seconds,
+            Unit::Steps => Effort::Steps,
+        };
+        let mut terms = Terms::default().by(effort).solvers(&self.solvers).tuning(!self.no_tuning);
+        terms.clues.clone_from(&self.clues);
+        terms
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let effort = match args.by {
-        Unit::Seconds => Effort::Seconds,
-        Unit::Steps => Effort::Steps,
-    };
-    let mut terms = Terms::default().by(effort).solvers(&args.solvers).tuning(!args.no_tuning);
-    terms.clues.clone_from(&args.clues);
     let mut run = Run::open(&args.run)?;
-    let tables = run.compare(&terms)?.to_string();
+    let tables = run.compare(&args.terms())?.to_string();
     let out = args.out.as_ref().unwrap_or(&args.run);
     check_overlay_folder(out, std::slice::from_ref(&args.run))?;
     run.summary().save(out)?;

@@ -26,7 +26,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// For a signal handler: asks the running command to stop.
 ///
 /// Returns true if it will save its work and return. If false, the caller should end the process.
-pub fn interrupt() -> bool {
+pub(super) fn interrupt() -> bool {
     static FIRST: Mutex<Option<Instant>> = Mutex::new(None);
     let mut first = FIRST.lock().unwrap_or_else(PoisonError::into_inner);
     if !INTERRUPTED.swap(true, Relaxed) {
@@ -130,7 +130,7 @@ impl Progress for Bar {
         LISTENING.store(true, Relaxed);
         self.opening.iter().for_each(|opening| self.note(opening));
         if done > 0 {
-            self.note(&format!("resuming, with {done} of {total} trials done"));
+            self.note(&format!("resuming, with {done} of {total} {} done", self.unit));
         }
         self.bar.reset();
         self.bar.set_length(total);

@@ -6,7 +6,7 @@ use super::Halt;
 use super::args::{Law, Seed};
 use super::console::{self, Bar};
 use crate::sample::Subject;
-use crate::study::{Checkup, Clues, output_folder, parse_count};
+use crate::study::{Checkup, Clues, Progress, output_folder, parse_count};
 use crate::{Error, Result};
 
 /// Check a Markov chain from unlike starts: acceptance, autocorrelation, sample size, R-hat, traces
@@ -16,7 +16,7 @@ use crate::{Error, Result};
                         pattern (balanced), or else the `chain` sampler of full grids.\n\n\
                         Examples:\n  montedoku diagnose --size 16\n  montedoku diagnose --ensemble unique --clues 26"
 )]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     law: Law,
     /// Clues, for the chain of an ensemble or a pattern: a count or a percentage
@@ -46,14 +46,20 @@ fn subject(args: &Args) -> Result<Subject> {
     })
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+/// Runs the chains, notes the verdicts, and saves all in the folder that it returns.
+pub(crate) fn check(args: &Args, progress: &dyn Progress) -> Result<(Checkup, PathBuf)> {
     let subject = subject(args)?;
     let dir = output_folder(args.out.as_deref(), "diagnose", &Checkup::files(&subject))?;
-    let (seed, bar) =
-        (args.seed.or_fresh(), Bar::for_job("draws", Some(format!("running {}", subject.name))));
-    let checkup = Checkup::run(subject, args.chains as usize, args.draws as usize, seed, &bar)?;
+    let seed = args.seed.or_noted(&|note| progress.note(note));
+    progress.note(&format!("running {}", subject.name));
+    let checkup = Checkup::run(subject, args.chains as usize, args.draws as usize, seed, progress)?;
     checkup.save(&dir)?;
-    checkup.verdicts().iter().for_each(|verdict| console::say(&format!("note: {verdict}")));
+    checkup.verdicts().iter().for_each(|verdict| progress.note(verdict));
+    Ok((checkup, dir))
+}
+
+pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    let (checkup, dir) = check(args, &Bar::for_job("draws", None))?;
     console::say(&format!("note: the trace plots and draws are in {}", dir.display()));
     console::print(checkup.to_csv())
 }

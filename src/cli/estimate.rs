@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use super::Halt;
 use super::args::Board;
 use super::console::{self, Bar};
-use crate::study::{CENSUS_FILES, Clues, Survey, output_folder, parse_count, parse_seed};
+use crate::study::{Clues, Fieldwork, Ledger, Progress, Survey, parse_count, parse_seed};
 use crate::{Result, Shape};
 
 /// Estimate how many puzzles are unique and minimal at each clue count, with standard errors
 #[derive(clap::Args)]
 #[command(after_help = "Example: montedoku estimate --down-to 21")]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     board: Board,
     /// The fewest clues to reach: a count or a percentage
@@ -32,28 +32,30 @@ pub(super) struct Args {
     /// Seed for all chance [default: a fresh one, which is reported]
     #[arg(long, value_name = "S", value_parser = parse_seed)]
     seed: Option<u64>,
-    /// Where to write the table and charts [default: a new folder under results/local/]
+    /// Where to write the table and charts, resumed if it exists [default: a new folder under results/local/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
-fn survey(args: &Args) -> Result<Survey> {
-    let shape = args.board.shape()?.unwrap_or(Shape::NINE);
-    let single = |clues: &Clues, flag| clues.single(shape).map_err(|error| error.at(flag));
-    let mut survey = Survey::new(shape, single(&args.down_to, "--down-to")?);
-    survey.start = args.start.as_ref().map(|start| single(start, "--start")).transpose()?;
-    (survey.replicas, survey.walkers) = (args.replicas, args.walkers);
-    (survey.sampler, survey.seed) = (args.sampler.clone(), args.seed);
-    Ok(survey)
+impl Args {
+    pub(crate) fn open(&self, progress: &dyn Progress) -> Result<(Fieldwork, Ledger)> {
+        let shape = self.board.shape()?.unwrap_or(Shape::NINE);
+        let single = |clues: &Clues, flag| clues.single(shape).map_err(|error| error.at(flag));
+        let mut survey = Survey::new(shape, single(&self.down_to, "--down-to")?);
+        survey.start = self.start.as_ref().map(|start| single(start, "--start")).transpose()?;
+        (survey.replicas, survey.walkers) = (self.replicas, self.walkers);
+        (survey.sampler, survey.seed) = (self.sampler.clone(), self.seed);
+        let flag = |choice: &str| format!("--{}", choice.replace('_', "-"));
+        Ledger::open(survey, flag, self.out.as_deref(), progress)
+    }
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let bar = Bar::for_job("stages", None);
-    let work = survey(args)?.prepare(|choice| format!("--{}", choice.replace('_', "-")), &bar)?;
-    let dir = output_folder(args.out.as_deref(), "estimate", &CENSUS_FILES)?;
-    let census = work.run(&bar)?;
+    let (work, ledger) = args.open(&bar)?;
+    let (census, dir) = (work.run(Some(&ledger), &bar)?, &ledger.dir);
     drop(bar);
-    census.save(&dir)?;
+    census.save(dir)?;
     census.warning().inspect(|warning| console::say(&format!("note: {warning}")));
     console::say(&format!("note: the charts are p_unique.png and counts.png in {}", dir.display()));
     console::print(census.to_csv())

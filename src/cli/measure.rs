@@ -28,7 +28,7 @@ pub(super) struct Args {
     keep: Keep,
 }
 
-fn named(labels: &[String]) -> Result<Vec<Box<dyn Measure>>> {
+pub(crate) fn named(labels: &[String]) -> Result<Vec<Box<dyn Measure>>> {
     let mut measures: Vec<Box<dyn Measure>> = Vec::new();
     for label in labels {
         let measure = measure::named(label)?;

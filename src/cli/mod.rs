@@ -1,26 +1,26 @@
 //! The command line: the only code that prints.
 
-mod args;
+pub(crate) mod args;
 mod canon;
-mod compare;
+pub(crate) mod compare;
 mod completions;
 mod console;
 mod convert;
 mod count;
-mod diagnose;
-mod estimate;
+pub(crate) mod diagnose;
+pub(crate) mod estimate;
 mod experiment;
 mod explain;
 mod export;
 mod fit;
 mod list;
-mod measure;
+pub(crate) mod measure;
 mod merge;
 mod ordered;
 mod plot;
-mod sample;
-mod solve;
-mod sweep;
+pub(crate) mod sample;
+pub(crate) mod solve;
+pub(crate) mod sweep;
 mod trace;
 mod transform;
 
@@ -28,7 +28,6 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-pub use self::console::interrupt;
 pub use self::experiment::Experiment;
 use crate::{Error, ErrorKind, Result};
 
@@ -68,7 +67,15 @@ enum Command {
 }
 
 /// Runs the tool on `args`, the first of which is its name, and returns the exit status.
+///
+/// It is the whole of a program's `main`: it takes over Ctrl-C, and may end the process on one.
 pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    // Without the handler a signal still ends the process, and finished trials are already on disk.
+    let _ = ctrlc::set_handler(|| {
+        if !console::interrupt() {
+            std::process::exit(130);
+        }
+    });
     launch(Cli::try_parse_from(args), |cli| {
         cli.threads.install(|| match cli.command {
             Command::Sweep(args) => sweep::run(*args),

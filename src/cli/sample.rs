@@ -16,7 +16,7 @@ use crate::study::{Clues, distinct, parse_count};
                         montedoku sample --ensemble unique --clues 30 --pattern half-turn\n  \
                         montedoku sample --ensemble dug --count 10"
 )]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     law: Law,
     /// Clues in each puzzle: a count, a percentage, or a list as in `sweep` [default: full grids,
@@ -62,17 +62,20 @@ fn law(supply: &Supply) -> String {
     )
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let supplies = supplies(&args.law.source(None)?, args.clues.as_ref())?;
-    let (seed, count) = (args.seed.or_fresh(), args.count as usize);
-    let seconds = supplies.iter().map(|supply| supply.seconds(args.count)).sum();
-    let notes = supplies
-        .iter()
-        .map(law)
-        .chain(supplies.iter().flat_map(Supply::warnings))
-        .chain(cost_note(seconds));
-    distinct(notes).iter().for_each(|note| console::say(&format!("note: {note}")));
+impl Args {
+    /// The supplies, the puzzles to take from each, and the seed. `note` hears what they are.
+    pub(crate) fn prepare(&self, note: &dyn Fn(&str)) -> Result<(Vec<Supply>, usize, u64)> {
+        let supplies = supplies(&self.law.source(None)?, self.clues.as_ref())?;
+        let seed = self.seed.or_noted(note);
+        let seconds = supplies.iter().map(|supply| supply.seconds(self.count)).sum();
+        let notes = supplies.iter().map(law).chain(supplies.iter().flat_map(Supply::warnings));
+        distinct(notes.chain(cost_note(seconds))).iter().for_each(|each| note(each));
+        Ok((supplies, self.count as usize, seed))
+    }
+}
 
+pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    let (supplies, count, seed) = args.prepare(&|note| console::say(&format!("note: {note}")))?;
     let bar = Bar::for_output(args.count * supplies.len() as u64);
     supplies.iter().try_for_each(|supply| {
         print_in_order(count.div_ceil(supply.batch_size()), &bar, |batch, output, stop| {

@@ -42,6 +42,11 @@ pub(super) fn clash_note(index: usize, clash: Clash) -> String {
     format!("puzzle {} is unsolvable: {clash}", index + 1)
 }
 
+/// The seed of a file's puzzle. The first takes `seed` itself, so a row of `trials.csv` can be replayed.
+pub(crate) fn seed_at(seed: u64, index: usize) -> u64 {
+    if index == 0 { seed } else { derive_seed(seed, &format!("solve/{index}")) }
+}
+
 fn or_empty(value: Option<impl ToString>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
 }
@@ -109,9 +114,7 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let columns = "index,puzzle,solver,status,solution,steps,seconds,best_cost,note";
     console::print(args.keep.header(&Vec::from_iter(columns.split(','))))?;
     let total = print_each(&mut feed, |Entry { index, puzzle, kept }, output, stop| {
-        // The first puzzle takes the seed itself, so a row of trials.csv can be replayed.
-        let is_derived = uses_chance && index > 0;
-        let seed = if is_derived { derive_seed(seed, &format!("solve/{index}")) } else { seed };
+        let seed = if uses_chance { seed_at(seed, index) } else { seed };
         let outcome = solve::run_until(&*solver, &puzzle, args.limits.budget(), seed, stop)?;
         if outcome.status == Status::Exhausted {
             exhausted.fetch_add(1, Relaxed);

@@ -14,7 +14,7 @@ use crate::{ErrorKind, Result};
                         montedoku sweep --size 16 --clues 30%..55%:2% --solvers anneal --samples 50\n  \
                         montedoku sweep --clues 26 --solvers anneal:temperature=0.25/0.3/0.35,genetic\n  \
                         montedoku sweep --input puzzles.csv --solvers backtrack --out runs/mine")]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A TOML file with the same keys as the flags, which override it
     #[arg(value_name = "SPEC.toml")]
     spec: Option<PathBuf>,
@@ -74,7 +74,8 @@ pub(super) struct Args {
     out: Option<PathBuf>,
 }
 
-fn spec(args: Args) -> Result<Spec> {
+/// The spec, and the run folder if one is named.
+pub(crate) fn spec(args: Args) -> Result<(Spec, Option<PathBuf>)> {
     let mut spec = args.spec.as_deref().map(Spec::from_file).transpose()?.unwrap_or_default();
     if !args.size.is_empty() || !args.boxes.is_empty() {
         spec.clear_shapes();
@@ -103,12 +104,12 @@ fn spec(args: Args) -> Result<Spec> {
     for (key, items) in flags.iter().filter(|(_, items)| !items.is_empty()) {
         spec.set(key, items, format!("--{}", key.replace('_', "-")))?;
     }
-    Ok(spec)
+    Ok((spec, args.out))
 }
 
-pub(super) fn run(mut args: Args) -> Result<(), Halt> {
-    let out = args.out.take();
-    let plan = Plan::new(&spec(args)?, &Bar::for_job("trials", None))?;
+pub(super) fn run(args: Args) -> Result<(), Halt> {
+    let (spec, out) = spec(args)?;
+    let plan = Plan::new(&spec, &Bar::for_job("trials", None))?;
     let dir = out.map_or_else(|| new_folder("sweep"), Ok)?;
     let resume = resume_command(&dir);
     match plan

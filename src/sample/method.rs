@@ -51,6 +51,13 @@ impl Draw {
     }
 }
 
+/// A puzzle of which nothing is known.
+impl From<Grid> for Draw {
+    fn from(puzzle: Grid) -> Self {
+        Self { puzzle, solution: None, known_unique: false }
+    }
+}
+
 /// One stream of puzzles, made from one stream of grids. It fails only if it is interrupted.
 pub(super) type Puzzles = Box<dyn FnMut(&mut dyn Grids, &mut Rng, Stop<'_>) -> Result<Draw>>;
 

@@ -11,7 +11,7 @@ use super::ensembles::{check_fewest, fewest_clues};
 use super::forecast::{Outlook, check_cost, solve_seconds};
 use super::method::decided;
 pub(crate) use super::pattern::ln_choose;
-use super::splitting::{Population, Walker};
+use super::splitting::{Population, REVISION, Walker};
 use crate::solve::{Meter, Stop, exact};
 use crate::{Error, Grid, Result, Rng, Shape};
 
@@ -79,6 +79,11 @@ impl Rarity {
             "ask for more clues".to_owned()
         })?;
         Ok(Self { shape, sampler, down_to, start, walkers, seconds })
+    }
+
+    /// It changes whenever the seeded output does.
+    pub(crate) fn revision(&self) -> String {
+        format!("{REVISION}.{}", self.sampler.revision())
     }
 
     /// The grids that one replica reveals.

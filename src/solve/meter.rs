@@ -202,6 +202,18 @@ impl<'a> Meter<'a> {
         result
     }
 
+    /// For a search that counts by itself: the steps that it may take, and the time by which.
+    #[cfg(feature = "python")]
+    pub(crate) fn allowance(&self) -> (u64, Option<Instant>) {
+        (self.limit.saturating_sub(self.steps), self.deadline)
+    }
+
+    /// Counts the steps that such a search took.
+    #[cfg(feature = "python")]
+    pub(crate) fn charge(&mut self, steps: u64) {
+        self.steps += steps;
+    }
+
     /// Allows `steps` more from here, if that is more than is left.
     pub(crate) fn renew(&mut self, steps: u64) {
         self.limit = self.limit.max(self.steps.saturating_add(steps));

@@ -13,7 +13,7 @@ use crate::stats::{self, Measured};
 use crate::{Estimate, Result, files};
 
 /// The files that [`Census::save`] writes.
-pub(crate) const CENSUS_FILES: [&str; 5] =
+pub(super) const CENSUS_FILES: [&str; 5] =
     ["estimate.csv", "p_unique.svg", "p_unique.png", "counts.svg", "counts.png"];
 
 const HEADER: &str = "clues,log10_p_unique,standard_error,log10_p_low,log10_p_high,minimal_share,minimal_share_error,\

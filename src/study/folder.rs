@@ -75,6 +75,28 @@ pub(super) struct Folder {
 /// another thread is starting holds a copy for a moment.
 pub(super) struct Locked(File);
 
+impl Locked {
+    /// Opens or makes the file at `path` for appending, unless another such `job` has it.
+    pub(super) fn take(path: &Path, job: &str, progress: &dyn Progress) -> Result<Self> {
+        let file = OpenOptions::new().read(true).append(true).create(true).open(path);
+        let file = file.map_err(|error| Error::input(cannot_write(path, &error).to_string()))?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                let cause = format!(
+                    "another {job} is writing there; wait for it, or choose another with --out"
+                );
+                return Err(Error::input(cause).at(path.parent().unwrap_or(path).display()));
+            }
+            Err(TryLockError::Error(_)) => {
+                progress
+                    .note(&format!("this file system has no locks: keep to one {job} a folder"));
+            }
+        }
+        Ok(Self(file))
+    }
+}
+
 impl Deref for Locked {
     type Target = File;
 
@@ -104,9 +126,14 @@ impl Done {
 }
 
 impl Folder {
-    /// Takes `dir` for `plan`, and returns what it already holds.
+    /// Takes `dir` for `plan` to run on this many `threads`, and returns what it already holds.
     /// A refusal leaves every file as it was.
-    pub(super) fn claim(dir: &Path, plan: &Plan, progress: &dyn Progress) -> Result<(Self, Done)> {
+    pub(super) fn claim(
+        dir: &Path,
+        plan: &Plan,
+        threads: usize,
+        progress: &dyn Progress,
+    ) -> Result<(Self, Done)> {
         let path = dir.join(TRIALS_FILE);
         let input_text = plan.input.as_ref().map(|input| {
             let rows = input
@@ -118,20 +145,7 @@ impl Folder {
         // Once to refuse before anything is made, and again when no other writer can interfere.
         agreed_manifest(dir, plan, input_text.as_deref())?;
         files::prepare_folder(dir)?;
-        let file = OpenOptions::new().read(true).append(true).create(true).open(&path);
-        let file = file.map_err(|error| Error::input(cannot_write(&path, &error).to_string()))?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                let cause =
-                    "another sweep is writing there; wait for it, or choose another with --out";
-                return Err(Error::input(cause).at(dir.display()));
-            }
-            Err(TryLockError::Error(_)) => {
-                progress.note("this file system has no locks: keep to one sweep a folder")
-            }
-        }
-        let file = Locked(file);
+        let file = Locked::take(&path, "sweep", progress)?;
         let (mut manifest, stored) = agreed_manifest(dir, plan, input_text.as_deref())?;
         let trials = trials::read(&file, &path)?;
         Rows::new(&file, &path)?.check_header(HEADER.trim_end().split(','))?;
@@ -139,7 +153,11 @@ impl Folder {
         if !measures.is_empty() {
             readings::check(dir, &measures)?;
         }
-        manifest.record.note_timing(stored.as_ref(), trials.values().map(|t| t.len() as u64).sum());
+        manifest.record.note_timing(
+            stored.as_ref(),
+            threads,
+            trials.values().map(|t| t.len() as u64).sum(),
+        );
 
         if let Some(change) =
             plan.earlier.as_ref().and_then(|then| manifest.record.change_since(then))

@@ -14,12 +14,15 @@ mod builder;
 mod census;
 mod charts;
 mod clues;
+#[cfg(feature = "python")]
+pub(crate) mod cluster;
 mod compare;
 mod curve;
 mod diagnose;
 mod execute;
 mod folder;
 mod grid;
+mod ledger;
 mod log;
 mod manifest;
 mod measure_mean;
@@ -41,15 +44,16 @@ mod spec_file;
 mod summary;
 mod survey;
 mod table;
+mod task;
 mod trials;
 
 pub use self::builder::Study;
-pub(crate) use self::census::CENSUS_FILES;
 pub use self::census::{Census, CensusRow};
 pub(crate) use self::clues::Clues;
 pub use self::compare::{Comparison, Effort, Finding, Pair, Ranking, Standing, Terms, Tuning};
 pub(crate) use self::diagnose::Checkup;
 pub(crate) use self::folder::{check_overlay_folder, new_folder, output_folder};
+pub(crate) use self::ledger::Ledger;
 pub(crate) use self::manifest::STUDY_FILE;
 pub use self::measured::MeasureRow;
 pub(crate) use self::plan::Plan;
@@ -57,6 +61,7 @@ pub use self::row::{Point, Row};
 pub use self::run::Run;
 pub(crate) use self::spec::{Spec, parse_count, parse_seconds, parse_seed, parse_size, shapes};
 pub use self::summary::Summary;
+pub(crate) use self::survey::Fieldwork;
 pub use self::survey::Survey;
 
 /// Hears how a study is going, and can stop it. `()` ignores everything.

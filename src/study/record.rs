@@ -179,9 +179,9 @@ impl Record {
 
     /// Notes how trials are being timed, in a folder that has the record `stored` and `done`
     /// trials.
-    pub(super) fn note_timing(&mut self, stored: Option<&Self>, done: u64) {
+    pub(super) fn note_timing(&mut self, stored: Option<&Self>, threads: usize, done: u64) {
         let stored = stored.filter(|_| done > 0);
-        let threads = if done < self.share()[0] { rayon::current_num_threads() as u64 } else { 0 };
+        let threads = if done < self.share()[0] { threads as u64 } else { 0 };
         self.threads = threads.max(stored.map_or(0, |stored| stored.threads));
         for (name, part) in &mut self.solvers {
             part.joined =

@@ -13,10 +13,14 @@ pub(crate) struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    pub(crate) fn save(self, dir: &Path) -> Result<()> {
+    pub(crate) fn into_csv(self) -> Result<Vec<u8>> {
         let header = Vec::from_iter(self.header.split(',').map(str::to_owned));
         let rows = self.rows.into_iter().map(|row| row.into_iter().map(inert).collect());
-        files::replace(&dir.join(self.file), &lines([header].into_iter().chain(rows))?)
+        lines([header].into_iter().chain(rows))
+    }
+
+    pub(crate) fn save(self, dir: &Path) -> Result<()> {
+        files::replace(&dir.join(self.file), &self.into_csv()?)
     }
 }
 

@@ -50,7 +50,7 @@ pub(crate) struct Spec {
     /// Clue counts for single shapes, which go before `clues`.
     pub(super) clues_by_shape: HashMap<Shape, Clues>,
     pub(super) solvers: Vec<String>,
-    pub(super) own_solvers: Vec<Arc<dyn Solver>>,
+    pub(crate) own_solvers: Vec<Arc<dyn Solver>>,
     pub(super) measures: Vec<String>,
     pub(super) own_measures: Vec<Arc<dyn Measure>>,
     pub(super) samples: Option<u64>,

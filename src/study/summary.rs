@@ -150,31 +150,41 @@ impl Summary {
     pub fn save(&self, dir: impl AsRef<Path>) -> Result<()> {
         let dir = dir.as_ref();
         files::prepare_folder(dir)?;
+        self.sheets().into_iter().try_for_each(|sheet| sheet.save(dir))?;
+        let save = |(name, chart): (String, Chart)| {
+            chart.save(dir.join(&name))?;
+            Ok((name, chart.svg()?))
+        };
+        let pictures =
+            self.charts().into_par_iter().with_max_len(1).map(save).collect::<Result<_>>()?;
+        files::replace(&dir.join(REPORT_FILE), report::page(self, &pictures).as_bytes())
+    }
+
+    pub(crate) fn sheets(&self) -> Vec<Sheet<'static>> {
         let rows = self.rows.iter().map(|row| (row.origin, row.cells()));
-        self.sheet(SUMMARY_FILE, Row::COLUMNS, rows).save(dir)?;
+        let mut sheets = vec![self.sheet(SUMMARY_FILE, Row::COLUMNS, rows)];
+        sheets.extend(self.comparison.iter().flat_map(Comparison::sheets));
+        if !self.measure_names().is_empty() {
+            let rows = self.measure_rows.iter().map(|row| (row.origin, row.cells()));
+            sheets.push(self.sheet(MEASURE_SUMMARY_FILE, MeasureRow::COLUMNS, rows));
+        }
+        sheets
+    }
+
+    /// Every chart, with the name of its files.
+    pub(crate) fn charts(&self) -> Vec<(String, Chart)> {
         let mut charts = Vec::new();
         if self.has_solvers() {
             charts.extend(CHARTS.map(|(name, draw)| (name.to_owned(), draw(self))));
         }
         if let Some(comparison) = &self.comparison {
-            comparison.sheets().into_iter().try_for_each(|sheet| sheet.save(dir))?;
             charts.extend(
                 compare::CHARTS.map(str::to_owned).into_iter().zip(comparison.charts(self)),
             );
         }
-        let measures = self.measure_names();
-        if !measures.is_empty() {
-            let rows = self.measure_rows.iter().map(|row| (row.origin, row.cells()));
-            self.sheet(MEASURE_SUMMARY_FILE, MeasureRow::COLUMNS, rows).save(dir)?;
-            let drawn = measures.iter().map(|measure| self.measure_chart(measure));
-            charts.extend(self.measure_charts().into_iter().zip(drawn));
-        }
-        let save = |(name, chart): (String, Chart)| {
-            chart.save(dir.join(&name))?;
-            Ok((name, chart.svg()?))
-        };
-        let pictures = charts.into_par_iter().with_max_len(1).map(save).collect::<Result<_>>()?;
-        files::replace(&dir.join(REPORT_FILE), report::page(self, &pictures).as_bytes())
+        let drawn = self.measure_names().into_iter().map(|measure| self.measure_chart(measure));
+        charts.extend(self.measure_charts().into_iter().zip(drawn));
+        charts
     }
 
     /// A sheet of `rows`, each with the run that it is from where there are several.

@@ -1,9 +1,11 @@
 //! `estimate`: independent replicas of a rarity estimate.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
 use super::spec::parse_count;
-use super::{Census, Progress};
+use super::{Census, Ledger, Progress};
 use crate::rng::{derive_seed, fresh_seed};
 use crate::sample::rarity::{Chances, Rarity};
 use crate::sample::{Source, cost_note};
@@ -74,7 +76,7 @@ impl Survey {
     /// If no puzzle with so few clues is unique or a replica would take over a year, or if
     /// `progress` stops the run.
     pub fn run(&self, progress: &dyn Progress) -> Result<Census> {
-        self.prepare(str::to_owned, progress)?.run(progress)
+        self.prepare(str::to_owned, progress)?.run(None, progress)
     }
 
     /// `place` turns the name of a choice, such as `down_to`, into what the user wrote.
@@ -118,19 +120,43 @@ impl Fieldwork {
         self.rarity.replica(&mut rng, &|| progress.should_stop(), &|| progress.advance(1))
     }
 
-    pub(crate) fn run(self, progress: &dyn Progress) -> Result<Census> {
-        let Self { rarity, replicas, .. } = &self;
-        cost_note(rarity.seconds.map(|seconds| seconds * *replicas as f64))
+    /// Runs on rayon's threads the replicas that `ledger` lacks, and adds them to it.
+    pub(crate) fn run(self, ledger: Option<&Ledger>, progress: &dyn Progress) -> Result<Census> {
+        self.run_by(ledger, progress, |work, numbers, keep| {
+            // One at a time, so that no thread is left with a queue of long ones.
+            let numbers = numbers.into_par_iter().with_max_len(1);
+            numbers.try_for_each(|number| keep(number, work.replica(number, progress)?))
+        })
+    }
+
+    /// [`Self::run`] by `make`, which is given the numbers that are lacking and a place for each.
+    pub(super) fn run_by(
+        self,
+        ledger: Option<&Ledger>,
+        progress: &dyn Progress,
+        make: impl FnOnce(&Self, Vec<usize>, Keep<'_>) -> Result<()>,
+    ) -> Result<Census> {
+        let done = ledger.map(|ledger| ledger.done.clone()).unwrap_or_default();
+        let lacking =
+            Vec::from_iter((0..self.replicas).filter(|number| !done.contains_key(number)));
+        cost_note(self.rarity.seconds.map(|seconds| seconds * lacking.len() as f64))
             .inspect(|note| progress.note(note));
-        progress.start(0, (replicas * rarity.stages()) as u64);
-        // One at a time, so that no thread is left with a queue of long ones.
-        let numbers = (0..*replicas).into_par_iter().with_max_len(1);
-        let results: Result<Vec<_>> =
-            numbers.map(|number| self.replica(number, progress)).collect();
+        let stages = |replicas: usize| (replicas * self.rarity.stages()) as u64;
+        progress.start(stages(done.len()), stages(self.replicas));
+        let done = Mutex::new(done);
+        let outcome = make(&self, lacking, &|number, chances| {
+            ledger.map_or(Ok(()), |ledger| ledger.add(number, &chances))?;
+            done.lock().unwrap_or_else(PoisonError::into_inner).insert(number, chances);
+            Ok(())
+        });
         progress.finish();
-        Ok(Census::new(self, &results?))
+        let done = outcome.map(|()| done.into_inner().unwrap_or_else(PoisonError::into_inner))?;
+        Ok(Census::new(self, &Vec::from_iter(done.into_values())))
     }
 }
+
+/// Takes a finished replica and its number.
+type Keep<'a> = &'a (dyn Fn(usize, Vec<Chances>) -> Result<()> + Sync);
 
 #[cfg(test)]
 mod tests {
@@ -142,7 +168,7 @@ mod tests {
         let covers = |&seed: &u64| {
             let (shape, grids) = (Shape::from_side(side).unwrap(), sampler(grids).unwrap().into());
             let rarity = Rarity::new(shape, grids, clues, start, 4).unwrap();
-            let census = Fieldwork { rarity, replicas: 16, seed }.run(&()).unwrap();
+            let census = Fieldwork { rarity, replicas: 16, seed }.run(None, &()).unwrap();
             let estimate = census.rows().last().unwrap().unique;
             (estimate.low..=estimate.high).contains(&truth)
         };

@@ -141,9 +141,7 @@ impl Ensemble for Random {
         }
         Ok(Method::new("rejection", Some(seconds), move || {
             let mut dealer = Dealer::new(shape, clues);
-            Box::new(move |_, rng, stop| {
-                Ok(Draw { puzzle: dealer.draw(rng, stop)?, solution: None, known_unique: false })
-            })
+            Box::new(move |_, rng, stop| dealer.draw(rng, stop).map(Draw::from))
         }))
     }
 

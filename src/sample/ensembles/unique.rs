@@ -173,7 +173,7 @@ impl Ensemble for Unique {
     }
 
     fn revision(&self) -> u32 {
-        2
+        splitting::REVISION
     }
 
     fn takes_patterns(&self) -> bool {

@@ -19,6 +19,9 @@ use crate::setting::{AUTO, Parameter, Setting};
 use crate::solve::Stop;
 use crate::{Error, Result, Rng, Shape};
 
+/// Raised whenever the seeded output of `unique`, `minimal` or an estimate changes.
+pub(super) const REVISION: u32 = 2;
+
 pub(super) const WALKERS: Parameter = Parameter {
     name: "walkers",
     default: "200",
