@@ -31,6 +31,8 @@ mod error;
 mod files;
 pub mod format;
 pub mod measure;
+#[cfg(feature = "python")]
+mod python;
 mod rng;
 pub mod sample;
 mod setting;

@@ -240,3 +240,19 @@ fn the_png_is_large_and_its_caption_has_ink() {
     assert!(added.iter().filter(|pixel| pixel.red() < 100).count() > 1000);
     assert!(tall.pixels().iter().all(|pixel| pixel.alpha() == 255));
 }
+
+#[test]
+fn a_dot_plot_puts_each_value_level_with_its_name_and_above_its_number() {
+    let values = [3.0, 1.0, 2.0, 99.0].map(Estimate::exact);
+    let chart = Chart::dots("Title", ["a <b>", "second", "third"], Axis::integer("x"))
+        .series(Series::in_rows("", values.into_iter().take(3)));
+    let spots = Vec::from_iter(paths(&chart, "point").iter().map(|marker| marker[0]));
+    for (spot, name) in spots.iter().zip(["a <b>", "second", "third"]) {
+        assert!((spot.1 - text_y(&chart, name).unwrap()).abs() <= 8, "{name}");
+    }
+    assert!(spots[0].1 < spots[1].1 && (spots[0].0 + spots[1].0 - 2 * spots[2].0).abs() <= 2);
+    assert!(spots[1].0 < spots[2].0 && paths(&chart, "line").is_empty());
+    let names =
+        Vec::from_iter(chart.series(Series::in_rows("", values)).data().map(|row| row.1.is_err()));
+    assert_eq!(names, [true; 6]);
+}

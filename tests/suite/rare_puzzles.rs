@@ -275,6 +275,24 @@ fn splitting_finds_the_exact_4x4_counts() {
 }
 
 #[test]
+fn an_estimate_resumes_from_a_file_cut_anywhere_and_gains_only_replicas() {
+    let (desk, survey) = (Desk::new(), "estimate --down-to 25 --walkers 8");
+    let whole = desk.ok(&format!("{survey} --replicas 6 --seed 3 --out whole"), "").stdout;
+    desk.ok(&format!("{survey} --replicas 3 --seed 3 --out part"), "");
+    let text = desk.read("part/replicas.csv");
+    for cut in [text.len(), text.len() - 5, text.len() / 2] {
+        desk.write("part/replicas.csv", &text[..cut]);
+        let resumed = desk.ok(&format!("{survey} --replicas 6 --out part"), "");
+        assert!(resumed.stdout == whole && resumed.stderr.contains("resuming"), "{cut}");
+    }
+    desk.refuses(&format!("{survey} --replicas 6 --seed 4 --out part"), &["its seed is 3"]);
+    desk.refuses(&format!("{survey} --replicas 5 --out part"), &["more replicas than 5"]);
+    desk.refuses("estimate --down-to 25 --walkers 9 --out part", &["its walkers is 8"]);
+    desk.write("part/replicas.csv", &text.replacen("1e0", "7e0", 1));
+    desk.refuses(&format!("{survey} --out part"), &["replicas.csv:2", "not a replica's row"]);
+}
+
+#[test]
 fn diagnose_passes_the_default_chain_and_flags_a_frozen_one() {
     let desk = Desk::new();
     let output = desk.ok("diagnose --seed 1 --out good", "");

@@ -300,3 +300,20 @@ fn a_measure_that_would_spoil_the_file_is_refused() {
     );
     desk.refuses("plot run", &["measures.csv:2", "`corner`"]);
 }
+
+#[test]
+fn a_curve_is_of_one_kind_of_puzzle_and_a_part_of_a_summary_is_still_complete() {
+    let desk = Desk::new();
+    let study = study().patterns(["uniform", "mirror"]).solvers(["exact"]).measures(["clues"]);
+    let run = study.run(desk.path("run"), &()).unwrap();
+    let mixed = run.summary().curve("exact", |row| row.median_steps).unwrap_err();
+    assert!(mixed.to_string().contains("several runs or kinds"), "{mixed}");
+    let mirror = run.summary().only(|point, _| point.pattern == "mirror");
+    assert!(mirror.is_complete() && mirror.rows().len() == 2);
+    assert_eq!(
+        mirror.curve("exact", |row| row.median_steps).unwrap().at(40.0),
+        mirror.rows()[1].median_steps
+    );
+    assert_eq!(mirror.measure_curve("clues").unwrap().crossing(10.0).value, 10.0);
+    assert!(mirror.measure_curve("clue").is_err());
+}

@@ -1,0 +1,5 @@
+"""`python -m montedoku` is the `montedoku` command."""
+
+from ._core import main
+
+raise SystemExit(main())

@@ -1,0 +1,105 @@
+"""Drawing, counting, solving and measuring batches of puzzles."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _core
+from ._job import Clues, Labels, flags, job
+from ._puzzles import Puzzles, PuzzlesLike, wrap
+from ._solver import SolverLike, described
+
+
+def sample(
+    count: int = 1,
+    *,
+    clues: Clues | None = None,
+    size: int | None = None,
+    box: str | None = None,
+    ensemble: str | None = None,
+    sampler: str | None = None,
+    pattern: str | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Puzzles:
+    """Draws `count` random puzzles for each clue count, as `montedoku sample` does.
+
+    Without `clues` they are full grids, or for the ensemble `dug` minimal puzzles. A note says
+    whether their law is exact, asymptotic or biased.
+    """
+    law = flags(size=size, box=box, ensemble=ensemble, sampler=sampler, pattern=pattern)
+    with job(threads, progress) as running:
+        return wrap(_core.sample(running, law + flags(count=count, clues=clues, seed=seed)))
+
+
+def count(
+    puzzles: PuzzlesLike,
+    limit: int = 1_000_000,
+    *,
+    max_steps: int | None = None,
+    timeout: float | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> NDArray[np.int64]:
+    """Each puzzle's number of solutions, or `limit` if it has that many or more.
+
+    A count that its budget cuts short raises `RuntimeError`; the measure `solutions` gives a lower
+    bound instead.
+    """
+    batch, budget = Puzzles(puzzles)._batch, flags(max_steps=max_steps, timeout=timeout)
+    with job(threads, progress) as running:
+        return np.frombuffer(_core.count(running, batch, str(limit), budget), dtype=np.int64).copy()
+
+
+def _frame(puzzles: Puzzles) -> pd.DataFrame:
+    lines = pd.Series(puzzles.lines, dtype=str)
+    return pd.DataFrame({"index": np.arange(1, len(puzzles) + 1), "puzzle": lines})
+
+
+def solve(
+    puzzles: PuzzlesLike,
+    solver: SolverLike = "exact",
+    *,
+    max_steps: int | None = None,
+    timeout: float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """The rows of `montedoku solve`, one for each puzzle. Every solution has been checked.
+
+    `solver` is a label such as `"anneal:restarts=luby"`, a function, or a `Solver`.
+    """
+    batch, chosen = Puzzles(puzzles), described(solver)
+    choices = flags(max_steps=max_steps, timeout=timeout, seed=seed)
+    # Python code runs one call at a time, and a run's seconds must not include waiting for another.
+    with job(threads if isinstance(chosen, str) else 1, progress) as running:
+        name, rows = _core.solve(running, batch._batch, chosen, choices)
+    columns = ["status", "solution", "steps", "seconds", "best_cost", "note"]
+    results = pd.DataFrame(rows, columns=columns).astype({"steps": "int64", "best_cost": "Int64"})
+    return _frame(batch).assign(solver=name).join(results)
+
+
+def measure(
+    puzzles: PuzzlesLike,
+    measures: Labels,
+    *,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """The rows of `montedoku measure`: a column for each measure, and then a note for each.
+
+    A note gives the reason for a missing value, marks a lower bound, or has a standard error.
+    """
+    batch = Puzzles(puzzles)
+    labels = measures.split(",") if isinstance(measures, str) else list(measures)
+    with job(threads, progress) as running:
+        names, rows = _core.measure(running, batch._batch, labels, str(seed))
+    frame = _frame(batch)
+    for at, name in enumerate(names):
+        frame[name] = pd.Series([row[at][0] for row in rows], dtype=float)
+    for at, name in enumerate(names):
+        frame[f"{name}_note"] = pd.Series([row[at][1] or None for row in rows], dtype=object)
+    return frame

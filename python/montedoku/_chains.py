@@ -1,0 +1,75 @@
+"""Diagnostics of Markov chains."""
+
+from pathlib import Path
+from typing import Any
+
+from . import _chart, _core, _tables
+from ._job import PathLike, flags, job
+
+
+class Diagnosis:
+    """What `diagnose` found. It displays as the trace of its first observable."""
+
+    def __init__(self, folder: Path, verdicts: list[str]) -> None:
+        self.folder = folder
+        """Where its table, draws and trace plots are."""
+        self.verdicts = verdicts
+        """What the figures mean for the chain's user, a sentence each."""
+        self.table = _tables.read(folder / "diagnostics.csv")
+        """The table that `montedoku diagnose` prints: a row for each observable."""
+        self.draws = _tables.read(folder / "draws.csv")
+        """Every draw of every chain, burn-in included."""
+        self._place = folder.resolve()
+
+    def chart(self, observable: str | None = None) -> _chart.Chart:
+        """The trace plot of an observable: by default the first."""
+        names = list(self.table["observable"])
+        return _chart.saved(self._place, "trace_", observable or names[0], names)
+
+    def to_arviz(self) -> Any:
+        """The draws as an `arviz.InferenceData`, with the burn-in as its `warmup_posterior`."""
+        try:
+            import arviz
+        except ModuleNotFoundError as error:
+            error.add_note("Install it with: pip install 'montedoku[arviz]'")
+            raise
+        chains, early = self.draws["chain"].nunique(), self.draws["is_burn_in"]
+        warmup, posterior = (
+            {
+                name: part[name].to_numpy(float).reshape(chains, -1)
+                for name in self.table["observable"]
+            }
+            for part in (self.draws[early], self.draws[~early])
+        )
+        return arviz.from_dict(posterior=posterior, warmup_posterior=warmup, save_warmup=True)
+
+    def __repr__(self) -> str:
+        return f"Diagnosis({str(self.folder)!r})"
+
+    def _repr_svg_(self) -> str:
+        return self.chart().svg
+
+
+def diagnose(
+    *,
+    size: int | None = None,
+    box: str | None = None,
+    ensemble: str | None = None,
+    sampler: str | None = None,
+    pattern: str | None = None,
+    clues: int | str | None = None,
+    chains: int | None = None,
+    draws: int | None = None,
+    seed: int | None = None,
+    out: PathLike | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Diagnosis:
+    """Runs a Markov chain from unlike starts and checks its mixing, as `montedoku diagnose` does.
+
+    It takes the chain of the ensemble, or of the pattern, or else the sampler `chain`.
+    """
+    law = flags(size=size, box=box, ensemble=ensemble, sampler=sampler, pattern=pattern)
+    choices = flags(clues=clues, chains=chains, draws=draws, seed=seed, out=out)
+    with job(threads, progress, "draws") as running:
+        return Diagnosis(*_core.diagnose(running, law + choices))

@@ -1,0 +1,167 @@
+"""Run folders, as data frames and charts."""
+
+import html
+import tomllib
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+
+from . import _tables
+from ._chart import Chart
+from ._core import Findings
+from ._job import Clues, Labels, PathLike, flags, job
+
+
+class Summary:
+    """The statistics of one run, or of several side by side. It displays as its main chart.
+
+    They are worked out from the rows, so they are right for a run that was killed, too.
+    """
+
+    def __init__(self, findings: Findings, folders: list[Path]) -> None:
+        self._findings, self._folders = findings, folders
+
+    @cached_property
+    def _tables(self) -> dict[str, bytes]:
+        return dict(self._findings.tables())
+
+    def _table(self, name: str, need: str) -> pd.DataFrame:
+        if f"{name}.csv" not in self._tables:
+            raise ValueError(f"there is no {name}: it needs {need}")
+        return _tables.parse(self._tables[f"{name}.csv"])
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """`summary.csv`: a row for each point and solver."""
+        return self._table("summary", "a solver")
+
+    @property
+    def measure_summary(self) -> pd.DataFrame:
+        """`measure_summary.csv`: a row for each point and measure."""
+        return self._table("measure_summary", "a measure")
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader must know before trusting the numbers, such as that a run is incomplete."""
+        return self._findings.warnings()
+
+    @property
+    def charts(self) -> list[str]:
+        """The names that `chart` takes."""
+        return self._findings.chart_names()
+
+    def chart(self, name: str | None = None) -> Chart:
+        """The chart with this name: by default the first, which is `difficulty` if a solver ran."""
+        return Chart(self._findings.svg(name or next(iter(self.charts), "difficulty")))
+
+    def save(self, folder: PathLike) -> None:
+        """Writes its tables, charts and report into `folder`, as `montedoku plot` does."""
+        with job() as running:
+            self._findings.save(running, Path(folder), self._folders)
+
+    def __str__(self) -> str:
+        return self._findings.texts()[0]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(repr(str(each)) for each in self._folders)})"
+
+    def _repr_svg_(self) -> str:
+        return self.chart().svg
+
+
+class Comparison(Summary):
+    """Which solver is fastest, and where the data cannot say. It displays as its main tables."""
+
+    @property
+    def ranking(self) -> pd.DataFrame:
+        """`ranking.csv`: the solvers in order, at each clue count and over `all` of them."""
+        return self._table("ranking", "a solver")
+
+    @property
+    def pairs(self) -> pd.DataFrame:
+        """`pairs.csv`: the ratio of each two solvers' scores, and what can be said of it."""
+        return self._table("pairs", "a solver")
+
+    @property
+    def tuning(self) -> pd.DataFrame:
+        """`tuning.csv`: the settings that were chosen among."""
+        return self._table("tuning", "a solver")
+
+    @property
+    def run_lengths(self) -> pd.DataFrame:
+        """`run_lengths.csv`: the share of runs that finish within each length."""
+        return self._table("run_lengths", "a solver")
+
+    def chart(self, name: str | None = None) -> Chart:
+        """The chart with this name: by default `run_lengths`."""
+        return super().chart(name or "run_lengths")
+
+    def __str__(self) -> str:
+        return "\n".join([self._findings.texts()[1] or "", *self.warnings])
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(str(self))}</pre>"
+
+    _repr_svg_ = None  # type: ignore[assignment]
+
+
+class Run(Summary):
+    """A run folder. `sweep` and `open_run` give one."""
+
+    def __init__(self, findings: Findings, folder: Path) -> None:
+        super().__init__(findings, [folder])
+        self.folder = folder
+        """Where it is."""
+        # The working directory may change before the rows are asked for.
+        self._place = folder.resolve()
+
+    @cached_property
+    def spec(self) -> dict[str, Any]:
+        """`study.toml`: the resolved spec, with the seed."""
+        return tomllib.loads((self._place / "study.toml").read_text(encoding="utf-8-sig"))
+
+    def _rows(self, file: str, order: list[str]) -> pd.DataFrame:
+        rows = _tables.read(self._place / file)
+        point = ["size", "box", "ensemble", "sampler", "pattern", "clues", "sample"]
+        return rows if rows.empty else rows.sort_values(point + order, ignore_index=True)
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        """`trials.csv`: a row for each run of a solver, by point, sample, solver and repeat."""
+        return self._rows("trials.csv", ["solver", "repeat"])
+
+    @cached_property
+    def measures(self) -> pd.DataFrame:
+        """`measures.csv`: a row for each puzzle, by point and sample."""
+        if "measures" not in self.spec:
+            raise ValueError("there are no measures: the sweep named none")
+        return self._rows("measures.csv", [])
+
+    def compare(
+        self,
+        *,
+        by: Literal["seconds", "steps"] = "seconds",
+        solvers: Labels | None = None,
+        clues: Clues | None = None,
+        tuning: bool = True,
+    ) -> Comparison:
+        """Ranks its solvers, as `montedoku compare` does. Nothing is written."""
+        terms = flags(by=by, solvers=solvers, clues=clues, no_tuning=not tuning)
+        with job() as running:
+            findings = self._findings.compared(running, [*terms, "--", str(self.folder)])
+        return Comparison(findings, self._folders)
+
+
+def open_run(folder: PathLike) -> Run:
+    """Reads a run folder, finished or not, from Python or from the command. It changes nothing."""
+    with job() as running:
+        return Run(Findings.open(running, Path(folder)), Path(folder))
+
+
+def overlay(*runs: Run) -> Summary:
+    """Several runs on the same charts. Trials are never pooled, nor times compared."""
+    if not runs:
+        raise ValueError("there is nothing to overlay; give some runs")
+    return Summary(Findings.overlay([run._findings for run in runs]), [run.folder for run in runs])

@@ -1,0 +1,78 @@
+"""Solvers written in Python."""
+
+import inspect
+from collections.abc import Callable
+from typing import TypeAlias
+
+from numpy.typing import ArrayLike
+
+from ._core import Batch, Search
+from ._puzzles import Puzzle
+
+Function: TypeAlias = (
+    Callable[[Puzzle, Search], ArrayLike | None] | Callable[[Puzzle], ArrayLike | None]
+)
+
+
+class Solver:
+    """A function as a solver, with more said of it than a bare function can say.
+
+    The function takes a `Puzzle` and, if it likes, a `Search`. It calls `search.step()` before each
+    step and gives up once that is False, and it takes all chance from `search.seed`. It returns:
+
+    - a full grid, as an array or as text, which is checked;
+    - `"unsolvable"`, if it has proved that;
+    - `None`, if it gives up. The run is `exhausted` if the budget had ended, and otherwise `stuck`.
+
+    `name` defaults to the function's, `steps` says what its steps are, and `max_steps` is its
+    budget where the caller sets none. Raise `revision` whenever you change what the function does:
+    a run folder is not resumed across revisions, and cannot see the change by itself.
+    """
+
+    def __init__(
+        self,
+        function: Function,
+        *,
+        name: str | None = None,
+        steps: str = "steps",
+        max_steps: int = 1_000_000,
+        revision: int = 1,
+    ) -> None:
+        if not callable(function):
+            raise TypeError(f"a solver is a name or a function, not {function!r}")
+        if not (1 <= max_steps < 2**63 and 0 <= revision < 2**32):
+            raise ValueError("max_steps must be at least 1, and revision at least 0")
+        self.function: Callable[..., ArrayLike | None] = function
+        self.name: str = name or str(getattr(function, "__name__", ""))
+        self.steps, self.max_steps, self.revision = steps, int(max_steps), int(revision)
+        if not self.name[:1].isalpha():
+            raise ValueError(
+                f"{function!r} needs a name that starts with a letter: Solver(f, name=...)"
+            )
+        try:
+            inspect.signature(function).bind(None, None)
+            self._arguments = 2
+        except TypeError:
+            self._arguments = 1
+
+    def __repr__(self) -> str:
+        return f"Solver(name={self.name!r}, revision={self.revision})"
+
+    def _attempt(self, batch: Batch, search: Search) -> Batch | str | None:
+        puzzle = Puzzle._of(batch)
+        try:
+            answer = self.function(*(puzzle, search)[: self._arguments])
+            if answer is None or (isinstance(answer, str) and answer == "unsolvable"):
+                return answer
+            return Puzzle(answer, puzzle.box)._batch
+        except Exception as error:
+            error.add_note(f"In the solver `{self.name}`, on {puzzle} with seed {search.seed}.")
+            raise
+
+
+SolverLike: TypeAlias = str | Solver | Function
+
+
+def described(solver: SolverLike) -> str | Solver:
+    """A built-in solver's label, or else a `Solver`."""
+    return solver if isinstance(solver, str | Solver) else Solver(solver)

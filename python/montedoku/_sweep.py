@@ -1,0 +1,94 @@
+"""Sweeps."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from . import _core, _dask
+from ._job import Clues, Labels, PathLike, flags, job
+from ._puzzles import Puzzles, PuzzlesLike, table
+from ._runs import Run
+from ._solver import Solver, SolverLike, described
+
+
+@contextmanager
+def _as_file(puzzles: "PathLike | PuzzlesLike | None") -> Iterator[PathLike | None]:
+    if puzzles is None or type(puzzles) is str or isinstance(puzzles, os.PathLike):
+        yield puzzles
+        return
+    # The run folder keeps its own copy.
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "puzzles.csv"
+        file.write_text(table(Puzzles(puzzles)._batch), encoding="utf-8")
+        yield file
+
+
+def sweep(
+    spec: PathLike | None = None,
+    *,
+    size: int | Iterable[int] | None = None,
+    box: Labels | None = None,
+    ensemble: Labels | None = None,
+    sampler: Labels | None = None,
+    pattern: Labels | None = None,
+    clues: Clues | None = None,
+    solvers: SolverLike | Iterable[SolverLike] | None = None,
+    measures: Labels | None = None,
+    samples: int | None = None,
+    repeats: int | None = None,
+    block: int | None = None,
+    max_steps: int | None = None,
+    timeout: float | None = None,
+    input: "PathLike | PuzzlesLike | None" = None,
+    shard: str | None = None,
+    seed: int | None = None,
+    out: PathLike | None = None,
+    cluster: _dask.Cluster | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> Run:
+    """Runs solvers and measures over clue counts into a run folder, as `montedoku sweep` does.
+
+    The keywords override the spec file, if there is one. A call with the same `out` resumes or
+    extends the run.
+
+    `solvers` may mix labels, functions and `Solver`s; an empty list leaves only the measures. With
+    a function the sweep has one thread, so that no run's seconds include waiting for the GIL.
+    `input` is a file's path, or a batch of puzzles.
+
+    `cluster` is a `distributed.Client` or a scheduler's address. Its workers need this version of
+    the package and no shared disk, and give the rows that a local run would.
+    """
+    listed = [solvers] if isinstance(solvers, str | Solver) or callable(solvers) else solvers
+    chosen = [described(solver) for solver in listed or []]
+    own = [solver for solver in chosen if isinstance(solver, Solver)]
+    labels = [solver for solver in chosen if isinstance(solver, str)]
+    with (
+        _as_file(input) as file,
+        _dask.pool(cluster, own) as pool,
+        job(1 if own and pool is None else threads, progress, "trials") as running,
+    ):
+        choices = flags(
+            size=size,
+            box=box,
+            ensemble=ensemble,
+            sampler=sampler,
+            pattern=pattern,
+            clues=clues,
+            solvers=None if solvers is None else labels or "none",
+            measures=measures,
+            samples=samples,
+            repeats=repeats,
+            block=block,
+            max_steps=max_steps,
+            timeout=timeout,
+            input=file,
+            shard=shard,
+            seed=seed,
+            out=out,
+        )
+        choices += [] if spec is None else ["--", os.fspath(spec)]
+        folder, findings = _core.sweep(running, choices, own, pool)
+    return Run(findings, folder)

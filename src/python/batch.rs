@@ -1,0 +1,144 @@
+//! Puzzles on their way in and out.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use rayon::prelude::*;
+
+use crate::cli::args::{Board, Reading};
+use crate::format::{Format, Options, Reader};
+use crate::{Error, Grid, Result, Shape};
+
+/// Lines are read in runs of this many, on all threads.
+const RUN: usize = 4096;
+
+#[derive(clap::Args)]
+struct Choices {
+    #[command(flatten)]
+    board: Board,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn options(flags: Vec<OsString>) -> PyResult<Options> {
+    let Choices { board, reading } = super::parse(flags)?;
+    Ok(reading.options(board.shape()?))
+}
+
+/// Any number of puzzles, of any shapes.
+#[pyclass(frozen, module = "montedoku._core")]
+pub(super) struct Batch(pub(super) Vec<Grid>);
+
+/// A batch, and the reader's notes on it.
+type Noted = (Batch, Vec<String>);
+
+fn drain(mut reader: Reader<'_>) -> Result<Noted> {
+    Ok((Batch(reader.by_ref().collect::<Result<_>>()?), reader.notes().to_vec()))
+}
+
+/// One puzzle from each of `texts`, of which the first is item `from` of the user's list.
+fn each_alone(texts: &[PyBackedStr], from: usize, options: &Options) -> Result<Noted> {
+    // Plain 9×9 lines have one reading, which one reader finds far sooner than one each.
+    let is_plain = |text: &PyBackedStr| {
+        text.len() == 81 && text.bytes().all(|b| b == b'.' || b.is_ascii_digit())
+    };
+    if *options == Options::default() && texts.iter().all(is_plain) {
+        let text = texts.join("\n");
+        let read = drain(
+            Reader::new("puzzles", text.as_bytes()).options(options.clone().format(Format::Line)),
+        );
+        if let Some(all) =
+            read.ok().filter(|(batch, notes)| batch.0.len() == texts.len() && notes.is_empty())
+        {
+            return Ok(all);
+        }
+    }
+    let (mut grids, mut notes) = (Vec::new(), Vec::new());
+    for (index, text) in (from..).zip(texts) {
+        let name = format!("puzzles[{index}]");
+        let (Batch(found), noted) =
+            drain(Reader::new(&name, text.as_bytes()).options(options.clone()))?;
+        if found.len() != 1 {
+            return Err(Error::input(format!(
+                "it holds {} puzzles; give one an item",
+                found.len()
+            ))
+            .at(name));
+        }
+        grids.extend(found);
+        notes.extend(noted);
+    }
+    Ok((Batch(grids), notes))
+}
+
+#[pymethods]
+impl Batch {
+    #[staticmethod]
+    fn from_file(py: Python<'_>, path: PathBuf, flags: Vec<OsString>) -> PyResult<Noted> {
+        let options = options(flags)?;
+        Ok(py.detach(|| drain(Reader::open(&path)?.options(options)))?)
+    }
+
+    #[staticmethod]
+    fn from_text(py: Python<'_>, text: &str, flags: Vec<OsString>) -> PyResult<Noted> {
+        let options = options(flags)?;
+        Ok(py.detach(|| drain(Reader::new("text", text.as_bytes()).options(options)))?)
+    }
+
+    #[staticmethod]
+    fn from_items(
+        py: Python<'_>,
+        job: &super::job::Job,
+        texts: Vec<PyBackedStr>,
+        flags: Vec<OsString>,
+    ) -> PyResult<Noted> {
+        let options = options(flags)?;
+        job.run(py, |_| {
+            let runs = texts.par_chunks(RUN).enumerate();
+            // Collected whole, so that the error is the list's first whatever the threads do.
+            let runs: Vec<_> =
+                runs.map(|(run, texts)| each_alone(texts, run * RUN, &options)).collect();
+            let (mut grids, mut notes) = (Vec::with_capacity(texts.len()), Vec::new());
+            for run in runs {
+                let (Self(found), noted) = run?;
+                grids.extend(found);
+                notes.extend(noted);
+            }
+            Ok((Self(grids), notes))
+        })
+    }
+
+    /// `cells` has the digits of one puzzle after another. `flags` must give the board.
+    #[staticmethod]
+    fn from_cells(cells: &[u8], flags: Vec<OsString>) -> PyResult<Self> {
+        let shape = super::parse::<Board>(flags)?.shape()?.unwrap_or(Shape::NINE);
+        let grid = |(index, cells): (usize, &[u8])| {
+            Grid::new(shape, cells.to_vec()).map_err(|error| error.at(format!("puzzles[{index}]")))
+        };
+        Ok(Self(cells.chunks(shape.cells()).enumerate().map(grid).collect::<Result<_>>()?))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Those at `positions`, leaving out any that it does not have.
+    fn pick(&self, positions: Vec<usize>) -> Self {
+        Self(positions.into_iter().filter_map(|at| self.0.get(at).cloned()).collect())
+    }
+
+    fn lines(&self) -> Vec<String> {
+        self.0.iter().map(Grid::to_string).collect()
+    }
+
+    /// The rows and columns of each one's box.
+    fn boxes(&self) -> Vec<(usize, usize)> {
+        self.0.iter().map(|grid| (grid.shape().box_rows(), grid.shape().box_columns())).collect()
+    }
+
+    fn cells(&self) -> Vec<u8> {
+        Vec::from_iter(self.0.iter().map(Grid::cells)).concat()
+    }
+}

@@ -1,0 +1,136 @@
+//! Long work for Python: on threads of its own, while the calling thread serves the interpreter.
+//!
+//! The calling thread holds the GIL only to look for Ctrl-C, show progress, and run the Python code
+//! that the work asks for. So that code can be interrupted and debugged like any other.
+
+use std::ffi::OsString;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+
+use crate::cli::args::Threads;
+use crate::study::Progress;
+use crate::{Error, Result};
+
+const TICK: Duration = Duration::from_millis(100);
+
+type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+
+/// The work's line to the calling thread.
+pub(super) struct Host {
+    /// `None` says that the work has ended.
+    errands: Sender<Option<Errand>>,
+    display: Arc<Py<PyAny>>,
+    done: AtomicU64,
+    is_stopped: AtomicBool,
+}
+
+impl Host {
+    /// Runs `errand` on the calling thread. An exception there stops the work, and is raised in place
+    /// of its result.
+    pub(super) fn call<T: Send + 'static>(
+        &self,
+        errand: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = mpsc::channel();
+        // A send fails only if nobody is left to care.
+        let errand: Errand = Box::new(move |py| errand(py).map(|value| drop(reply.send(value))));
+        let _ = self.errands.send(Some(errand));
+        answer.recv().map_err(|_| {
+            self.is_stopped.store(true, Relaxed);
+            Error::interrupted()
+        })
+    }
+}
+
+impl Progress for Host {
+    fn start(&self, done: u64, total: u64) {
+        self.done.store(done, Relaxed);
+        let display = self.display.clone();
+        // Its error has stopped the work already.
+        let _ = self.call(move |py| display.call_method1(py, "start", (done, total)).map(drop));
+    }
+
+    fn advance(&self, units: u64) {
+        self.done.fetch_add(units, Relaxed);
+    }
+
+    fn note(&self, message: &str) {
+        let (display, message) = (self.display.clone(), message.to_owned());
+        // As above.
+        let _ = self.call(move |py| display.call_method1(py, "note", (message,)).map(drop));
+    }
+
+    fn should_stop(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+}
+
+/// Tells the calling thread that the work has ended, even by a panic.
+struct Farewell(Sender<Option<Errand>>);
+
+impl Drop for Farewell {
+    fn drop(&mut self) {
+        // The calling thread listens until it hears this.
+        let _ = self.0.send(None);
+    }
+}
+
+/// The threads for one call, and the Python object that shows its progress.
+#[pyclass(frozen, module = "montedoku._core")]
+pub(super) struct Job {
+    threads: Threads,
+    display: Arc<Py<PyAny>>,
+}
+
+#[pymethods]
+impl Job {
+    #[new]
+    fn new(flags: Vec<OsString>, display: Py<PyAny>) -> PyResult<Self> {
+        crate::cpu::allowed()?;
+        Ok(Self { threads: super::parse(flags)?, display: Arc::new(display) })
+    }
+}
+
+impl Job {
+    pub(super) fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Arc<Host>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let (pool, (errands, inbox)) = (self.threads.pool()?, mpsc::channel());
+        let (farewell, inbox) = (Farewell(errands.clone()), Mutex::new(inbox));
+        let (display, done, is_stopped) = (self.display.clone(), 0.into(), false.into());
+        let host = &Arc::new(Host { errands, display, done, is_stopped });
+        let (mut raised, mut shown, mut result) = (None, Instant::now(), None);
+        let show = || self.display.call_method1(py, "show", (host.done.load(Relaxed),)).map(drop);
+        pool.in_place_scope(|scope| {
+            scope.spawn(|_| {
+                let _farewell = farewell;
+                result = Some(work(host));
+            });
+            loop {
+                let wait =
+                    || inbox.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(TICK);
+                let errand = match py.detach(wait) {
+                    Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
+                    Ok(errand) => errand,
+                    Err(RecvTimeoutError::Timeout) => None,
+                };
+                // After an exception errands are dropped, which their senders take as a stop.
+                if raised.is_none() {
+                    let mut served = errand.map_or(Ok(()), |errand| errand(py));
+                    if shown.elapsed() >= TICK {
+                        shown = Instant::now();
+                        served = served.and_then(|()| py.check_signals()).and_then(|()| show());
+                    }
+                    raised = served.inspect_err(|_| host.is_stopped.store(true, Relaxed)).err();
+                }
+            }
+        });
+        raised.map_or_else(|| Ok(result.expect("the scope waits for the work")?), Err)
+    }
+}
