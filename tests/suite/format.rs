@@ -10,6 +10,9 @@ const SIX: &str = "1.3.5.4.6.2..3.5.1.6.2.43.5.1.6.2.4.";
 pub(crate) const NINE: &str =
     "1...5...9.5...9..3..91...5.2...6...1.6...1..4..12...6.3...7...2.7...2..5..23...7.";
 
+pub(crate) const SOLUTION_NOTE: &str = "p: line 2 solves the puzzle above it, but was read as a \
+    puzzle, as are any others like it; remove the solutions, or give --format line if they are meant";
+
 pub(crate) fn shaped(shape: Shape) -> Options {
     Options::default().shape(shape)
 }
@@ -158,7 +161,7 @@ fn the_symbols_of_a_16x16_puzzle_come_from_the_evidence() {
 
     let (puzzle, solution) = (sixteen(".0123456789ABCDEF", 3), sixteen(".0123456789ABCDEF", 1));
     let full = sixteen(".123456789ABCDEFG", 1);
-    reads(&format!("{puzzle}\n{solution}"), &[&standard, &full], &[hex]);
+    reads(&format!("{puzzle}\n{solution}"), &[&standard, &full], &[hex, SOLUTION_NOTE]);
     refuses(&solution, "p:1: `0` may be a blank, or a digit");
     refuses(&format!("{fifteen}\n{puzzle}"), "p:2: this puzzle seems to be in 0-9 and A-F");
     refuses(&standard.replacen('.', "0", 1), "p:1: the puzzle has both `0` and another blank");

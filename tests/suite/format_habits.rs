@@ -69,9 +69,7 @@ fn a_solution_under_its_grid_is_skipped_with_a_note() {
 #[test]
 fn a_solution_among_bare_lines_is_read_with_a_note() {
     let text = format!("{FOUR}\n{SOLVED}\n").repeat(2);
-    let note = "p: line 2 solves the puzzle above it, but was read as a puzzle, as are any others \
-                like it; remove the solutions, or give --format line if they are meant";
-    reads(&text, &[FOUR, SOLVED, FOUR, SOLVED], &[note]);
+    reads(&text, &[FOUR, SOLVED, FOUR, SOLVED], &[crate::format::SOLUTION_NOTE]);
     reads(&format!("{SOLVED}\n{SOLVED}\n{FOUR}"), &[SOLVED, SOLVED, FOUR], &[]);
     let mut meant = with(&text, Options::default().format(Format::Line));
     assert_eq!((lines(meant.by_ref()).len(), meant.notes().len()), (4, 0));

@@ -53,7 +53,7 @@ fn samples_are_pinned() {
     check(
         laws.iter().map(|law| format!("sample --seed 1 --count 3 --ensemble {law}")),
         "",
-        "b7e5e0ca 972c324a 6371fdde 31e7efce 06f6cdb3 1994e7f5 9e056e5d f62672be",
+        "b7e5e0ca 972c324a 6371fdde 31e7efce 7d0eef6c 1994e7f5 9e056e5d f62672be",
     );
 }
 
@@ -79,7 +79,7 @@ fn counts_measures_and_estimates_are_pinned() {
     check(
         lines.into_iter().map(String::from),
         &format!("{PUZZLE}\n{SPARSE}"),
-        "f3da081a 954bc47f fc03d9e9",
+        "f3da081a 954bc47f 2a3074e9",
     );
 }
 
