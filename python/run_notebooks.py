@@ -1,5 +1,6 @@
 """Executes the notebooks, each in an empty folder. With --update, it keeps their outputs."""
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -8,8 +9,12 @@ import nbformat
 from nbclient import NotebookClient
 
 
-def is_progress(output: nbformat.NotebookNode) -> bool:
-    return output.output_type == "stream" and "\r" in output.text
+def without_bars(outputs: list[nbformat.NotebookNode]) -> list[nbformat.NotebookNode]:
+    """The outputs as they end up on a screen, where a progress bar has rubbed itself out."""
+    for output in outputs:
+        if output.output_type == "stream":
+            output.text = re.sub(r"[^\n]*\r", "", output.text)
+    return [output for output in outputs if output.get("text") != ""]
 
 
 def main() -> None:
@@ -17,12 +22,13 @@ def main() -> None:
         notebook = nbformat.read(path, as_version=4)
         with tempfile.TemporaryDirectory() as folder:
             place = {"metadata": {"path": folder}}
-            NotebookClient(notebook, timeout=600, resources=place, record_timing=False).execute()
+            options = {"record_timing": False, "coalesce_streams": True}
+            NotebookClient(notebook, timeout=600, resources=place, **options).execute()
         print(f"{path.name} ran")
         if sys.argv[1:] == ["--update"]:
             for cell in notebook.cells:
                 if cell.cell_type == "code":
-                    cell.outputs = [output for output in cell.outputs if not is_progress(output)]
+                    cell.outputs = without_bars(cell.outputs)
             nbformat.write(notebook, path)
 
 

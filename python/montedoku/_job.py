@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 from ._core import Job
@@ -66,7 +66,8 @@ class Display:
             self._bar.update(done - self._bar.n)
 
     def note(self, message: str) -> None:
-        say(message)
+        with nullcontext() if self._bar is None else self._bar.external_write_mode(sys.stderr):
+            say(message)
 
     def close(self) -> None:
         if self._bar is not None:
