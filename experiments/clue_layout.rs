@@ -50,7 +50,7 @@ fn main() -> ExitCode {
             ("share unique (planted)", planted, "anneal", |row| row.unique_share),
             ("anneal's median (planted)", planted, "anneal", |row| row.median_steps),
             ("anneal's median (unique)", unique, "anneal", |row| row.median_steps),
-            ("backtrack's median (unique)", unique, "backtrack", |row| row.median_steps),
+            ("backtrack's mean (unique)", unique, "backtrack", |row| row.mean_steps),
             ("share that singles solve (unique)", unique, SINGLES, |row| row.success_rate),
         ];
         for (name, summary, solver, figure) in figures {

@@ -13,12 +13,12 @@ use montedoku::{Grid, Result, Rng, Shape};
 /// Each rung has the techniques of those before it. Plain elimination fills cells that have one candidate.
 const LADDER: [(&str, &str); 7] = [
     ("plain elimination", "naked-single"),
-    ("+ hidden singles", "singles"),
-    ("+ locked candidates", "singles+locked"),
-    ("+ subsets", "singles+locked+subsets"),
-    ("+ fish and wings", "basic"),
-    ("+ uniqueness", "basic+uniqueness"),
-    ("+ chains", "all"),
+    ("up to hidden singles", "singles"),
+    ("up to locked candidates", "singles+locked"),
+    ("up to subsets", "singles+locked+subsets"),
+    ("up to fish and wings", "basic"),
+    ("up to uniqueness", "basic+uniqueness"),
+    ("up to chains", "all"),
 ];
 
 fn main() -> ExitCode {

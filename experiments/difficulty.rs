@@ -59,7 +59,10 @@ fn ensembles(lab: &Experiment) -> Result<()> {
     }
     let all = Summary::overlay(&runs);
     let of = |wanted: &str| all.only(|_, solver| solver == wanted);
-    lab.chart("anneal", &of("anneal").difficulty_chart())?;
-    lab.chart("backtrack", &of("backtrack").difficulty_chart())?;
-    lab.chart("logic", &of(LOGIC).success_chart())
+    for solver in ["anneal", "backtrack"] {
+        let title = format!("Difficulty for {solver}, by ensemble: 9×9 puzzles");
+        lab.chart(solver, &of(solver).difficulty_chart().title(title))?;
+    }
+    let title = "What deduction without chains solves, by ensemble: 9×9 puzzles";
+    lab.chart("logic", &of(LOGIC).success_chart().title(title))
 }

@@ -110,7 +110,11 @@ fn window(lab: &Experiment) -> Result<()> {
         "unique puzzles that singles solve",
         times.peak().place,
     );
-    lab.chart("window", &unique.summary().measure_chart("time_if_singles_suffice"))?;
+    let chart = unique.summary().measure_chart("time_if_singles_suffice");
+    lab.chart(
+        "window",
+        &chart.title("Modelled time on the unique 9×9 puzzles that singles solve"),
+    )?;
     let chart = Chart::new(
         "Puzzles that are unique and need only singles",
         Axis::integer("Clues"),

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use montedoku::chart::{Axis, Chart, Series};
 use montedoku::cli::Experiment;
 use montedoku::sample::Source;
+use montedoku::solve::logic::{Deducer, Techniques};
 use montedoku::solve::{self, Budget, Solver, Status};
 use montedoku::stats::Blocks;
 use montedoku::symmetry::Symmetry;
@@ -15,6 +16,8 @@ use montedoku::{Estimate, Grid, Result, Rng, Shape};
 
 const CLUES: usize = 28;
 const TWINS: usize = 4;
+/// The puzzles for `genetic`, which would otherwise take longer than the rest together.
+const FEW: usize = 40;
 const SOLVERS: [&str; 12] = [
     "brute",
     "backtrack",
@@ -62,59 +65,49 @@ fn spread(
 }
 
 fn main() -> ExitCode {
-    Experiment::main("invariance", "How much does cost vary between equivalent puzzles?", |lab| {
-        let puzzles = Source::new(Shape::NINE)
-            .ensemble("unique")?
-            .clues(CLUES)
-            .draw(lab.size(2, 600), lab.seed)?;
-        let budget = lab.size(Budget::default().max_steps(20_000), Budget::default());
-        let mut rows: [Vec<Estimate>; 3] = Default::default();
-        for name in SOLVERS {
-            // The genetic algorithm takes ten times as long as the rest together.
-            let (solver, some) = (
-                solve::named(name)?,
-                if name == "genetic" { lab.size(2, 100) } else { puzzles.len() },
-            );
-            let spreads = lab.each(name, &puzzles[..some], |puzzle, rng| {
-                let labels = spread(&*solver, puzzle, budget, Symmetry::relabelling, rng)?;
-                Ok([labels, spread(&*solver, puzzle, budget, Symmetry::rearrangement, rng)?])
-            })?;
-            let mean = |of: fn(&[Spread; 2]) -> f64| Blocks::singly(spreads.iter().map(of)).mean();
-            let variances = [
-                ("chance", mean(|[labels, cells]| labels.chance.midpoint(cells.chance))),
-                ("relabelling", mean(|[labels, _]| labels.twins)),
-                ("moving cells", mean(|[_, cells]| cells.twins)),
-            ];
-            for ((source, variance), row) in variances.into_iter().zip(&mut rows) {
-                let factor = variance.map(|variance| variance.max(0.0).sqrt().exp());
-                lab.record(
-                    &format!("factor in one standard deviation from {source}"),
-                    name,
-                    factor,
-                );
-                row.push(variance);
-            }
-            let cut =
-                Blocks::singly(spreads.iter().map(|pair| pair.iter().any(|each| each.is_cut)));
-            lab.record("share of puzzles with an unfinished run", name, cut.share());
+    Experiment::main("invariance", "How much does cost vary between equivalent puzzles?", method)
+}
+
+fn method(lab: &Experiment) -> Result<()> {
+    let source = Source::new(Shape::NINE).ensemble("unique")?.clues(CLUES);
+    let mut puzzles = source.draw(lab.size(20, 4000), lab.seed)?;
+    // Where singles suffice most solvers have no choice to make, and so nothing to vary.
+    puzzles.retain(|puzzle| Deducer::new(puzzle, Techniques::SINGLES).finish() == Status::Stuck);
+    let budget = lab.size(Budget::default().max_steps(20_000), Budget::default());
+    let mut rows: [Vec<Estimate>; 3] = Default::default();
+    for name in SOLVERS {
+        let (solver, most) =
+            (solve::named(name)?, if name == "genetic" { FEW } else { usize::MAX });
+        let spreads = lab.each(name, puzzles.iter().take(most), |puzzle, rng| {
+            let labels = spread(&*solver, puzzle, budget, Symmetry::relabelling, rng)?;
+            Ok([labels, spread(&*solver, puzzle, budget, Symmetry::rearrangement, rng)?])
+        })?;
+        let mean = |of: fn(&[Spread; 2]) -> f64| Blocks::singly(spreads.iter().map(of)).mean();
+        let variances = [
+            ("chance", mean(|[labels, cells]| labels.chance.midpoint(cells.chance))),
+            ("relabelling", mean(|[labels, _]| labels.twins)),
+            ("moving cells", mean(|[_, cells]| cells.twins)),
+        ];
+        for ((source, variance), row) in variances.into_iter().zip(&mut rows) {
+            let factor = variance.map(|variance| variance.max(0.0).sqrt().exp());
+            lab.record(&format!("factor in one standard deviation from {source}"), name, factor);
+            row.push(variance);
         }
-        let chart = Chart::dots(
-            "What makes a solver's cost vary on one puzzle",
-            SOLVERS,
-            Axis::linear("Variance of ln(1 + steps)"),
-        )
-        .caption(format!(
-            "{} uniform unique 9×9 puzzles with {CLUES} clues (at most 100 for genetic), \
-             each with {TWINS} twins of either kind and 2 runs a twin; seed: {}. Unbiased \
-             estimates, which may fall below 0, with 95% intervals. An unfinished run \
-             counts where it ended.",
-            puzzles.len(),
-            lab.seed
-        ));
-        let series = ["its own chance", "relabelling digits", "moving cells"].into_iter().zip(rows);
-        lab.chart(
-            "variance",
-            &series.fold(chart, |chart, (name, row)| chart.series(Series::in_rows(name, row))),
-        )
-    })
+        let cut = Blocks::singly(spreads.iter().map(|[a, b]| a.is_cut || b.is_cut));
+        lab.record("share of puzzles with an unfinished run", name, cut.share());
+    }
+    lab.record("puzzles", "all solvers but genetic", Estimate::exact(puzzles.len() as f64));
+    let caption = format!(
+        "{} uniform unique 9×9 puzzles with {CLUES} clues that singles do not solve (at most {FEW} \
+         for genetic), each with {TWINS} twins of either kind and 2 runs a twin; seed: {}. Unbiased \
+         estimates, which may fall below 0, with 95% intervals. An unfinished run counts where it ended.",
+        puzzles.len(),
+        lab.seed
+    );
+    let values = Axis::linear("Variance of ln(1 + steps)");
+    let mut chart = Chart::dots("What makes a solver's cost vary on one puzzle", SOLVERS, values);
+    for (name, row) in ["its own chance", "relabelling", "moving cells"].into_iter().zip(rows) {
+        chart = chart.series(Series::in_rows(name, row));
+    }
+    lab.chart("variance", &chart.caption(caption))
 }

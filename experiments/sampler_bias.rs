@@ -74,7 +74,7 @@ fn rectangles(lab: &Experiment) -> Result<()> {
         Axis::linear("Mean rectangles ÷ the uniform value"),
     )
     .caption(format!(
-        "Full grids, each from a chain of its own: 300 to 20,000 a point, or 20 with \
+        "Full grids, each from a chain of its own: 300 to 300,000 a point, or 20 with \
          --quick; seed: {}. 95% intervals, which leave out the 0.2 to 0.3% error of the \
          uniform value on 16×16 and 25×25. The naive recipe does not finish on 25×25.",
         lab.seed
@@ -87,8 +87,13 @@ fn rectangles(lab: &Experiment) -> Result<()> {
             sides.iter().zip(grids).filter(|((side, _), _)| name != "naive" || *side <= 16)
         {
             let shape = Shape::from_side(side)?;
-            // A naive 16×16 grid takes half a second.
-            let grids = if (name, side) == ("naive", 16) { 300 } else { grids };
+            let grids = match (name, side) {
+                // Such a grid takes half a second.
+                ("naive", 16) => 300,
+                // It takes many more to show that a bias is small than that it is large.
+                ("corrected", 6 | 9) => 15 * grids,
+                _ => grids,
+            };
             let study = Study::new(shape)
                 .samplers([sampler])
                 .clues([shape.cells()])

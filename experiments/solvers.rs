@@ -5,65 +5,84 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use montedoku::chart::{Axis, Chart, Mark, Point, Series};
 use montedoku::cli::Experiment;
 use montedoku::solve::Budget;
-use montedoku::study::{Finding, Study, Terms};
+use montedoku::study::{Finding, Ranking, Study, Terms};
 use montedoku::{Estimate, Result, Shape};
 
 /// `weighted` deduces first by default, and the others do not, so it runs both ways.
 const SOLVERS: [&str; 6] =
-    ["anneal", "tempering", "genetic", "memetic", "weighted:propagate=none", "weighted"];
+    ["anneal", "tempering", "memetic", "weighted", "weighted:propagate=none", "genetic"];
+
+/// A side, an ensemble, the clue counts, and the puzzles at each.
+const CONTESTS: [(usize, &str, &[usize], u64); 4] = [
+    (9, "planted", &[0, 10, 20, 26, 32, 40, 50], 1000),
+    (9, "unique", &[27, 30, 33, 36, 40, 45], 300),
+    (16, "planted", &[0, 64, 96, 112, 128, 160], 50),
+    (25, "planted", &[0, 188, 250, 281, 313, 344, 406], 25),
+];
 
 fn main() -> ExitCode {
     Experiment::main("solvers", "Which stochastic solver wins where, and by how much?", |lab| {
-        contest(lab, 9, "planted", &[0, 10, 20, 26, 32, 40, 50], 300)?;
-        contest(lab, 9, "unique", &[27, 30, 33, 36, 40, 45], 100)?;
-        contest(lab, 16, "planted", &[0, 64, 96, 112, 128, 160], 30)?;
-        contest(lab, 25, "planted", &[0, 188, 281, 344, 406], 12)
+        let limit = Duration::from_millis(lab.size(10, 500));
+        for (side, ensemble, clues, samples) in CONTESTS {
+            let (shape, samples) = (Shape::from_side(side)?, lab.size(2, samples));
+            // On 25×25 `genetic` would only spend its time limit.
+            let solvers = &SOLVERS[..if side < 25 { 6 } else { 5 }];
+            let study = Study::new(shape).ensembles([ensemble]).solvers(solvers.iter().copied());
+            let study = study.clues(clues.iter().copied().step_by(lab.size(4, 1))).samples(samples);
+            let (name, subject) = (format!("{ensemble}_{side}"), format!("{shape} {ensemble}"));
+            let mut run = lab.sweep(&name, study.budget(Budget::default().timeout(limit)))?;
+            let comparison = run.compare(&Terms::default().tuning(false))?;
+            comparison.rankings().iter().for_each(|ranking| record(lab, &subject, ranking));
+
+            let caption = format!(
+                "{samples} puzzles a point, the same for every solver; seed: {}. Medians with 95% \
+                 intervals, by the wall clock on one machine, under a limit of {limit:?}. {}",
+                lab.seed,
+                if side > 9 { "Grids are from a chain (asymptotic)." } else { "The law is exact." },
+            );
+            let (x, y) = (Axis::integer("Clues"), Axis::log("Median seconds to solve"));
+            let chart = Chart::new(format!("Stochastic solvers: {subject} puzzles"), x, y);
+            let curves = solvers.iter().map(|solver| medians(solver, &comparison.rankings()[1..]));
+            lab.chart(&name, &curves.fold(chart, Chart::series).caption(caption))?;
+        }
+        Ok(())
     })
 }
 
-fn contest(
-    lab: &Experiment,
-    side: usize,
-    ensemble: &str,
-    clues: &[usize],
-    samples: u64,
-) -> Result<()> {
-    let shape = Shape::from_side(side)?;
-    let study = Study::new(shape)
-        .ensembles([ensemble])
-        .clues(clues.iter().copied().step_by(lab.size(4, 1)))
-        .solvers(SOLVERS)
-        .samples(lab.size(2, samples))
-        .budget(Budget::default().timeout(Duration::from_millis(lab.size(10, 500))));
-    let name = format!("{ensemble}_{side}");
-    let mut run = lab.sweep(&name, study)?;
-    for ranking in run.compare(&Terms::default().tuning(false))?.rankings() {
-        let place = match &ranking.points[..] {
-            [point] => format!("{shape} {ensemble} with {} clues", point.clues),
-            _ => format!("{shape} {ensemble}"),
-        };
-        for standing in &ranking.standings {
-            let subject = format!("{} on {place}", standing.solver);
-            lab.record("median seconds", &subject, standing.median);
-            lab.record("share solved", &subject, standing.success_rate);
-        }
-        // Scores that hold a charge for unfinished runs order the solvers, but their ratio is no speed.
-        for pair in &ranking.pairs {
-            let subject = format!("{} against {} on {place}", pair.solver, pair.rival);
-            match (pair.finding, pair.is_charged) {
-                (Finding::Faster, false) => lab.record("times as fast", subject, pair.ratio),
-                (Finding::Faster, true) => {
-                    lab.record(
-                        "ahead with some runs unfinished: p",
-                        subject,
-                        Estimate::exact(pair.p_holm),
-                    );
-                }
-                _ => lab.record("no verdict: p", subject, Estimate::exact(pair.p_holm)),
-            }
-        }
+/// `rankings` are each at one clue count.
+fn medians(solver: &str, rankings: &[Ranking]) -> Series {
+    let point = |ranking: &Ranking| {
+        let standing = ranking.standings.iter().find(|standing| standing.solver == solver)?;
+        let point = Point::estimate(ranking.points[0].clues as f64, standing.median);
+        let is_censored = standing.success_rate.value < 1.0 && !standing.median.is_lower_bound;
+        Some(if is_censored { point.mark(Mark::Censored) } else { point })
+    };
+    Series::new(solver, rankings.iter().filter_map(point))
+}
+
+fn record(lab: &Experiment, subject: &str, ranking: &Ranking) {
+    let place = match &ranking.points[..] {
+        [point] => format!("{subject} with {} clues", point.clues),
+        _ => format!("{subject} at all counts"),
+    };
+    for standing in &ranking.standings {
+        lab.record(
+            "share solved",
+            format!("{} on {place}", standing.solver),
+            standing.success_rate,
+        );
     }
-    run.summary().scores_chart().map_or(Ok(()), |chart| lab.chart(&name, &chart))
+    for pair in &ranking.pairs {
+        let p = Estimate::exact(pair.p_holm);
+        // Scores that hold a charge for unfinished runs order the solvers, but their ratio is no speed.
+        let (finding, value) = match (pair.finding, pair.is_charged) {
+            (Finding::Faster, false) => ("times as fast", pair.ratio),
+            (Finding::Faster, true) => ("p that it is ahead by luck, with runs unfinished", p),
+            _ => ("p with no verdict", p),
+        };
+        lab.record(finding, format!("{} against {} on {place}", pair.solver, pair.rival), value);
+    }
 }

@@ -5,7 +5,7 @@
 
 use std::process::ExitCode;
 
-use montedoku::chart::{Axis, Chart, Series};
+use montedoku::chart::{Axis, Chart, Mark, Point, Series};
 use montedoku::cli::Experiment;
 use montedoku::sample::Source;
 use montedoku::solve::{Budget, HeatBath};
@@ -107,24 +107,22 @@ fn solving(lab: &Experiment) -> Result<()> {
     let study = Study::new(Shape::NINE).clues(CLUES).solvers(temperatures.iter().map(solver));
     let run =
         lab.sweep("solving", study.samples(samples).budget(Budget::default().max_steps(budget)))?;
-    let y = Axis::log("Median proposals to solve");
-    let mut chart = Chart::new(
-        "Annealing at a fixed temperature",
-        Axis::linear("Temperature T"),
-        y,
-    )
-    .caption(format!(
+    let caption = format!(
         "Planted 9×9 puzzles from exact grids, the same {samples} at every temperature; seed: {}. \
          Kaplan–Meier medians with 95% intervals, under a budget of {budget} proposals.",
         lab.seed
-    ));
+    );
+    let (x, y) = (Axis::linear("Temperature T"), Axis::log("Median proposals to solve"));
+    let mut chart = Chart::new("Annealing at a fixed temperature", x, y).caption(caption);
     for clues in CLUES {
-        let median = |temperature: &f64| {
-            let medians = run.summary().curve(&solver(temperature), |row| row.median_steps)?;
-            Ok((*temperature, medians.at(clues as f64)))
-        };
-        let curve: Curve = temperatures.iter().map(median).collect::<Result<_>>()?;
-        chart = chart.series(Series::of(format!("{clues} clues"), &curve));
+        let (rows, mut points) = (run.summary().rows().iter(), Vec::new());
+        for (row, &temperature) in rows.filter(|row| row.point.clues == clues).zip(&temperatures) {
+            let point = Point::estimate(temperature, row.median_steps);
+            let is_censored = row.exhausted > 0 && !row.median_steps.is_lower_bound;
+            points.push(if is_censored { point.mark(Mark::Censored) } else { point });
+            lab.record("share solved", format!("{clues} clues at {temperature}"), row.success_rate);
+        }
+        chart = chart.series(Series::new(format!("{clues} clues"), points));
     }
     lab.chart("solving", &chart)
 }

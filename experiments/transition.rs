@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use montedoku::chart::{Axis, Chart, Series};
+use montedoku::chart::{Axis, Chart, Point, Series};
 use montedoku::cli::Experiment;
 use montedoku::measure::{Custom, Reading};
 use montedoku::solve::{self, Budget, Status};
@@ -98,7 +98,8 @@ fn hardness(lab: &Experiment, name: &str, solver: &str, designs: &[Design]) -> R
         }
         heights.push((cells, height));
     }
-    lab.chart(name, &overlay(&runs).difficulty_chart())?;
+    let title = format!("Difficulty for {name}, by size: planted puzzles");
+    lab.chart(name, &overlay(&runs).difficulty_chart().title(title))?;
     Ok(Series::of(solver, &heights.into_iter().collect()))
 }
 
@@ -109,9 +110,9 @@ fn structure(lab: &Experiment) -> Result<()> {
     let axes =
         (Axis::linear("Clues (% of cells)"), Axis::log("Mean log₂ solutions ÷ cells (bits)"));
     let mut chart = Chart::new("Entropy: planted puzzles", axes.0, axes.1).caption(format!(
-        "30 to 400 puzzles a point, or 8 with --quick; seed: {}. Grids are exact up to \
-         9×9, and from a chain (asymptotic) beyond. Means with 95% intervals. Counts \
-         past 10,000 on 25×25 are too uncertain to estimate, and give a lower bound.",
+        "30 to 400 puzzles a point, or 8 with --quick; seed: {}. Grids are exact up to 9×9, and \
+         from a chain (asymptotic) beyond. Means with 95% intervals, where those have two ends. A \
+         count too uncertain to estimate makes its point a lower bound.",
         lab.seed
     ));
     for (shape, run) in &runs {
@@ -120,9 +121,12 @@ fn structure(lab: &Experiment) -> Result<()> {
         lab.record("% clues where the backbone is half", shape, middle);
         lab.record("% clues that take it from 20% to 80%", shape, high.minus(low));
         let bits = by_density(*shape, &run.summary().measure_curve(entropy)?);
-        let per_cell =
-            bits.points().iter().map(|&(x, y)| (x, y.map(|bits| bits / shape.cells() as f64)));
-        chart = chart.series(Series::of(shape.to_string(), &per_cell.collect()));
+        let per_cell = bits.points().iter().map(|&(x, bits)| {
+            let point = Point::estimate(x, bits.map(|bits| bits / shape.cells() as f64));
+            // A band up to the edge of the plot would drown the curves.
+            if bits.high.is_finite() { point } else { point.interval(f64::NAN, f64::NAN) }
+        });
+        chart = chart.series(Series::new(shape.to_string(), per_cell));
     }
     lab.chart("entropy", &chart)?;
     lab.chart("backbone", &overlay(&runs).measure_chart("backbone"))

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn, TypeAlias
 
 from ._core import Job
@@ -42,6 +42,7 @@ class Display:
     def __init__(self, unit: str | None) -> None:
         self._unit = unit
         self._bar: tqdm[NoReturn] | None = None
+        self._is_drawn = False
 
     def start(self, done: int, total: int) -> None:
         if self._unit is None:
@@ -63,11 +64,12 @@ class Display:
 
     def show(self, done: int) -> None:
         if self._bar is not None:
-            self._bar.update(done - self._bar.n)
+            self._is_drawn |= bool(self._bar.update(done - self._bar.n))
 
     def note(self, message: str) -> None:
-        with nullcontext() if self._bar is None else self._bar.external_write_mode(sys.stderr):
-            say(message)
+        if self._bar is not None and self._is_drawn:
+            self._bar.clear()
+        say(message)
 
     def close(self) -> None:
         if self._bar is not None:

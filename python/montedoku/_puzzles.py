@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _picture
 from ._core import Batch
-from ._job import PathLike, flags, job, say
+from ._job import PathLike, flags, say
 
 PuzzlesLike: TypeAlias = "Puzzles | str | Iterable[str] | pd.DataFrame | ArrayLike"
 
@@ -194,8 +194,7 @@ def _from_items(items: list[Any], box: str | None) -> Batch:
         # A line does not say what its box is.
         each = (item if isinstance(item, Puzzle) else Puzzle(item, box) for item in items)
         return _noted(Batch.from_text(_table((one.box, one) for one in each), flags(box=box)))
-    with job() as running:
-        return _noted(Batch.from_items(running, items, flags(box=box)))
+    return _noted(Batch.from_items(items, flags(box=box)))
 
 
 def _convert(source: Any, box: str | None) -> Batch:

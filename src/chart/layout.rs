@@ -133,7 +133,7 @@ impl Layout {
         let mut y = bottom + 2.0 * TICK_LENGTH + TICK_SIZE + 3.0;
         let x_label = text::wrap(&x_axis.label, AXIS_SIZE, right - left);
         y += stack(&mut labels, x_label, AXIS_SIZE, (middle, y), Align::Centre);
-        let (keys, depth) = legend::place(&chart.series, &mut labels, (MARGIN, y), room, middle);
+        let (keys, depth) = legend::place(chart, &mut labels, (MARGIN, y), room, middle);
         y += depth;
         let caption = text::wrap(&chart.caption, CAPTION_SIZE, room);
         if !caption.is_empty() {

@@ -3,7 +3,7 @@
 use super::layout::{Align, Label, stack};
 use super::style::Style;
 use super::svg::Spot;
-use super::{Mark, Series, text};
+use super::{Chart, Mark, Series, text};
 
 const SIZE: f64 = 12.5;
 /// Long enough to show a whole dash pattern on each side of the marker.
@@ -14,13 +14,14 @@ const COLUMN_GAP: f64 = 22.0;
 struct Entry {
     style: Style,
     mark: Option<Mark>,
+    has_line: bool,
     lines: Vec<String>,
 }
 
 impl Entry {
     /// From the start of the key to the start of the text.
     fn indent(&self) -> f64 {
-        KEY_GAP + if self.mark.is_some() { 8.0 } else { KEY_WIDTH }
+        KEY_GAP + if self.has_line { KEY_WIDTH } else { 8.0 }
     }
 
     fn width(&self) -> f64 {
@@ -29,11 +30,13 @@ impl Entry {
 
     fn key(&self, (x, y): Spot) -> String {
         match self.mark {
-            None => {
+            None if self.has_line => {
                 self.style.line(&[(x, y), (x + KEY_WIDTH, y)])
                     + &self.style.marker((x + KEY_WIDTH / 2.0, y), None)
             }
-            Some(Mark::Censored | Mark::Partial) => self.style.marker((x + 4.0, y), self.mark),
+            None | Some(Mark::Censored | Mark::Partial) => {
+                self.style.marker((x + 4.0, y), self.mark)
+            }
             Some(Mark::LowerBound) => self.style.marker((x + 4.0, y + 5.5), self.mark),
         }
     }
@@ -42,7 +45,7 @@ impl Entry {
 /// Lays the legend out in the `room` to the right of `corner`, as nearly centred on `middle` as
 /// fits. Its text goes to `labels`; returns its keys as SVG, and its height.
 pub(super) fn place(
-    series: &[Series],
+    chart: &Chart,
     labels: &mut Vec<Label>,
     corner: Spot,
     room: f64,
@@ -50,7 +53,7 @@ pub(super) fn place(
 ) -> (String, f64) {
     let mut keys = String::new();
     let mut y = corner.1;
-    for table in [series_entries(series, room), mark_entries(series)] {
+    for table in [series_entries(chart, room), mark_entries(&chart.series)] {
         if table.is_empty() {
             continue;
         }
@@ -72,13 +75,14 @@ pub(super) fn place(
     (keys, y - corner.1)
 }
 
-fn series_entries(series: &[Series], room: f64) -> Vec<Entry> {
+fn series_entries(chart: &Chart, room: f64) -> Vec<Entry> {
     let entry = |series: &Series| Entry {
         style: series.look(),
         mark: None,
+        has_line: chart.rows.is_none(),
         lines: text::wrap(&series.label, SIZE, room - KEY_WIDTH - KEY_GAP),
     };
-    series.iter().map(entry).filter(|entry| !entry.lines.is_empty()).collect()
+    chart.series.iter().map(entry).filter(|entry| !entry.lines.is_empty()).collect()
 }
 
 fn mark_entries(series: &[Series]) -> Vec<Entry> {
@@ -93,6 +97,7 @@ fn mark_entries(series: &[Series]) -> Vec<Entry> {
     .map(|(mark, meaning)| Entry {
         style: Style::NEUTRAL,
         mark: Some(mark),
+        has_line: false,
         lines: vec![meaning.to_owned()],
     })
     .collect()

@@ -71,6 +71,11 @@ impl Chart {
         Self { rows, ..Self::new(title, Axis::linear(""), values) }
     }
 
+    /// Replaces the title.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
     /// Sets the text under the plot. It wraps, `\n` starts a new line, and the image grows to fit.
     pub fn caption(mut self, text: impl Into<String>) -> Self {
         self.caption = text.into();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Halt;
 use super::args::Board;
 use super::console::{self, Bar};
+use super::sweep::quoted;
 use crate::study::{Clues, Fieldwork, Ledger, Progress, Survey, parse_count, parse_seed};
 use crate::{Result, Shape};
 
@@ -53,7 +54,10 @@ impl Args {
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let bar = Bar::for_job("stages", None);
     let (work, ledger) = args.open(&bar)?;
-    let (census, dir) = (work.run(Some(&ledger), &bar)?, &ledger.dir);
+    let dir = &ledger.dir;
+    let census = work.run(Some(&ledger), &bar).inspect_err(|_| {
+        bar.note(&format!("the replicas so far are saved; to resume, add --out {}", quoted(dir)));
+    })?;
     drop(bar);
     census.save(dir)?;
     census.warning().inspect(|warning| console::say(&format!("note: {warning}")));

@@ -5,14 +5,10 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use rayon::prelude::*;
 
 use crate::cli::args::{Board, Reading};
 use crate::format::{Format, Options, Reader};
 use crate::{Error, Grid, Result, Shape};
-
-/// Lines are read in runs of this many, on all threads.
-const RUN: usize = 4096;
 
 #[derive(clap::Args)]
 struct Choices {
@@ -38,8 +34,8 @@ fn drain(mut reader: Reader<'_>) -> Result<Noted> {
     Ok((Batch(reader.by_ref().collect::<Result<_>>()?), reader.notes().to_vec()))
 }
 
-/// One puzzle from each of `texts`, of which the first is item `from` of the user's list.
-fn each_alone(texts: &[PyBackedStr], from: usize, options: &Options) -> Result<Noted> {
+/// One puzzle from each of `texts`.
+fn each_alone(texts: &[PyBackedStr], options: &Options) -> Result<Noted> {
     // Plain 9×9 lines have one reading, which one reader finds far sooner than one each.
     let is_plain = |text: &PyBackedStr| {
         text.len() == 81 && text.bytes().all(|b| b == b'.' || b.is_ascii_digit())
@@ -56,7 +52,7 @@ fn each_alone(texts: &[PyBackedStr], from: usize, options: &Options) -> Result<N
         }
     }
     let (mut grids, mut notes) = (Vec::new(), Vec::new());
-    for (index, text) in (from..).zip(texts) {
+    for (index, text) in texts.iter().enumerate() {
         let name = format!("puzzles[{index}]");
         let (Batch(found), noted) =
             drain(Reader::new(&name, text.as_bytes()).options(options.clone()))?;
@@ -90,24 +86,11 @@ impl Batch {
     #[staticmethod]
     fn from_items(
         py: Python<'_>,
-        job: &super::job::Job,
         texts: Vec<PyBackedStr>,
         flags: Vec<OsString>,
     ) -> PyResult<Noted> {
         let options = options(flags)?;
-        job.run(py, |_| {
-            let runs = texts.par_chunks(RUN).enumerate();
-            // Collected whole, so that the error is the list's first whatever the threads do.
-            let runs: Vec<_> =
-                runs.map(|(run, texts)| each_alone(texts, run * RUN, &options)).collect();
-            let (mut grids, mut notes) = (Vec::with_capacity(texts.len()), Vec::new());
-            for run in runs {
-                let (Self(found), noted) = run?;
-                grids.extend(found);
-                notes.extend(noted);
-            }
-            Ok((Self(grids), notes))
-        })
+        Ok(py.detach(|| each_alone(&texts, &options))?)
     }
 
     /// `cells` has the digits of one puzzle after another. `flags` must give the board.

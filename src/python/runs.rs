@@ -37,8 +37,13 @@ pub(super) fn sweep(
             run.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input).then(|| dir.clone());
         Ok((dir, Findings::of(vec![run?])))
     });
+    noting(py, outcome, kept)
+}
+
+/// Tells in an error how to resume, if there is work in a folder.
+fn noting<T>(py: Python<'_>, outcome: PyResult<T>, kept: Option<PathBuf>) -> PyResult<T> {
     if let (Err(error), Some(dir)) = (&outcome, kept) {
-        error.add_note(py, format!("The trials so far are saved; pass out={dir:?} to resume."))?;
+        error.add_note(py, format!("The work so far is saved; pass out={dir:?} to resume."))?;
     }
     outcome
 }
@@ -52,8 +57,10 @@ pub(super) fn estimate(
     pool: Option<Py<PyAny>>,
 ) -> PyResult<PathBuf> {
     let args: cli::estimate::Args = parse(flags)?;
-    job.run(py, |host| {
+    let mut kept = None;
+    let outcome = job.run(py, |host| {
         let (work, ledger) = args.open(&**host)?;
+        kept = Some(ledger.dir.clone());
         let census = match pool.map(Arc::new) {
             Some(object) => work.run_on(&Pool { object, host }, &ledger, &**host),
             None => work.run(Some(&ledger), &**host),
@@ -61,7 +68,8 @@ pub(super) fn estimate(
         census.save(&ledger.dir)?;
         census.warning().inspect(|warning| host.note(warning));
         Ok(ledger.dir)
-    })
+    });
+    noting(py, outcome, kept)
 }
 
 /// Returns the folder, and the verdicts.

@@ -70,9 +70,17 @@ fn vertex(points: &[(f64, f64)]) -> Option<(f64, f64)> {
     is_inside.then(|| (x, mean(&|_, y| y) + slope * (x - centre) + bend * square(x)))
 }
 
-/// The place, the logarithm of the height and the width of the peak of some logarithms, and whether
-/// the curve ends within that width.
-fn summit(logs: &[(f64, f64)]) -> ([f64; 3], bool) {
+/// The peak of some logarithms.
+struct Summit {
+    /// The place, the logarithm of the height and the width.
+    figures: [f64; 3],
+    /// Where the highest point is.
+    top: f64,
+    /// Whether the curve ends within the width.
+    is_cut: bool,
+}
+
+fn summit(logs: &[(f64, f64)]) -> Summit {
     let last = logs.len() - 1;
     let top = (0..=last).max_by(|&a, &b| logs[a].1.total_cmp(&logs[b].1)).unwrap_or(0);
     let is_high = |index: &usize| logs[*index].1 >= logs[top].1 + libm::log(CROWN);
@@ -84,7 +92,7 @@ fn summit(logs: &[(f64, f64)]) -> ([f64; 3], bool) {
     let left = descent(logs[..=top].iter().rev().copied(), half);
     let right = descent(logs[top..].iter().copied(), half);
     let width = right.unwrap_or(logs[last].0) - left.unwrap_or(logs[0].0);
-    ([place, height, width], left.and(right).is_none())
+    Summit { figures: [place, height, width], top: logs[top].0, is_cut: left.and(right).is_none() }
 }
 
 impl Curve {
@@ -100,7 +108,8 @@ impl Curve {
 
     /// The peak of a curve of independent, positive estimates: the top of a parabola through the
     /// logarithms within a quarter of the highest. Its intervals come from redrawing each estimate
-    /// within its own, so they leave out what a coarse spacing of the points hides.
+    /// within its own, so they leave out what a coarse spacing of the points hides. That of the
+    /// place also spans the points that could be the highest.
     ///
     /// A lower bound anywhere on the curve could be the peak, which opens the intervals.
     pub fn peak(&self) -> Peak {
@@ -119,19 +128,26 @@ impl Curve {
         let resamples = Vec::from_iter(
             (0..RESAMPLES).map(|_| summit(&Vec::from_iter(logs.iter().map(&mut redraw)))),
         );
-        let (values, is_cut) = summit(&Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value))));
+        let Summit { figures, is_cut, .. } =
+            summit(&Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value))));
         let tail = (TAIL * RESAMPLES as f64) as usize;
-        let [place, height, mut width] = std::array::from_fn(|part| {
-            let mut drawn = Vec::from_iter(resamples.iter().map(|each| each.0[part]));
+        let span = |of: &dyn Fn(&Summit) -> f64| {
+            let mut drawn = Vec::from_iter(resamples.iter().map(of));
             drawn.sort_unstable_by(f64::total_cmp);
+            [drawn[tail], drawn[RESAMPLES - 1 - tail]]
+        };
+        let [mut place, height, mut width] = std::array::from_fn(|part| {
             // Noise lifts a maximum and narrows a peak, in a resample as it did in the data. So the
             // interval is as long on each side as the resamples reach on either.
-            let (value, ends) = (values[part], [drawn[tail], drawn[RESAMPLES - 1 - tail]]);
+            let (value, ends) = (figures[part], span(&|each| each.figures[part]));
             let reach = (value - ends[0]).max(ends[1] - value);
             Estimate::within(value, value - reach, value + reach)
         });
+        // A parabola misplaces a lopsided top, however precise the points are.
+        let [first, last] = span(&|each| each.top);
+        (place.low, place.high) = (place.low.min(first), place.high.max(last));
         width.low = width.low.max(0.0);
-        if resamples.iter().filter(|each| each.1).count() > tail {
+        if resamples.iter().filter(|each| each.is_cut).count() > tail {
             width.high = f64::INFINITY;
         }
         let mut height =
@@ -197,7 +213,7 @@ mod tests {
     fn an_exact_bell_gives_back_its_place_height_and_width() {
         let peak = exact((0..200).map(|x| f64::from(x) / 10.0).map(|x| (x, bell(x)))).peak();
         for (found, truth) in parts(peak).into_iter().zip(BELL) {
-            assert!((found.value - truth).abs() < 2e-3 && found.low == found.high, "{found}");
+            assert!((found.value - truth).abs() < 2e-3 && found.high - found.low < 1e-6, "{found}");
         }
     }
 
@@ -220,7 +236,14 @@ mod tests {
         };
         let (honest, bold) = (covered(0.08), covered(0.02));
         assert!(honest.iter().all(|&hits| hits >= 138), "{honest:?}");
-        assert!(bold.iter().all(|&hits| hits < 120), "{bold:?}");
+        assert!(bold.iter().all(|&hits| hits < 130), "{bold:?}");
+    }
+
+    #[test]
+    fn the_place_of_a_lopsided_top_is_not_claimed_too_finely() {
+        let ramp = (0..=20).map(|x| (f64::from(x), 80.0 + f64::from(x)));
+        let place = exact(ramp.chain([(21.0, 78.0), (22.0, 10.0)])).peak().place;
+        assert!(place.value < 19.0 && place.high == 20.0, "{place}");
     }
 
     #[test]

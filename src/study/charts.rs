@@ -68,12 +68,6 @@ impl Summary {
         )
     }
 
-    /// Each solver's score in the comparison against clue count, if there is a comparison.
-    pub fn scores_chart(&self) -> Option<Chart> {
-        let [_, scores] = self.comparison.as_ref()?.charts(self);
-        Some(scores)
-    }
-
     /// A chart against clue count, with no series yet.
     pub(super) fn frame(&self, what: &str, y: Axis, method: &str) -> Chart {
         let x = if self.has_one_size() {
