@@ -9,7 +9,7 @@ use montedoku::chart::{Axis, Chart, Mark, Point, Series};
 use montedoku::cli::Experiment;
 use montedoku::solve::Budget;
 use montedoku::study::{Finding, Ranking, Study, Terms};
-use montedoku::{Estimate, Result, Shape};
+use montedoku::{Estimate, Shape};
 
 /// `weighted` deduces first by default, and the others do not, so it runs both ways.
 const SOLVERS: [&str; 6] =
