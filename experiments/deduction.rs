@@ -85,7 +85,8 @@ fn avalanche(lab: &Experiment) -> Result<()> {
                 lab.seed
             ));
     for (name, techniques) in [LADDER[0], LADDER[1], LADDER[4]] {
-        let all = lab.each(name, &grids, |grid, rng| enter(grid, techniques, rng))?;
+        // One name, so that every set of techniques gets the same orders.
+        let all = lab.each("avalanche", &grids, |grid, rng| enter(grid, techniques, rng))?;
         let mean =
             |of: &dyn Fn(&[f64]) -> f64| Blocks::singly(all.iter().map(|known| of(known))).mean();
         let unlocked = |known: &[f64], clue: usize| (known[clue] - known[clue - 1] - 1.0).max(0.0);

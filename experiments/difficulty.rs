@@ -25,6 +25,8 @@ fn headline(lab: &Experiment) -> Result<()> {
         lab.record("hardest clue count", &subject, peak.place);
         lab.record("median steps there", &subject, peak.height);
         lab.record("that over the blank board's", &subject, peak.height.over(medians.at(0.0)));
+        let finished = run.summary().curve(solver, |row| row.success_rate)?;
+        lab.record("share finished at 14 clues", &subject, finished.at(14.0));
     }
     lab.chart("difficulty", &run.summary().difficulty_chart())
 }
@@ -63,6 +65,6 @@ fn ensembles(lab: &Experiment) -> Result<()> {
         let title = format!("Difficulty for {solver}, by ensemble: 9×9 puzzles");
         lab.chart(solver, &of(solver).difficulty_chart().title(title))?;
     }
-    let title = "What deduction without chains solves, by ensemble: 9×9 puzzles";
+    let title = "Solved by deduction up to fish and wings, by ensemble: 9×9";
     lab.chart("logic", &of(LOGIC).success_chart().title(title))
 }

@@ -39,7 +39,7 @@ const RANDOM: [Design; 4] = [
 
 fn main() -> ExitCode {
     Experiment::main("transition", "Is there a phase transition?", |lab| {
-        let y = Axis::log("Median steps at the peak ÷ cells");
+        let y = Axis::log("Median steps at the peak");
         let growth = Chart::new("How the peak grows with the board", Axis::log("Cells"), y)
             .caption(format!(
                 "Planted puzzles of sides 6 to 36; seed: {}. The top of each hardness curve, \
@@ -87,18 +87,17 @@ fn hardness(lab: &Experiment, name: &str, solver: &str, designs: &[Design]) -> R
     let (runs, mut heights) = (sweeps(lab, name, designs, &study)?, Vec::<(f64, Estimate)>::new());
     for (shape, run) in &runs {
         let peak = by_density(*shape, &run.summary().curve(solver, |row| row.median_steps)?).peak();
-        let (subject, cells) = (format!("{name} on {shape}"), shape.cells() as f64);
+        let (subject, cells) = (format!("{solver} on {shape}"), shape.cells() as f64);
         lab.record("peak's place in % clues", &subject, peak.place);
         lab.record("peak's width in % clues", &subject, peak.width);
         lab.record("peak's median steps", &subject, peak.height);
-        let height = peak.height.map(|steps| steps / cells);
         if let Some(&(fewer, lower)) = heights.last() {
-            let power = height.over(lower).map(|ratio| 1.0 + ratio.ln() / (cells / fewer).ln());
+            let power = peak.height.over(lower).map(|ratio| ratio.ln() / (cells / fewer).ln());
             lab.record("power of cells that it has grown by since the last size", &subject, power);
         }
-        heights.push((cells, height));
+        heights.push((cells, peak.height));
     }
-    let title = format!("Difficulty for {name}, by size: planted puzzles");
+    let title = format!("Planted puzzles by size: {solver}");
     lab.chart(name, &overlay(&runs).difficulty_chart().title(title))?;
     Ok(Series::of(solver, &heights.into_iter().collect()))
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use montedoku::chart::{Axis, Chart, Point, Series};
+use montedoku::chart::{Axis, Chart, Series};
 use montedoku::cli::Experiment;
 use montedoku::sample::{Source, grid_count};
 use montedoku::solve::exact;
@@ -11,8 +11,14 @@ use montedoku::study::{CensusRow, Survey};
 use montedoku::{Estimate, Grid, Result, Shape, symmetry};
 
 /// Denis Berthier's estimates of the minimal puzzles in a grid, by clue count.
-const BERTHIER: [(usize, f64); 6] =
-    [(21, 1.5e9), (22, 1.62e11), (23, 6.884e12), (24, 1.064e14), (25, 6.251e14), (26, 1.486e15)];
+const BERTHIER: [(f64, f64); 6] = [
+    (21.0, 1.5e9),
+    (22.0, 1.62e11),
+    (23.0, 6.884e12),
+    (24.0, 1.064e14),
+    (25.0, 6.251e14),
+    (26.0, 1.486e15),
+];
 /// The classes of 17-clue puzzles that are known.
 const KNOWN_17: f64 = 49_158.0;
 
@@ -61,54 +67,41 @@ fn removing(lab: &Experiment) -> Result<()> {
 
 fn rarity(lab: &Experiment) -> Result<()> {
     let (fewest, walkers, replicas) = lab.size((23, 20, 8), (17, 2500, 64));
-    let census = Survey::new(Shape::NINE, fewest)
-        .walkers(walkers)
-        .replicas(replicas)
-        .seed(lab.seed)
-        .run(lab.progress())?;
+    let survey = Survey::new(Shape::NINE, fewest).walkers(walkers).replicas(replicas);
+    let census = survey.seed(lab.seed).run(lab.progress())?;
     let rows = census.rows();
-    let curve = |most: usize, of: fn(&CensusRow) -> Estimate| -> Curve {
-        rows.iter().filter(|row| row.clues <= most).map(|row| (row.clues as f64, of(row))).collect()
+    let curve = |of: fn(&CensusRow) -> Estimate| -> Curve {
+        rows.iter().map(|row| (row.clues as f64, of(row))).filter(|(_, y)| y.value > 0.0).collect()
     };
-    let unique = curve(81, |row| row.unique);
+    let unique = curve(|row| row.unique);
     lab.record("clues at which half are unique", "planted", unique.crossing(0.5));
-    let minimal =
-        curve(30, |row| row.minimal.map(|chance| chance * 10f64.powf(row.log10_cell_sets)));
-    for (clues, published) in BERTHIER {
-        let ratio = minimal.at(clues as f64).map(|count| count / published);
-        lab.record("minimal puzzles over Berthier's count", format!("{clues} clues"), ratio);
-    }
+
     // Hardly any puzzle has a symmetry of its own, so a class is the whole group.
     let grid_classes = grid_count(Shape::NINE).zip(symmetry::order(Shape::NINE));
     let grid_classes = grid_classes.map_or(f64::NAN, |(grids, group)| grids as f64 / group as f64);
-    for clues in [17.0, 18.0, 19.0] {
-        let classes = minimal.at(clues).map(|count| count * grid_classes);
+    let per_grid = curve(|row| row.minimal.map(|chance| chance * 10f64.powf(row.log10_cell_sets)));
+    for &(clues, count) in per_grid.points() {
+        let classes = count.map(|count| count * grid_classes);
         lab.record("classes of minimal puzzles", format!("{clues} clues"), classes);
     }
+    let against = |(clues, known): (f64, f64)| (clues, per_grid.at(clues).map(|ours| ours / known));
+    let estimated = Curve::from_iter(BERTHIER.map(against));
+    let listed = Curve::from_iter([against((17.0, KNOWN_17 / grid_classes))]);
 
+    // The rest of the warning is about the flags of `montedoku estimate`.
+    let warning = census.warning().and_then(|all| Some(all.split_once(';')?.0.to_owned()));
     let caption = format!(
-        "Planted 9×9 puzzles from exact grids; {replicas} independent replicas of \
-         {walkers} walkers; seed: {}. Frequencies down to 30 clues and splitting below, \
-         with 95% intervals. Counts at which none was seen are left out.{}",
+        "Planted 9×9 puzzles from exact grids; {replicas} independent replicas of {walkers} \
+         walkers; seed: {}. Frequencies down to 30 clues and splitting below, with 95% intervals.{}",
         lab.seed,
-        census.warning().map_or_else(String::new, |warning| format!(" Warning: {warning}."))
+        warning.map_or_else(String::new, |warning| format!(" Warning: {warning}."))
     );
     let chart = |title, y| Chart::new(title, Axis::integer("Clues"), y).caption(&caption);
-    let seen = |curve: &Curve| {
-        Curve::from_iter(curve.points().iter().copied().filter(|(_, y)| y.value > 0.0))
-    };
-    lab.chart(
-        "p_unique",
-        &chart("The chance of one solution", Axis::log("P(unique)"))
-            .series(Series::of("", &seen(&unique))),
-    )?;
-    let published = BERTHIER.map(|(clues, count)| Point::new(clues as f64, count));
-    let counts = chart(
-        "Minimal puzzles, beside the published counts",
-        Axis::log("Minimal puzzles in a grid"),
-    )
-    .series(Series::of("this estimate", &seen(&minimal)))
-    .series(Series::new("Denis Berthier's estimates", published))
-    .series(Series::new("the 49,158 known classes", [Point::new(17.0, KNOWN_17 / grid_classes)]));
-    lab.chart("minimal", &counts)
+    let chances = chart("The chance of one solution", Axis::log("P(unique)"));
+    lab.chart("p_unique", &chances.series(Series::of("", &unique)))?;
+    let y = Axis::linear("This estimate ÷ the published count");
+    let ratios = chart("Minimal puzzles, against the published counts", y)
+        .series(Series::of("Denis Berthier's estimates", &estimated))
+        .series(Series::of("the 49,158 known classes", &listed));
+    lab.chart("minimal", &ratios)
 }

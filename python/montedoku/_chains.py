@@ -31,7 +31,7 @@ class Diagnosis:
         try:
             import arviz
         except ModuleNotFoundError as error:
-            error.add_note("Install it with: pip install 'montedoku[arviz]'")
+            error.add_note("Install it with: pip install 'arviz<1'")
             raise
         chains, early = self.draws["chain"].nunique(), self.draws["is_burn_in"]
         warmup, posterior = (

@@ -96,7 +96,7 @@ def pool(cluster: Cluster | None, own: "list[Solver]") -> Iterator[Pool | None]:
     try:
         from distributed import Client
     except ModuleNotFoundError as error:
-        error.add_note("Install it with: pip install 'montedoku[dask]'")
+        error.add_note("Install it with: pip install 'dask[distributed]'")
         raise
     with ExitStack() as stack:
         if isinstance(cluster, str):

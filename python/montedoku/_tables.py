@@ -30,5 +30,5 @@ def parse(text: bytes) -> pd.DataFrame:
 def read(path: Path) -> pd.DataFrame:
     """The whole lines of a file, whose last row a kill may have cut short."""
     text = path.read_bytes()
-    whole = text[: text.rfind(b"\n") + 1]
+    whole = text[: max(text.rfind(b"\n"), text.rfind(b"\r")) + 1]
     return parse(whole) if whole else pd.DataFrame()

@@ -4,8 +4,9 @@ use super::{Estimate, TAIL, Z};
 use crate::Rng;
 
 const RESAMPLES: usize = 2000;
-/// The parabola is fitted to the points that are within this share of the highest.
-const CROWN: f64 = 0.75;
+/// The least and the most that the points under the parabola lie below the highest, in logarithms.
+/// More of them tame noise, and fewer follow a lopsided top.
+const CROWN: (f64, f64) = (0.03, 0.3);
 /// In a resample, an open end of an interval is this far away in logarithms.
 const FAR: f64 = 20.0;
 
@@ -80,10 +81,10 @@ struct Summit {
     is_cut: bool,
 }
 
-fn summit(logs: &[(f64, f64)]) -> Summit {
+fn summit(logs: &[(f64, f64)], crown: f64) -> Summit {
     let last = logs.len() - 1;
     let top = (0..=last).max_by(|&a, &b| logs[a].1.total_cmp(&logs[b].1)).unwrap_or(0);
-    let is_high = |index: &usize| logs[*index].1 >= logs[top].1 + libm::log(CROWN);
+    let is_high = |index: &usize| logs[*index].1 >= logs[top].1 - crown;
     let from = (0..top).rev().take_while(is_high).last().unwrap_or(top.saturating_sub(1));
     let to = (top + 1..=last).take_while(is_high).last().unwrap_or(last.min(top + 1));
     let fitted = (to - from >= 2).then(|| vertex(&logs[from..=to]));
@@ -107,7 +108,7 @@ impl Curve {
     }
 
     /// The peak of a curve of independent, positive estimates: the top of a parabola through the
-    /// logarithms within a quarter of the highest. Its intervals come from redrawing each estimate
+    /// logarithms that are within the length of its interval of the highest. Its intervals come from redrawing each estimate
     /// within its own, so they leave out what a coarse spacing of the points hides. That of the
     /// place also spans the points that could be the highest.
     ///
@@ -120,16 +121,18 @@ impl Curve {
             let unknown = Estimate::UNKNOWN;
             return Peak { place: unknown, height: unknown, width: unknown };
         }
+        let top = logs.iter().map(|point| point.1).max_by(|a, b| a.value.total_cmp(&b.value));
+        let crown = top.map_or(0.0, |top| top.high - top.low).clamp(CROWN.0, CROWN.1);
         let mut rng = Rng::new(0);
         let mut redraw = |&(x, Estimate { value, low, high, .. }): &(f64, Estimate)| {
             let deviate = normal(&mut rng) / Z;
             (x, value + deviate * if deviate < 0.0 { value - low } else { high - value }.min(FAR))
         };
         let resamples = Vec::from_iter(
-            (0..RESAMPLES).map(|_| summit(&Vec::from_iter(logs.iter().map(&mut redraw)))),
+            (0..RESAMPLES).map(|_| summit(&Vec::from_iter(logs.iter().map(&mut redraw)), crown)),
         );
         let Summit { figures, is_cut, .. } =
-            summit(&Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value))));
+            summit(&Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value))), crown);
         let tail = (TAIL * RESAMPLES as f64) as usize;
         let span = |of: &dyn Fn(&Summit) -> f64| {
             let mut drawn = Vec::from_iter(resamples.iter().map(of));
@@ -242,8 +245,9 @@ mod tests {
     #[test]
     fn the_place_of_a_lopsided_top_is_not_claimed_too_finely() {
         let ramp = (0..=20).map(|x| (f64::from(x), 80.0 + f64::from(x)));
-        let place = exact(ramp.chain([(21.0, 78.0), (22.0, 10.0)])).peak().place;
-        assert!(place.value < 19.0 && place.high == 20.0, "{place}");
+        let Peak { place, height, .. } = exact(ramp.chain([(21.0, 78.0), (22.0, 10.0)])).peak();
+        assert!(place.low > 18.0 && place.high == 20.0, "{place}");
+        assert!((height.value - 100.0).abs() < 3.0, "{height}");
     }
 
     #[test]

@@ -14,9 +14,11 @@ use crate::setting::base_name;
 impl Summary {
     /// Median steps against clue count, on a log axis, with censored points marked.
     pub fn difficulty_chart(&self) -> Chart {
-        let method = "Kaplan–Meier medians with 95% intervals. A step differs by solver: compare \
-                      the curves' shapes, not their heights.";
-        let chart = self.frame("Difficulty", Axis::log("Median steps to finish"), method);
+        let mut method = "Kaplan–Meier medians with 95% intervals.".to_owned();
+        if self.rows().iter().any(|row| row.solver != self.rows()[0].solver) {
+            method += " A step differs by solver: compare the curves' shapes, not their heights.";
+        }
+        let chart = self.frame("Difficulty", Axis::log("Median steps to finish"), &method);
         self.curves().iter().fold(chart, |chart, curve| {
             let points = curve.rows.iter().map(|row| {
                 let point = self.point(&row.point, row.median_steps);
@@ -34,7 +36,7 @@ impl Summary {
     pub fn success_chart(&self) -> Chart {
         let method =
             "Runs that solved their puzzle or proved it unsolvable, with 95% Wilson intervals.";
-        let chart = self.frame("Success rate", Axis::share("Runs finished within budget"), method);
+        let chart = self.frame("Success rate", Axis::share("Runs that finished"), method);
         self.curves().iter().fold(chart, |chart, curve| {
             let points = curve.rows.iter().map(|row| self.point(&row.point, row.success_rate));
             chart.series(Series::new(label(curve.solver, &curve.family), points))

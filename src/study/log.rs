@@ -55,7 +55,7 @@ impl Log {
     }
 }
 
-/// The length of a file's whole lines.
+/// The length of a file's whole lines, which a spreadsheet may have ended with a carriage return.
 fn whole_length(mut file: &File) -> io::Result<u64> {
     let mut end = file.metadata()?.len();
     let mut buffer = [0; 4096];
@@ -64,7 +64,7 @@ fn whole_length(mut file: &File) -> io::Result<u64> {
         let tail = &mut buffer[..(end - start) as usize];
         file.seek(SeekFrom::Start(start))?;
         file.read_exact(tail)?;
-        if let Some(newline) = tail.iter().rposition(|&byte| byte == b'\n') {
+        if let Some(newline) = tail.iter().rposition(|byte| b"\n\r".contains(byte)) {
             return Ok(start + newline as u64 + 1);
         }
         end = start;

@@ -280,8 +280,11 @@ fn an_estimate_resumes_from_a_file_cut_anywhere_and_gains_only_replicas() {
     let whole = desk.ok(&format!("{survey} --replicas 6 --seed 3 --out whole"), "").stdout;
     desk.ok(&format!("{survey} --replicas 3 --seed 3 --out part"), "");
     let text = desk.read("part/replicas.csv");
-    for cut in [text.len(), text.len() - 5, text.len() / 2] {
-        desk.write("part/replicas.csv", &text[..cut]);
+    let with_returns = text.replace('\n', "\r");
+    for (cut, kept) in
+        [&text, &text[..text.len() - 5], &text[..text.len() / 2], &with_returns].iter().enumerate()
+    {
+        desk.write("part/replicas.csv", kept);
         let resumed = desk.ok(&format!("{survey} --replicas 6 --out part"), "");
         assert!(resumed.stdout == whole && resumed.stderr.contains("resuming"), "{cut}");
     }

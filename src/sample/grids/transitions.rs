@@ -41,7 +41,8 @@ pub enum Refill {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct KnockOutChain {
-    /// The sets of grids that communicate and cannot be left. An ergodic chain has one.
+    /// The sets of grids that communicate and cannot be left. An ergodic chain has one, which holds
+    /// every grid.
     pub closed_classes: usize,
     /// How many of the 288 grids a step can end on.
     pub reachable_grids: usize,
