@@ -35,8 +35,8 @@ pub(super) fn propagate<L: Lanes>(candidates: &mut Candidates<L>, is_hasty: bool
     loop {
         // Rule by rule, not digit by digit: five short chains side by side keep the processor full.
         *candidates = each!(place(*candidates, solved));
-        *candidates = each!(lock_rows(*candidates));
-        *candidates = each!(lock_columns(*candidates));
+        *candidates = lock_rows(*candidates);
+        *candidates = lock_columns(*candidates);
         let alone = each!(alone_in_row(*candidates));
         let (mut pinned, mut impossible) = (L::splat(0), L::splat(0));
         for (digit, alone) in candidates.iter().zip(alone) {
@@ -146,23 +146,79 @@ fn whole_rows<L: Lanes>(cells: L) -> L {
 
 /// Locked candidates in a band. A digit takes one triad in each row and each box, so a triad
 /// stays only if the other two rows can be matched with the other two boxes.
+///
+/// Whether a triad has the digit is one bit of its three, so three vectors share the matching.
 #[inline(always)]
-fn lock_rows<L: Lanes>(digit: L) -> L {
-    let triads = (digit | digit.shr::<1>() | digit.shr::<2>()) & L::splat(0o111_111_111);
+fn lock_rows<L: Lanes>([a, b, c, d, e]: Candidates<L>) -> Candidates<L> {
+    let [first, second, third] =
+        [L::splat(0o111_111_111), L::splat(0o222_222_222), L::splat(0o444_444_444)];
+    let three = match_triads(
+        (from_above::<L, 1, 2>(a) & first)
+            | (from_around::<L, 1>(b) & second)
+            | (from_below::<L, 1, 2>(c) & third),
+    );
+    let two = match_triads((from_above::<L, 1, 2>(d) & first) | (from_around::<L, 1>(e) & second));
+    let [ka, kb, kc, kd, ke] =
+        [three & first, three & second, three & third, two & first, two & second];
+    [
+        a & ka.shl::<3>().minus(ka),
+        b & kb.shl::<2>().minus(kb.shr::<1>()),
+        c & kc.shl::<1>().minus(kc.shr::<2>()),
+        d & kd.shl::<3>().minus(kd),
+        e & ke.shl::<2>().minus(ke.shr::<1>()),
+    ]
+}
+
+#[inline(always)]
+fn match_triads<L: Lanes>(triads: L) -> L {
     let beside = next_box(triads);
-    let matched = (triads & next_row(beside)) | (next_row(triads) & beside);
-    let kept = next_box(next_row(matched));
-    digit & kept.shl::<3>().minus(kept)
+    next_box(next_row((triads & next_row(beside)) | (next_row(triads) & beside)))
 }
 
 /// Locked candidates in the stacks: the same rule, between a stack's bands and its columns.
+///
+/// Which columns have the digit takes one row of a word, so here too three vectors share.
 #[inline(always)]
-fn lock_columns<L: Lanes>(digit: L) -> L {
-    let columns = digit | digit.shr::<9>() | digit.shr::<18>();
+fn lock_columns<L: Lanes>([a, b, c, d, e]: Candidates<L>) -> Candidates<L> {
+    let [first, second, third] = [L::splat(0o777), L::splat(0o777_000), L::splat(0o777_000_000)];
+    let three = match_columns(
+        (from_above::<L, 9, 18>(a) & first)
+            | (from_around::<L, 9>(b) & second)
+            | (from_below::<L, 9, 18>(c) & third),
+    );
+    let two =
+        match_columns((from_above::<L, 9, 18>(d) & first) | (from_around::<L, 9>(e) & second));
+    [
+        a & from_below::<L, 9, 18>(three & first),
+        b & from_around::<L, 9>(three & second),
+        c & from_above::<L, 9, 18>(three & third),
+        d & from_below::<L, 9, 18>(two & first),
+        e & from_around::<L, 9>(two & second),
+    ]
+}
+
+#[inline(always)]
+fn match_columns<L: Lanes>(columns: L) -> L {
     let beside = next_column(columns);
-    let matched = (columns & beside.next_band()) | (columns.next_band() & beside);
-    let kept = next_column(matched.next_band());
-    digit & (kept | kept.shl::<9>() | kept.shl::<18>())
+    next_column(((columns & beside.next_band()) | (columns.next_band() & beside)).next_band())
+}
+
+/// Each bit, or either of those `NEAR` and `FAR` places above it.
+#[inline(always)]
+fn from_above<L: Lanes, const NEAR: i32, const FAR: i32>(bits: L) -> L {
+    bits | bits.shr::<NEAR>() | bits.shr::<FAR>()
+}
+
+/// Each bit, or either of those `NEAR` places from it.
+#[inline(always)]
+fn from_around<L: Lanes, const NEAR: i32>(bits: L) -> L {
+    bits | bits.shr::<NEAR>() | bits.shl::<NEAR>()
+}
+
+/// Each bit, or either of those `NEAR` and `FAR` places below it.
+#[inline(always)]
+fn from_below<L: Lanes, const NEAR: i32, const FAR: i32>(bits: L) -> L {
+    bits | bits.shl::<NEAR>() | bits.shl::<FAR>()
 }
 
 /// Rotates a band's rows. Bits above the band are left dirty.
@@ -177,8 +233,8 @@ fn next_box<L: Lanes>(cells: L) -> L {
     (cells.shr::<3>() & L::splat(0o077_077_077)) | (cells.shl::<6>() & L::splat(0o700_700_700))
 }
 
-/// Rotates the columns of each box in the first row, and clears the other rows.
+/// Rotates the columns of each box.
 #[inline(always)]
 fn next_column<L: Lanes>(cells: L) -> L {
-    (cells.shr::<1>() & L::splat(0o333)) | (cells.shl::<2>() & L::splat(0o444))
+    (cells.shr::<1>() & L::splat(0o333_333_333)) | (cells.shl::<2>() & L::splat(0o444_444_444))
 }
