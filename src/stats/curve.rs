@@ -108,9 +108,9 @@ impl Curve {
     }
 
     /// The peak of a curve of independent, positive estimates: the top of a parabola through the
-    /// logarithms that are within the length of its interval of the highest. Its intervals come from redrawing each estimate
-    /// within its own, so they leave out what a coarse spacing of the points hides. That of the
-    /// place also spans the points that could be the highest.
+    /// logarithms that are within the length of its interval of the highest. Its intervals come
+    /// from redrawing each estimate within its own, so they leave out what a coarse spacing of the
+    /// points hides. That of the place also spans the points that could be the highest.
     ///
     /// A lower bound anywhere on the curve could be the peak, which opens the intervals.
     pub fn peak(&self) -> Peak {
