@@ -208,8 +208,16 @@ impl<'a> Meter<'a> {
         (self.limit.saturating_sub(self.steps), self.deadline)
     }
 
+    /// Whether such a search may take this many steps now.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    pub(crate) fn has_room(&mut self, steps: u64) -> bool {
+        (self.steps < self.checkpoint || self.poll()) && steps <= self.limit - self.steps
+    }
+
     /// Counts the steps that such a search took.
-    #[cfg(feature = "python")]
+    #[cfg(any(feature = "python", target_arch = "x86_64"))]
+    #[inline]
     pub(crate) fn charge(&mut self, steps: u64) {
         self.steps += steps;
     }

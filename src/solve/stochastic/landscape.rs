@@ -2,8 +2,12 @@
 
 use std::rc::Rc;
 
+#[cfg(target_arch = "x86_64")]
+use super::ahead;
 use super::{Free, OpenBox, chance, pairs, pick};
 use crate::board::MAX_SIDE;
+#[cfg(target_arch = "x86_64")]
+use crate::cpu::{Level, Vectors};
 use crate::solve::{Meter, Verdict};
 use crate::{Grid, Rng};
 
@@ -58,6 +62,11 @@ pub(super) struct Landscape<'a> {
     boxes: Vec<OpenBox>,
     /// Shared between copies: a large board has megabytes of them.
     swaps: Rc<[Swap]>,
+    /// The same for the vector kernel, once it is needed.
+    #[cfg(target_arch = "x86_64")]
+    short_swaps: Option<Vec<ahead::Swap>>,
+    #[cfg(target_arch = "x86_64")]
+    vectors: Vectors,
     tables: Box<Tables>,
     cost: u32,
 }
@@ -72,7 +81,17 @@ impl<'a> Landscape<'a> {
         for (digit, clue) in tables.digits.iter_mut().zip(puzzle.cells()) {
             *digit = clue.saturating_sub(1);
         }
-        Self { puzzle, boxes, swaps, tables, cost: 0 }
+        Self {
+            puzzle,
+            boxes,
+            swaps,
+            #[cfg(target_arch = "x86_64")]
+            short_swaps: None,
+            #[cfg(target_arch = "x86_64")]
+            vectors: Vectors::best(),
+            tables,
+            cost: 0,
+        }
     }
 
     /// Moves to a uniformly random state.
@@ -182,6 +201,53 @@ impl<'a> Landscape<'a> {
         meter: &mut Meter<'_>,
         rng: &mut Rng,
     ) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        let proposals = self.propose_ahead::<SOLVING>(rule, proposals, meter, rng);
+        self.propose_plainly::<SOLVING>(rule, proposals, meter, rng)
+    }
+
+    /// Makes those of the proposals for which the vector kernel is faster, and returns the rest.
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    fn propose_ahead<const SOLVING: bool>(
+        &mut self,
+        rule: &Metropolis,
+        proposals: u64,
+        meter: &mut Meter<'_>,
+        rng: &mut Rng,
+    ) -> u64 {
+        /// Fewer proposals do not repay its setting up, and an easy puzzle needs no more in all.
+        const SHORT: u64 = 512;
+        let shape = self.puzzle.shape();
+        let lead = SHORT.saturating_sub(meter.steps());
+        let is_cold = rule.0[5] <= chance(0.25);
+        let fits = shape.side() <= ahead::MAX_SIDE && self.vectors.level() >= Level::Avx2;
+        if !fits || !is_cold || proposals < lead + SHORT {
+            return proposals;
+        }
+        if !self.propose_plainly::<SOLVING>(rule, lead, meter, rng) && SOLVING {
+            return proposals - lead;
+        }
+        let walk = ahead::Walk {
+            side: shape.side(),
+            digits: &mut self.tables.digits[..shape.cells()],
+            cost: self.cost,
+            swaps: self.short_swaps.get_or_insert_with(|| ahead::swaps(&self.boxes)),
+            bounds: [5, 6, 7, 8].map(|change| rule.0[change] as u32),
+        };
+        // SAFETY: a `Vectors` is never above what the processor has.
+        let left = unsafe { walk.run::<SOLVING>(proposals - lead, meter, rng) };
+        self.recount();
+        left
+    }
+
+    fn propose_plainly<const SOLVING: bool>(
+        &mut self,
+        rule: &Metropolis,
+        proposals: u64,
+        meter: &mut Meter<'_>,
+        rng: &mut Rng,
+    ) -> bool {
         let Tables { digits, counts } = &mut *self.tables;
         let (mut cost, mut best, mut left) = (self.cost, self.cost, proposals);
         // A local copy stays in registers.
@@ -241,6 +307,35 @@ mod tests {
                 landscape.walk(&Metropolis::at(temperature), 2000, &mut meter, &mut rng);
                 prop_assert_eq!(landscape.cost(), missing_digits(&landscape.to_grid()));
             }
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    proptest! {
+        #![proptest_config(seeded(600))]
+
+        #[test]
+        fn the_vector_and_plain_paths_take_the_same_walk(
+            puzzle in any_planted(18, 0.0..0.6),
+            temperature in prop_oneof![1 => Just(0.0), 9 => 0.1..0.8],
+            walks in prop::collection::vec((0..6000u64, any::<bool>()), 1..4),
+            budget in 0..20_000u64,
+            seed: u64,
+        ) {
+            prop_assume!(!Landscape::new(&puzzle).is_rigid());
+            let rule = Metropolis::at(temperature);
+            let at = |vectors| {
+                let (mut meter, mut rng) = (Meter::new(budget, None, NEVER), Rng::new(seed));
+                let mut state = Landscape { vectors, ..Landscape::new(&puzzle) };
+                state.randomise(&mut meter, &mut rng);
+                Vec::from_iter(walks.iter().map(|&(proposals, is_solving)| {
+                    let walk = if is_solving { Landscape::walk } else { Landscape::propose::<false> };
+                    let goes_on = walk(&mut state, &rule, proposals, &mut meter, &mut rng);
+                    (goes_on, state.to_grid(), state.cost, meter.steps(), meter.best_cost(), rng.bits())
+                }))
+            };
+            let ends = Vec::from_iter(Vectors::all().map(at));
+            prop_assert!(ends.iter().all(|end| *end == ends[0]));
         }
     }
 

@@ -3,6 +3,8 @@
 //! A state fills each box with its missing digits. Its cost is the number of digits missing from
 //! rows and columns, so a state of cost 0 is a solution.
 
+#[cfg(target_arch = "x86_64")]
+mod ahead;
 pub(super) mod anneal;
 pub(super) mod bath;
 mod breeding;
