@@ -41,6 +41,24 @@ impl Vectors {
     pub(crate) fn level(self) -> Level {
         self.0
     }
+
+    /// Runs plain code, compiled with AVX2 and the bit count if this level has them.
+    ///
+    /// That holds only for what is inlined: mark `work`, and what it calls, `#[inline(always)]`.
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 >= Level::Avx2 {
+            #[target_feature(enable = "avx2,bmi1,popcnt")]
+            fn compiled<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: a `Vectors` is never above what the processor has.
+            return unsafe { compiled(work) };
+        }
+        work()
+    }
 }
 
 /// The most that the environment allows.

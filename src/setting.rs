@@ -62,7 +62,7 @@ pub(crate) fn build<T: ?Sized>(what: &str, registry: &[Entry<T>], label: &str) -
 }
 
 impl<'a> Setting<'a> {
-    fn parse<T: ?Sized>(entry: &Entry<T>, label: &'a str) -> Result<Self> {
+    pub(crate) fn parse<T: ?Sized>(entry: &Entry<T>, label: &'a str) -> Result<Self> {
         let known: Vec<&str> = entry.parameters.iter().map(|parameter| parameter.name).collect();
         let mut given: Vec<(&str, &str)> = Vec::new();
         for part in label.split(':').skip(1) {

@@ -3,6 +3,7 @@
 use super::breeding::{self, Breeding, Member};
 use super::genome::{Layout, Swap};
 use super::{OpenBox, chance, pick};
+use crate::cpu::Vectors;
 use crate::setting::{Entry, InForce, Parameter, Setting};
 use crate::solve::propagation::{self, Propagation};
 use crate::solve::restarts::{self, Policy, Restarts};
@@ -66,7 +67,13 @@ impl Genetic {
         })
     }
 
-    fn breed(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
+    fn breed(
+        &self,
+        puzzle: &Grid,
+        vectors: Vectors,
+        meter: &mut Meter<'_>,
+        rng: &mut Rng,
+    ) -> Verdict {
         let shape = puzzle.shape();
         let (clues, boxes) = (Layout::new(shape).clues(puzzle), OpenBox::all(puzzle));
         let members = vec![Member::default(); self.breeding.population];
@@ -74,10 +81,21 @@ impl Genetic {
             Generation { members, genomes: vec![0; self.breeding.population * clues.len()] };
         let (swaps, children) = (Swap::all(&boxes), parents.clone());
         let mut pool = Pool { clues, boxes, swaps, wheel: Vec::new(), parents, children };
-        self.restarts.run(meter, |meter| match shape {
-            // With the shape a constant, the compiler unrolls every loop over boxes.
-            Shape::NINE => self.evolve(Shape::NINE, &mut pool, meter, rng),
-            _ => self.evolve(shape, &mut pool, meter, rng),
+        self.restarts.run(meter, |meter| {
+            vectors.run(
+                #[inline(always)]
+                || {
+                    // A local copy stays in registers.
+                    let mut stream = rng.clone();
+                    let verdict = match shape {
+                        // With the shape a constant, the compiler unrolls every loop over boxes.
+                        Shape::NINE => self.evolve(Shape::NINE, &mut pool, meter, &mut stream),
+                        _ => self.evolve(shape, &mut pool, meter, &mut stream),
+                    };
+                    *rng = stream;
+                    verdict
+                },
+            )
         })
     }
 
@@ -204,7 +222,38 @@ impl Solver for Genetic {
     }
 
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
-        self.propagation
-            .before(puzzle, meter, |narrowed, meter| self.breed(&narrowed.puzzle, meter, rng))
+        self.propagation.before(puzzle, meter, |narrowed, meter| {
+            self.breed(&narrowed.puzzle, Vectors::best(), meter, rng)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Rng;
+    use crate::solve::NEVER;
+    use crate::testing::{any_planted, damaged_puzzle, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn the_vector_and_plain_paths_breed_alike(
+            puzzle in prop_oneof![any_planted(25, 0.0..0.8), damaged_puzzle(Shape::NINE, 0..=60)],
+            seed: u64,
+        ) {
+            prop_assume!(puzzle.clash().is_none());
+            let genetic = Genetic::read(&Setting::parse(&ENTRY, "genetic").unwrap()).unwrap();
+            let at = |vectors| {
+                let (mut meter, mut rng) = (Meter::new(3000, None, NEVER), Rng::new(seed));
+                let verdict = genetic.breed(&puzzle, vectors, &mut meter, &mut rng);
+                (verdict, meter.steps(), meter.best_cost(), rng.bits())
+            };
+            let ends = Vec::from_iter(Vectors::all().map(at));
+            prop_assert!(ends.iter().all(|end| *end == ends[0]));
+        }
     }
 }

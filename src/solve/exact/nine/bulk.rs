@@ -46,7 +46,7 @@ struct Counter<'a> {
     found: u64,
     work: u64,
     watch: Watch<'a>,
-    count_sets: CountSets,
+    vectors: Vectors,
 }
 
 /// Whether the count got to its end. The clues must not clash.
@@ -55,7 +55,7 @@ pub(in crate::solve::exact) fn count(cells: &[u8; 81], vectors: Vectors, watch: 
         /// Kept between puzzles: mapping this much afresh for each is slow, and stalls other threads.
         static SPACE: Cell<(Vec<Template>, Vec<Set>)> = Cell::default();
     }
-    let ((mut templates, rivals), count_sets) = (SPACE.take(), compiled_for(vectors));
+    let (mut templates, rivals) = SPACE.take();
     templates.clear();
     let list = |digit| {
         let start = templates.len();
@@ -63,7 +63,7 @@ pub(in crate::solve::exact) fn count(cells: &[u8; 81], vectors: Vectors, watch: 
         start..templates.len()
     };
     let lists = (1..=9).map(list).collect();
-    let mut counter = Counter { templates, rivals, found: 0, work: 0, watch, count_sets };
+    let mut counter = Counter { templates, rivals, found: 0, work: 0, watch, vectors };
     let is_whole = counter.split(lists);
     SPACE.set((counter.templates, counter.rivals));
     is_whole
@@ -75,7 +75,10 @@ impl Counter<'_> {
         // The longest list's digit is the ninth.
         let counted = &lists[1..];
         if counted.iter().map(|list| list.len().div_ceil(64)).sum::<usize>() <= WORDS {
-            let (found, work) = (self.count_sets)(&self.templates, counted, &mut self.rivals);
+            let (found, work) = self.vectors.run(
+                #[inline(always)]
+                || count_sets(&self.templates, counted, &mut self.rivals),
+            );
             (self.found, self.work) = (self.found + found, self.work + work);
             return (self.watch)(self.found, self.work);
         }
@@ -108,30 +111,12 @@ impl Counter<'_> {
     }
 }
 
-/// The ways to take one template from each list, no two sharing a cell, and the work of counting.
-type CountSets = fn(&[Template], &[Range<usize>], &mut Vec<Set>) -> (u64, u64);
-
-#[allow(unsafe_code)]
-fn compiled_for(vectors: Vectors) -> CountSets {
-    let level = vectors.level();
-    #[cfg(target_arch = "x86_64")]
-    if level >= crate::cpu::Level::Avx2 {
-        #[target_feature(enable = "avx2,bmi1,popcnt")]
-        fn compiled(all: &[Template], lists: &[Range<usize>], rivals: &mut Vec<Set>) -> (u64, u64) {
-            count_sets(all, lists, rivals)
-        }
-        // SAFETY: a `Vectors` is never above what the processor has.
-        return |all, lists, rivals| unsafe { compiled(all, lists, rivals) };
-    }
-    let _ = level;
-    count_sets
-}
-
 #[inline(always)]
 fn cells_of(template: Template) -> impl Iterator<Item = usize> {
     set_bits(template as u64).chain(set_bits((template >> 64) as u64).map(|cell| cell + 64))
 }
 
+/// The ways to take one template from each list, no two sharing a cell, and the work of counting.
 #[inline(always)]
 fn count_sets(all: &[Template], lists: &[Range<usize>], rivals: &mut Vec<Set>) -> (u64, u64) {
     // List `n` has the words `starts[n]..starts[n + 1]`.

@@ -1,0 +1,122 @@
+//! `backtrack`: the textbook most-constrained-cell search.
+//!
+//! It branches on the blank with the fewest candidates, the first of them on a tie, and tries
+//! digits in rising order. It makes no other inference: its node count is a measure, not a race.
+
+mod general;
+mod nine;
+
+use self::general::General;
+use self::nine::Nine;
+use super::{Meter, Solver, Verdict};
+use crate::setting::Entry;
+use crate::{Grid, Rng, Shape};
+
+pub(super) const ENTRY: Entry<dyn Solver> = Entry {
+    name: "backtrack",
+    about: "Plain most-constrained-cell search. One step is one digit placed, forced or not.",
+    parameters: &[],
+    build: |_| Ok(Box::new(Backtrack)),
+};
+
+struct Backtrack;
+
+impl Solver for Backtrack {
+    fn name(&self) -> &str {
+        ENTRY.name
+    }
+
+    fn steps(&self) -> &str {
+        "nodes"
+    }
+
+    fn uses_chance(&self) -> bool {
+        false
+    }
+
+    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
+        first_solution(puzzle, meter)
+    }
+}
+
+/// A partial grid that knows every cell's candidate count. Digits count from 0 here.
+trait Board {
+    /// What taking a placement back needs.
+    type Undo;
+
+    fn blank(shape: Shape) -> Self;
+    /// The first of the blanks with the fewest candidates.
+    fn most_constrained(&self) -> Option<usize>;
+    fn candidates(&self, cell: usize) -> u64;
+    fn place(&mut self, cell: usize, digit: usize) -> Self::Undo;
+    /// Takes back the last placement.
+    fn unplace(&mut self, cell: usize, digit: usize, undo: Self::Undo);
+}
+
+/// A cell on the path. It holds the lowest of `digits`, and the others are yet to be tried.
+struct Branch<Undo> {
+    cell: usize,
+    digits: u64,
+    undo: Undo,
+}
+
+/// The search, on a puzzle whose clues do not clash.
+pub(crate) fn first_solution(puzzle: &Grid, meter: &mut Meter<'_>) -> Verdict {
+    match puzzle.shape() {
+        Shape::NINE => search::<Nine>(puzzle, meter),
+        _ => search::<General>(puzzle, meter),
+    }
+}
+
+fn search<B: Board>(puzzle: &Grid, meter: &mut Meter<'_>) -> Verdict {
+    let mut board = B::blank(puzzle.shape());
+    for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|(_, digit)| **digit != 0) {
+        board.place(cell, usize::from(digit - 1));
+    }
+    let mut path: Vec<Branch<B::Undo>> = Vec::with_capacity(puzzle.shape().cells());
+    while let Some(mut cell) = board.most_constrained() {
+        let mut digits = board.candidates(cell);
+        while digits == 0 {
+            let Some(last) = path.pop() else { return Verdict::Unsolvable };
+            board.unplace(last.cell, last.digits.trailing_zeros() as usize, last.undo);
+            (cell, digits) = (last.cell, last.digits & (last.digits - 1));
+        }
+        if !meter.step() {
+            return Verdict::Exhausted;
+        }
+        path.push(Branch {
+            cell,
+            digits,
+            undo: board.place(cell, digits.trailing_zeros() as usize),
+        });
+    }
+    let mut solution = puzzle.clone();
+    for Branch { cell, digits, .. } in path {
+        solution.cells_mut()[cell] = digits.trailing_zeros() as u8 + 1;
+    }
+    Verdict::Solved(solution)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::solve::NEVER;
+    use crate::testing::{damaged_puzzle, seeded};
+
+    fn outcome<B: Board>(puzzle: &Grid) -> (Verdict, u64) {
+        let mut meter = Meter::new(50_000, None, NEVER);
+        (search::<B>(puzzle, &mut meter), meter.steps())
+    }
+
+    proptest! {
+        #![proptest_config(seeded(600))]
+
+        #[test]
+        fn both_boards_visit_the_same_nodes(puzzle in damaged_puzzle(Shape::NINE, 0..=50)) {
+            prop_assume!(puzzle.clash().is_none());
+            prop_assert_eq!(outcome::<Nine>(&puzzle), outcome::<General>(&puzzle));
+        }
+    }
+}
