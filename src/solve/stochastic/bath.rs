@@ -37,7 +37,7 @@ impl<'a> HeatBath<'a> {
         }
         let mut landscape = Landscape::new(puzzle);
         landscape.randomise(&mut Meter::unlimited(NEVER), rng);
-        Ok(Self { puzzle, landscape, rule: Metropolis::at(temperature.abs()) })
+        Ok(Self { puzzle, landscape, rule: Metropolis::at(temperature) })
     }
 
     /// Moves to `solution`, whose energy is 0.

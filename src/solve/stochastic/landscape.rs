@@ -41,7 +41,8 @@ impl Metropolis {
     pub(super) fn at(temperature: f64) -> Self {
         let mut bounds = [chance(1.0); 9];
         for (rise, bound) in (1..).zip(&mut bounds[5..]) {
-            *bound = chance(libm::exp(-f64::from(rise) / temperature));
+            // A temperature of -0 would otherwise accept every rise.
+            *bound = chance(libm::exp(-f64::from(rise) / temperature.abs()));
         }
         Self(bounds)
     }
@@ -346,5 +347,6 @@ mod tests {
         assert!((bounds[5] - (-2f64).exp()).abs() < 1e-9);
         assert!((bounds[8] - (-8f64).exp()).abs() < 1e-9);
         assert_eq!(Metropolis::at(0.0).0[5..], [0; 4]);
+        assert_eq!(Metropolis::at(-0.0).0[5..], [0; 4]);
     }
 }
