@@ -1,5 +1,6 @@
 //! Writing files so that a reader never sees half of one.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -26,8 +27,10 @@ fn swap_in(
     is_durable: bool,
     write: impl FnOnce(&mut File) -> Result<()>,
 ) -> Result<()> {
-    let mut aside = path.as_os_str().to_owned();
-    aside.push(format!(".{}.tmp", std::process::id()));
+    // Always the same name, so that the next attempt takes over what a killed one left.
+    let mut name = OsString::from(".montedoku-partial-");
+    name.push(path.file_name().unwrap_or_default());
+    let aside = path.with_file_name(name);
     let failed = |error: io::Error| cannot_write(path, &error);
     let written = File::create(&aside).map_err(failed).and_then(|mut file| {
         write(&mut file)?;
@@ -49,7 +52,7 @@ pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Error {
 
 /// Makes the folder `dir` if need be, and refuses it unless a file can be written there.
 pub(crate) fn prepare_folder(dir: &Path) -> Result<()> {
-    let probe = dir.join(format!(".probe.{}.tmp", std::process::id()));
+    let probe = dir.join(".montedoku-probe");
     let tried = fs::create_dir_all(dir).and_then(|()| fs::write(&probe, "probe"));
     // It exists only if the write began, and then the write's result is the one to report.
     let _ = fs::remove_file(&probe);

@@ -25,8 +25,8 @@ def sample(
 ) -> Puzzles:
     """Draws `count` random puzzles for each clue count, as `montedoku sample` does.
 
-    Without `clues` they are full grids, or for the ensemble `dug` minimal puzzles. A note says
-    whether their law is exact, asymptotic or biased.
+    Without `clues` they are full grids. An `ensemble` or a `pattern` needs `clues`, except that
+    `dug` then gives minimal puzzles. A note says whether their law is exact, asymptotic or biased.
     """
     law = flags(size=size, box=box, ensemble=ensemble, sampler=sampler, pattern=pattern)
     with job(threads, progress) as running:

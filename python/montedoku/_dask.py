@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
+from . import _core, _fingerprint
 from ._core import VERSION
 from ._job import say
 
@@ -17,12 +18,15 @@ if TYPE_CHECKING:
 Cluster: TypeAlias = Union[str, "Client"]
 
 
-def _for_workers() -> tuple[Callable[[Any], None], Callable[[str, "list[Solver]"], str]]:
-    """A check of a worker's version, and the filling of an order.
+def _for_workers(
+    own: "list[Solver]",
+) -> tuple[Callable[[Any], None], Callable[[str, "list[Solver]"], str]]:
+    """A check of a worker's build, and the filling of an order.
 
     Dask sends nested functions whole, so they run on a worker that has another version or none.
     """
-    wanted = VERSION
+    wanted, wanted_parts = VERSION, _core.revisions()
+    wanted_code = [_fingerprint.of_code(solver.function) for solver in own]
 
     def check(dask_worker: Any) -> None:
         try:
@@ -36,14 +40,30 @@ def _for_workers() -> tuple[Callable[[Any], None], Callable[[str, "list[Solver]"
                 f"the worker `{dask_worker.name}` has {found}, and this client has {wanted}, "
                 "so their rows could differ; install the same version on every worker"
             )
+        parts = getattr(montedoku._core, "revisions", dict)()
+        for part, revision in wanted_parts.items():
+            if parts.get(part) != revision:
+                raise RuntimeError(
+                    f"the worker `{dask_worker.name}` has another build of montedoku: {part} is "
+                    f"revision {parts.get(part, 'unknown')} there and {revision} here, so their "
+                    "rows could differ; install the same build on every worker"
+                )
 
     def fill(order: str, own: "list[Solver]") -> str:
         from distributed import get_worker
 
         # A worker may have joined since the run began.
         check(get_worker())
-        from montedoku import _core, _job
+        from montedoku import _core, _fingerprint, _job
 
+        # A function from a module is sent by its name, and the worker imports its own copy.
+        for solver, code in zip(own, wanted_code, strict=True):
+            if _fingerprint.of_code(solver.function) != code:
+                raise RuntimeError(
+                    f"the worker `{get_worker().name}` has other code for the solver "
+                    f"`{solver.name}` than this client; give it the same files and the same "
+                    "version of Python, and restart it"
+                )
         with _job.job(threads=1) as running:
             return _core.fulfil(running, order, own)
 
@@ -54,7 +74,7 @@ class Pool:
     """The orders that are out on a cluster. Dask gives those of a lost worker to another."""
 
     def __init__(self, client: "Client", own: "list[Solver]") -> None:
-        check, self._fill = _for_workers()
+        check, self._fill = _for_workers(own)
         client.run(check)
         self._client, self._own = client, own
         self._away: set[Future[str]] = set()

@@ -59,7 +59,7 @@ class Summary:
     def save(self, folder: PathLike) -> None:
         """Writes its tables, charts and report into `folder`, as `montedoku plot` does."""
         with job() as running:
-            self._findings.save(running, Path(folder), self._folders)
+            self._findings.save(running, Path(folder))
 
     def __str__(self) -> str:
         return self._findings.texts()[0]
@@ -120,7 +120,7 @@ class Run(Summary):
     @cached_property
     def spec(self) -> dict[str, Any]:
         """`study.toml`: the resolved spec, with the seed."""
-        return tomllib.loads((self._place / "study.toml").read_text(encoding="utf-8-sig"))
+        return tomllib.loads(self._findings.spec())
 
     def _rows(self, file: str, order: list[str]) -> pd.DataFrame:
         rows = _tables.read(self._place / file)
@@ -142,7 +142,7 @@ class Run(Summary):
     def compare(
         self,
         *,
-        by: Literal["seconds", "steps"] = "seconds",
+        by: Literal["cpu_seconds", "seconds", "steps"] | None = None,
         solvers: Labels | None = None,
         clues: Clues | None = None,
         tuning: bool = True,

@@ -1,11 +1,13 @@
 """Solvers written in Python."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import TypeAlias
 
 from numpy.typing import ArrayLike
 
+from . import _fingerprint
 from ._core import Batch, Search
 from ._puzzles import Puzzle
 
@@ -25,9 +27,12 @@ class Solver:
     - `None`, if it gives up. The run is `exhausted` if the budget had ended, and otherwise `stuck`.
 
     `name` defaults to the function's, `steps` says what its steps are, and `max_steps` is its
-    budget where the caller sets none. Raise `revision` whenever you change what the function does:
-    a run folder is not resumed across revisions, and cannot see the change by itself.
+    budget where the caller sets none. A run folder keeps a hash of the function and of what it
+    uses, and is not resumed once that has changed. Raise `revision` for a change that the hash
+    cannot see: in a file that the function reads, a program that it runs or an installed library.
     """
+
+    _fingerprint: str | None = None
 
     def __init__(
         self,
@@ -71,6 +76,15 @@ class Solver:
 
 
 SolverLike: TypeAlias = str | Solver | Function
+
+
+@contextmanager
+def fingerprinted(solvers: list[Solver]) -> Iterator[None]:
+    """Gives each solver its present hash, for a sweep to record."""
+    with ExitStack() as stack:
+        for solver in solvers:
+            solver._fingerprint = stack.enter_context(_fingerprint.running(solver.function))
+        yield
 
 
 def described(solver: SolverLike) -> str | Solver:

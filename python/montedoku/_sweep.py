@@ -10,7 +10,7 @@ from . import _core, _dask
 from ._job import Clues, Labels, PathLike, flags, job
 from ._puzzles import Puzzles, PuzzlesLike, table
 from ._runs import Run
-from ._solver import Solver, SolverLike, described
+from ._solver import Solver, SolverLike, described, fingerprinted
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def sweep(
     a function the sweep has one thread, so that no run's seconds include waiting for the GIL.
     `input` is a file's path, or a batch of puzzles.
 
-    `cluster` is a `distributed.Client` or a scheduler's address. Its workers need this version of
+    `cluster` is a `distributed.Client` or a scheduler's address. Its workers need this build of
     the package and no shared disk, and give the rows that a local run would.
     """
     listed = [solvers] if isinstance(solvers, str | Solver) or callable(solvers) else solvers
@@ -67,6 +67,7 @@ def sweep(
     labels = [solver for solver in chosen if isinstance(solver, str)]
     with (
         _as_file(input) as file,
+        fingerprinted(own),
         _dask.pool(cluster, own) as pool,
         job(1 if own and pool is None else threads, progress, "trials") as running,
     ):

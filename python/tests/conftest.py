@@ -34,7 +34,7 @@ def same_rows():
     def check(frame, text):
         def plain(csv):
             rows = pd.read_csv(io.StringIO(csv), dtype={"puzzle": str, "solution": str})
-            return rows.drop(columns="seconds", errors="ignore")
+            return rows.drop(columns=["seconds", "cpu_seconds"], errors="ignore")
 
         assert len(frame) > 0
         pd.testing.assert_frame_equal(
@@ -51,7 +51,7 @@ def lines_of():
     def read(path):
         rows = pd.read_csv(path, dtype=str, keep_default_na=False)
         return sorted(
-            rows.drop(columns="seconds", errors="ignore").to_csv(index=False).splitlines()
+            rows.drop(columns=["seconds", "cpu_seconds"], errors="ignore").to_csv(index=False).splitlines()
         )
 
     return read

@@ -1,5 +1,7 @@
 """A real scheduler and real worker processes, all on 127.0.0.1."""
 
+import functools
+import importlib
 import subprocess
 import sys
 import threading
@@ -7,10 +9,13 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import cloudpickle
 import pytest
 from distributed import Client, LocalCluster
+from test_solvers import SOURCE, defined
 
 import montedoku as md
+from montedoku._fingerprint import of_code
 
 HOST = "127.0.0.1"
 
@@ -120,3 +125,31 @@ def test_a_worker_with_another_version_is_refused_by_name_early_or_late(client):
             with pytest.raises(RuntimeError, match=refusal):
                 md.sweep(clues=40, samples=2, out=out, cluster=client)
     assert rows_in("late/trials.csv") == 0 and not Path("early").exists()
+
+
+def test_a_worker_of_the_same_version_with_another_revision_of_a_part_is_refused(client):
+    patch = "import montedoku._core as c; r = c.revisions() | {'the solver `anneal`': 99}"
+    with workers(client, "rebuilt", preload=f"{patch}; c.revisions = lambda: r"):
+        with pytest.raises(RuntimeError, match=r"`rebuilt` .* the solver `anneal` is revision 99"):
+            md.sweep(clues=40, samples=2, out="run", cluster=client)
+    assert rows_in("run/trials.csv") == 0
+
+
+def test_a_worker_whose_copy_of_a_solvers_module_differs_is_refused(client, monkeypatch):
+    Path("tabu.py").write_text("STEPS = 3\ndef tabu(p, s): [s.step() for _ in range(STEPS)]")
+    monkeypatch.syspath_prepend(".")
+    solver = importlib.import_module("tabu").tabu
+    with workers(client, "behind", preload=f"import sys; sys.path.append({str(Path.cwd())!r})"):
+        assert len(md.sweep(clues=40, samples=2, solvers=solver, cluster=client).trials) == 2
+        monkeypatch.setattr("tabu.STEPS", 4)
+        with pytest.raises(RuntimeError, match="`behind` has other code for the solver `tabu`"):
+            md.sweep(clues=40, samples=2, solvers=solver, cluster=client)
+
+
+def test_a_function_that_is_sent_whole_keeps_its_hash():
+    solver = defined(SOURCE)
+    sent = cloudpickle.dumps(functools.partial(solver, scale=2))
+    check = "import pickle, sys; from montedoku._fingerprint import of_code; "
+    check += "print(of_code(pickle.load(sys.stdin.buffer)))"
+    there = subprocess.check_output([sys.executable, "-c", check], input=sent).decode().strip()
+    assert there == of_code(functools.partial(solver, scale=2)) != of_code(solver)

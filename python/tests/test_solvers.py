@@ -1,5 +1,7 @@
 import _thread
 import random
+import subprocess
+import sys
 import threading
 import time
 
@@ -65,6 +67,94 @@ def test_a_changed_function_is_not_resumed_and_a_nameless_one_is_refused():
         md.sweep(input=[FOUR], solvers=md.Solver(dawdler, revision=2), out="run")
     with pytest.raises(ValueError, match="needs a name"):
         md.solve(FOUR, lambda puzzle: None)
+
+
+SOURCE = """
+import dataclasses, functools
+
+PATIENCE, OPTIONS, calls, cache = 3, {"extra": 1}, 0, {}
+
+@dataclasses.dataclass
+class Plan:
+    rounds: int = 2
+
+    def steps(self):
+        return self.rounds * PATIENCE
+
+@functools.cache
+def helper(clues):
+    return clues % 5 + OPTIONS["extra"]
+
+def make(bonus):
+    def mine(puzzle, search, scale=1):
+        'Counts.'
+        global calls
+        calls += 1
+        cache[str(puzzle)] = calls
+        for _ in range(scale * Plan().steps() + helper(puzzle.clues) + bonus):
+            search.step()
+    return mine
+
+mine = make(4)
+"""
+
+
+def defined(source):
+    names = {"__name__": "__main__"}
+    exec(source, names)
+    return names["mine"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("+ bonus", "- bonus"),
+        ("clues % 5", "clues % 7"),
+        ("= 3,", "= 4,"),
+        ('"extra": 1', '"extra": 2'),
+        ("rounds: int = 2", "rounds: int = 3"),
+        ("self.rounds *", "self.rounds +"),
+        ("scale=1", "scale=2"),
+        ("make(4)", "make(5)"),
+    ],
+)
+def test_a_change_to_a_function_or_to_what_it_uses_is_seen_without_a_revision(old, new):
+    study = {"size": 4, "clues": 6, "seed": 1, "out": "run"}
+    md.sweep(solvers=defined(SOURCE), samples=2, **study)
+    with pytest.raises(ValueError, match="`mine` has changed since its rows were made"):
+        md.sweep(solvers=defined(SOURCE.replace(old, new)), samples=4, **study)
+    assert len(md.open_run("run").trials) == 2
+
+
+def test_comments_caches_and_another_process_change_nothing():
+    study, solver = {"size": 4, "clues": 6, "seed": 1, "out": "run"}, defined(SOURCE)
+    md.sweep(solvers=solver, samples=1, **study)
+    md.sweep(solvers=solver, samples=2, **study)
+    reworded = "# A comment.\n" + SOURCE.replace("'Counts.'", "")
+    call = f"import montedoku as md; md.sweep(solvers=mine, samples=3, **{study})"
+    subprocess.run([sys.executable, "-c", reworded + call], check=True)
+    assert len(md.open_run("run").trials) == 3
+
+
+def test_a_solver_that_failed_at_once_may_be_mended_in_its_folder():
+    with pytest.raises(ZeroDivisionError):
+        md.sweep(input=[FOUR], solvers=defined(SOURCE.replace("% 5", "% 0")), out="run")
+    assert len(md.sweep(input=[FOUR], solvers=defined(SOURCE), out="run").trials) == 1
+
+
+def test_processor_time_leaves_out_sleep_and_counts_work_in_a_child_process():
+    def sleeps(puzzle):
+        time.sleep(0.2)
+
+    def delegates(puzzle):
+        work = "import time\nwhile time.process_time() < 0.05: pass"
+        subprocess.run([sys.executable, "-c", work], check=True)
+
+    run = md.sweep(input=[FOUR], solvers=[sleeps, delegates])
+    times = run.trials.set_index("solver")
+    assert times["cpu_seconds"]["sleeps"] < times["seconds"]["sleeps"] / 5
+    assert times["cpu_seconds"]["delegates"] >= 0.05
+    assert "spent most of its time waiting" in str(run.compare())
 
 
 def spin(puzzle):

@@ -7,7 +7,7 @@ use super::ticks::Ticks;
 use super::{Chart, Point, dots, legend};
 
 /// Across a two-column page this makes the tick labels about 9 pt.
-const WIDTH: f64 = 720.0;
+pub(super) const WIDTH: f64 = 720.0;
 const MARGIN: f64 = 16.0;
 const PLOT_HEIGHT: f64 = 340.0;
 /// The image widens sooner than let long labels squeeze the plot below this.
@@ -109,9 +109,12 @@ impl Layout {
         let widest = |ticks: &Ticks| {
             ticks.labelled.iter().map(|(_, label)| tick_width(label)).fold(0.0, f64::max)
         };
-        let x_ticks = x_scale.ticks(LEAST_PLOT_WIDTH, |label| tick_width(label) + 10.0);
-        let numbered = || y_scale.ticks(height, |_| TICK_SIZE * LEADING);
-        let y_ticks = chart.rows.as_deref().map_or_else(numbered, dots::ticks);
+        let (across, up) = (|label: &str| tick_width(label) + 10.0, |_: &str| TICK_SIZE * LEADING);
+        let (x_ticks, y_ticks) = match (&chart.heat, &chart.rows) {
+            (Some(heat), _) => (heat.ticks(0, LEAST_PLOT_WIDTH, across), heat.ticks(1, height, up)),
+            (_, Some(names)) => (x_scale.ticks(LEAST_PLOT_WIDTH, across), dots::ticks(names)),
+            _ => (x_scale.ticks(LEAST_PLOT_WIDTH, across), y_scale.ticks(height, up)),
+        };
 
         let y_label = text::wrap(&y_axis.label, AXIS_SIZE, height);
         let y_depth = y_label.len() as f64 * AXIS_SIZE * LEADING + 6.0 + widest(&y_ticks);
@@ -133,7 +136,10 @@ impl Layout {
         let mut y = bottom + 2.0 * TICK_LENGTH + TICK_SIZE + 3.0;
         let x_label = text::wrap(&x_axis.label, AXIS_SIZE, right - left);
         y += stack(&mut labels, x_label, AXIS_SIZE, (middle, y), Align::Centre);
-        let (keys, depth) = legend::place(chart, &mut labels, (MARGIN, y), room, middle);
+        let (keys, depth) = match &chart.heat {
+            Some(heat) => heat.bar(&mut labels, (middle, y)),
+            None => legend::place(chart, &mut labels, (MARGIN, y), room, middle),
+        };
         y += depth;
         let caption = text::wrap(&chart.caption, CAPTION_SIZE, room);
         if !caption.is_empty() {

@@ -1,4 +1,4 @@
-//! Line charts and dot plots with intervals, as SVG and PNG. This module knows no Sudoku.
+//! Line charts and dot plots with intervals, and heat maps, as SVG and PNG. This module knows no Sudoku.
 //!
 //! ```
 //! use montedoku::chart::{Axis, Chart, Mark, Point, Series};
@@ -20,6 +20,7 @@
 mod curves;
 mod dots;
 mod frame;
+mod heat;
 mod layout;
 mod legend;
 mod markers;
@@ -36,6 +37,8 @@ use std::path::Path;
 
 use crate::stats::Curve;
 use crate::{Estimate, Result, files};
+use heat::Heat;
+pub(crate) use heat::Tile;
 use style::Style;
 
 /// A titled plot of any number of series, with a legend and a caption under it.
@@ -51,12 +54,14 @@ pub struct Chart {
     series: Vec<Series>,
     /// The names of the rows, if it is a dot plot.
     rows: Option<Vec<String>>,
+    heat: Option<Heat>,
 }
 
 impl Chart {
     /// A chart with no series yet. An empty title takes no room.
     pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
-        Self { title: title.into(), caption: String::new(), x, y, series: Vec::new(), rows: None }
+        let (title, caption) = (title.into(), String::new());
+        Self { title, caption, x, y, series: Vec::new(), rows: None, heat: None }
     }
 
     /// A chart with a row for each of `names`, from the top down, and `values` along the bottom.
@@ -69,6 +74,13 @@ impl Chart {
     ) -> Self {
         let rows = Some(names.into_iter().map(Into::into).collect());
         Self { rows, ..Self::new(title, Axis::linear(""), values) }
+    }
+
+    /// A heat map. `sides` are the label and the names of its columns, and then of its rows.
+    pub(crate) fn heat_map(sides: [(&str, &[&str]); 2], values: Axis, tiles: Vec<Tile>) -> Self {
+        let names = sides.map(|(_, names)| names.iter().map(|&name| name.to_owned()).collect());
+        let [x, y] = sides.map(|(label, _)| Axis::linear(label));
+        Self { heat: Some(Heat { names, values, tiles }), ..Self::new("", x, y) }
     }
 
     /// Replaces the title.

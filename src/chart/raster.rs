@@ -3,6 +3,7 @@
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
+use super::layout::WIDTH;
 use super::text;
 use crate::{Error, Result};
 
@@ -33,6 +34,13 @@ impl FontResolver for Embedded {
 
 pub(super) fn parse(svg: &str) -> Result<Tree, usvg::Error> {
     Tree::from_str(svg, &Options::default(), &Resolvers { font: &Embedded, ..Resolvers::default() })
+}
+
+/// Whether a file starts as those of [`png`] do: at least as wide, and with the same resolution.
+pub(crate) fn is_chart(file: &[u8]) -> bool {
+    let width = file.get(16..20).and_then(|bytes| bytes.try_into().ok()).map(u32::from_be_bytes);
+    width >= Some((WIDTH as f32 * ZOOM) as u32)
+        && file.get(HEADER_LENGTH..).is_some_and(|chunks| chunks.starts_with(RESOLUTION))
 }
 
 pub(crate) fn png(svg: &str) -> Result<Vec<u8>> {

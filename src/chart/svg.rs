@@ -42,9 +42,10 @@ pub(super) fn document(chart: &Chart) -> Result<String> {
         escape(&chart.caption),
     );
     let (series, plot) = (&chart.series, &layout.plot);
-    let data = match &chart.rows {
-        Some(names) => dots::draw(series, names.len(), plot),
-        None => curves::draw(series, plot) + &markers::draw(series, plot),
+    let data = match (&chart.heat, &chart.rows) {
+        (Some(heat), _) => heat.draw(plot),
+        (_, Some(names)) => dots::draw(series, names.len(), plot),
+        _ => curves::draw(series, plot) + &markers::draw(series, plot),
     };
     svg += &format!(
         "<g class=\"data\">\n{data}</g>\n<g class=\"legend\">\n{}</g>\n</svg>\n",

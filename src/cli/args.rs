@@ -91,6 +91,11 @@ pub(super) struct Law {
 }
 
 impl Law {
+    /// Whether it has a choice that full grids make no use of.
+    pub(super) fn is_of_puzzles(&self) -> bool {
+        self.ensemble.is_some() || self.pattern.is_some()
+    }
+
     /// `default_sampler` goes before the shape's own default.
     pub(super) fn source(&self, default_sampler: Option<&str>) -> Result<Source> {
         let mut source = Source::new(self.board.shape()?.unwrap_or(Shape::NINE));

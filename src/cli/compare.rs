@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Halt, console, plot};
 use crate::Result;
-use crate::study::{Clues, Effort, Run, Terms, check_overlay_folder};
+use crate::study::{Clues, Effort, Run, Terms};
 
 /// Rank a run's solvers, and say which cannot be told apart
 #[derive(clap::Args)]
@@ -14,10 +14,10 @@ pub(crate) struct Args {
     /// A run folder
     #[arg(value_name = "DIR")]
     run: PathBuf,
-    /// What the length of a run is counted in
-    #[arg(long, value_name = "UNIT", default_value = "seconds")]
-    by: Unit,
-    /// Only these solvers; a bare name that the run lacks takes all its settings [default: all]
+    /// What the length of a run is counted in [default: cpu_seconds, or seconds if rows lack it]
+    #[arg(long, value_name = "UNIT")]
+    by: Option<Unit>,
+    /// Only these solvers; `anneal` picks every setting of it, unless plain `anneal` ran [default: all]
     #[arg(long, value_name = "A,...", value_delimiter = ',')]
     solvers: Vec<String>,
     /// Only these clue counts: 22,26,30 or 20..40 or 40%..50% [default: all]
@@ -33,7 +33,10 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Unit {
-    /// Means the same for every solver
+    /// The run's own processor time, which other work on the machine hardly changes
+    #[value(name = "cpu_seconds", alias = "cpu-seconds")]
+    CpuSeconds,
+    /// Time by the wall clock
     Seconds,
     /// Repeats exactly, and suits the settings of one solver
     Steps,
@@ -41,11 +44,13 @@ enum Unit {
 
 impl Args {
     pub(crate) fn terms(&self) -> Terms {
-        let effort = match self.by {
+        let effort = self.by.map(|unit| match unit {
+            Unit::CpuSeconds => Effort::CpuSeconds,
             Unit::Seconds => Effort::Seconds,
             Unit::Steps => Effort::Steps,
-        };
-        let mut terms = Terms::default().by(effort).solvers(&self.solvers).tuning(!self.no_tuning);
+        });
+        let terms = Terms::default().solvers(&self.solvers).tuning(!self.no_tuning);
+        let mut terms = effort.into_iter().fold(terms, Terms::by);
         terms.clues.clone_from(&self.clues);
         terms
     }
@@ -55,7 +60,6 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let mut run = Run::open(&args.run)?;
     let tables = run.compare(&args.terms())?.to_string();
     let out = args.out.as_ref().unwrap_or(&args.run);
-    check_overlay_folder(out, std::slice::from_ref(&args.run))?;
     run.summary().save(out)?;
     let files = [
         ("charts", "run_lengths.png and scores.png (and .svg)"),

@@ -13,9 +13,18 @@ use super::sweep::quoted;
 use super::{Halt, launch};
 use crate::chart::Chart;
 use crate::rng::derive_seed;
+use crate::study::outputs::{self, Output};
 use crate::study::sheet::{Sheet, bounded, number};
 use crate::study::{Progress, Run, Study, check_overlay_folder, parse_seed};
 use crate::{Estimate, Result, Rng, files};
+
+const SUMMARY_FILE: &str = "summary.csv";
+const COMMAND_FILE: &str = "command.txt";
+
+/// A CSV file whose rows have the columns `lead`, and then the rest of an estimate.
+fn table(file: &str, lead: &str, rows: Vec<Vec<String>>) -> Result<Output> {
+    Sheet { file, header: format!("{lead},low,high,is_lower_bound"), rows }.into_output()
+}
 
 #[derive(Parser)]
 struct Args {
@@ -104,6 +113,7 @@ impl Experiment {
             let (bar, findings) = (Bar::for_job("trials", None), Mutex::default());
             let lab = Self { quick, seed, out, input, bar, findings };
             threads.install(|| {
+                lab.check_folder()?;
                 method(&lab)?;
                 lab.conclude(&name)
             })
@@ -117,7 +127,7 @@ impl Experiment {
             return Ok(());
         }
         let rows = findings.iter().map(|(names, found)| [names.to_vec(), bounded(*found)].concat());
-        self.table("summary.csv", "finding,subject,value", rows.collect())?;
+        let summary = table(SUMMARY_FILE, "finding,subject,value", rows.collect())?;
         // Only the input's name: its folder is this machine's business.
         let input = self.input.iter().filter_map(|path| path.file_name());
         let command = format!(
@@ -127,7 +137,7 @@ impl Experiment {
             if self.quick { " --quick" } else { "" },
             String::from_iter(input.map(|name| format!(" --input {}", quoted(name.as_ref())))),
         );
-        files::replace(&self.out.join("command.txt"), command.as_bytes())?;
+        outputs::save(&self.out, &[summary, (COMMAND_FILE.to_owned(), command.into_bytes())])?;
         let line = |([finding, subject], found): &([String; 2], Estimate)| {
             format!("{finding}, {subject}: {found}\n")
         };
@@ -135,9 +145,11 @@ impl Experiment {
         console::print(format!("\nThe charts and tables are in {}\n", self.out.display()))
     }
 
-    fn table(&self, file: &str, lead: &str, rows: Vec<Vec<String>>) -> Result<()> {
-        check_overlay_folder(&self.out, &[])?;
-        Sheet { file, header: format!("{lead},low,high,is_lower_bound"), rows }.save(&self.out)
+    /// Refuses a folder that could not take the findings, before any work is spent on them.
+    fn check_folder(&self) -> Result<()> {
+        check_overlay_folder(&self.out, [])?;
+        outputs::check(&self.out, [SUMMARY_FILE, COMMAND_FILE])?;
+        files::prepare_folder(&self.out)
     }
 
     /// `quick` under `--quick`, and otherwise `full`.
@@ -155,7 +167,6 @@ impl Experiment {
     /// # Errors
     /// As for [`Study::run`].
     pub fn sweep(&self, name: &str, study: Study) -> Result<Run> {
-        check_overlay_folder(&self.out, &[])?;
         self.bar.note(&format!("sweeping {name}"));
         let runs =
             self.out.join("runs").join(format!("{}-{}", self.size("quick", "full"), self.seed));
@@ -173,7 +184,6 @@ impl Experiment {
         items: impl IntoIterator<Item = T>,
         job: impl Fn(T, &mut Rng) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
-        check_overlay_folder(&self.out, &[])?;
         let items = Vec::from_iter(items);
         self.bar.start(0, items.len() as u64);
         let results = items.into_par_iter().enumerate().map(|(index, item)| {
@@ -188,13 +198,14 @@ impl Experiment {
     /// Saves a chart as `name.svg` and `name.png`, and its points as `name.csv`.
     ///
     /// # Errors
-    /// If the folder cannot be written.
+    /// If the folder cannot be written, or one of those files is the user's.
     pub fn chart(&self, name: &str, chart: &Chart) -> Result<()> {
         let row = |(series, x, y): (&str, Result<f64, &str>, Estimate)| {
             [vec![series.to_owned(), x.map_or_else(str::to_owned, number)], bounded(y)].concat()
         };
-        self.table(&format!("{name}.csv"), "series,x,y", chart.data().map(row).collect())?;
-        chart.save(self.out.join(name))
+        let mut all = outputs::drawn(&[(name, chart.clone())])?;
+        all.push(table(&format!("{name}.csv"), "series,x,y", chart.data().map(row).collect())?);
+        outputs::save(&self.out, &all)
     }
 
     /// Adds a row to `summary.csv`: what was found, of what, and its value.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Halt, console};
-use crate::study::{Run, Summary, check_overlay_folder, new_folder};
+use crate::study::{Comparison, Run, Summary, is_same_folder, new_folder};
 use crate::{Error, Result};
 
 /// Redraw the summary, charts and report from a run's trials, or overlay several runs
@@ -23,10 +23,7 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     for (index, (run, dir)) in runs.iter().zip(&args.runs).enumerate() {
         let cause = if run.summary().rows().is_empty() && run.summary().measure_rows().is_empty() {
             "it has no trials yet; resume its sweep first"
-        } else if args.runs[..index]
-            .iter()
-            .any(|other| other.canonicalize().ok() == dir.canonicalize().ok())
-        {
+        } else if args.runs[..index].iter().any(|other| is_same_folder(other, dir)) {
             "it is listed twice; list it once"
         } else {
             continue;
@@ -37,7 +34,6 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
         (Some(out), _) | (None, [out]) => out.clone(),
         (None, _) => new_folder("plot")?,
     };
-    check_overlay_folder(&out, &args.runs)?;
     let summary = Summary::overlay(&runs);
     summary.save(&out)?;
     show(&summary, &out)
@@ -48,6 +44,8 @@ pub(super) fn show(summary: &Summary, dir: &Path) -> Result<(), Halt> {
     let mut files = Vec::new();
     let chart = |name: &str| ("chart", format!("{name}.png (and .svg)"));
     files.extend(summary.has_solvers().then(|| chart("difficulty")));
+    let responses = summary.comparison().map(Comparison::response_names).unwrap_or_default();
+    files.extend(responses.iter().map(|name| chart(name)));
     files.extend(summary.measure_charts().iter().map(|name| chart(name)));
     files.push(("report", "report.html".to_owned()));
     for (is_there, kind, name) in [

@@ -19,8 +19,8 @@ use crate::study::{Clues, distinct, parse_count};
 pub(crate) struct Args {
     #[command(flatten)]
     law: Law,
-    /// Clues in each puzzle: a count, a percentage, or a list as in `sweep` [default: full grids,
-    /// or for `dug` minimal puzzles]
+    /// Clues in each puzzle: a count, a percentage, or a list as in `sweep` [default: full grids;
+    /// --ensemble and --pattern need it, except that `dug` digs as far as it can]
     #[arg(long, value_name = "K")]
     clues: Option<Clues>,
     /// Puzzles to print, for each clue count
@@ -33,11 +33,7 @@ pub(crate) struct Args {
 /// A supply for each clue count.
 fn supplies(source: &Source, clues: Option<&Clues>) -> Result<Vec<Supply>> {
     let Some(clues) = clues else {
-        return Ok(vec![
-            source
-                .prepare()
-                .map_err(|error| error.at("without --clues, puzzles are full grids"))?,
-        ]);
+        return Ok(vec![source.prepare().map_err(|error| error.at("--clues"))?]);
     };
     let at_each_count = |counts: Vec<usize>| {
         counts.into_iter().map(|clues| source.clone().clues(clues).prepare()).collect()
@@ -65,7 +61,11 @@ fn law(supply: &Supply) -> String {
 impl Args {
     /// The supplies, the puzzles to take from each, and the seed. `note` hears what they are.
     pub(crate) fn prepare(&self, note: &dyn Fn(&str)) -> Result<(Vec<Supply>, usize, u64)> {
-        let supplies = supplies(&self.law.source(None)?, self.clues.as_ref())?;
+        let source = self.law.source(None)?;
+        if self.clues.is_none() && self.law.is_of_puzzles() {
+            source.check_uncounted().map_err(|error| error.at("--clues"))?;
+        }
+        let supplies = supplies(&source, self.clues.as_ref())?;
         let seed = self.seed.or_noted(note);
         let seconds = supplies.iter().map(|supply| supply.seconds(self.count)).sum();
         let notes = supplies.iter().map(law).chain(supplies.iter().flat_map(Supply::warnings));

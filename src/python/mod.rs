@@ -10,6 +10,7 @@ mod runs;
 mod solver;
 mod work;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 
 use clap::{Args, FromArgMatches};
@@ -54,6 +55,12 @@ fn png(py: Python<'_>, svg: &str) -> PyResult<Vec<u8>> {
     Ok(py.detach(|| crate::chart::raster::png(svg))?)
 }
 
+/// All that decides a build's rows, by name: two builds that agree on it give the same ones.
+#[pyfunction]
+fn revisions() -> PyResult<BTreeMap<String, u32>> {
+    Ok(crate::study::cluster::revisions()?)
+}
+
 #[pymodule]
 mod _core {
     #[pymodule_export]
@@ -69,7 +76,7 @@ mod _core {
     #[pymodule_export]
     use super::work::{count, measure, sample, solve};
     #[pymodule_export]
-    use super::{main, png};
+    use super::{main, png, revisions};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

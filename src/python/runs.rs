@@ -11,7 +11,7 @@ use super::dask::Pool;
 use super::job::Job;
 use super::parse;
 use super::solver::Described;
-use crate::study::{Plan, Progress, Run, Summary, check_overlay_folder, new_folder};
+use crate::study::{Plan, Progress, Run, Summary, new_folder};
 use crate::{Error, ErrorKind, cli};
 
 /// Returns the run folder, and what is in it.
@@ -143,8 +143,12 @@ impl Findings {
         self.summary.warnings()
     }
 
-    /// `folders` are those of its runs.
-    fn save(&self, py: Python<'_>, job: &Job, dir: PathBuf, folders: Vec<PathBuf>) -> PyResult<()> {
-        job.run(py, |_| check_overlay_folder(&dir, &folders).and_then(|()| self.summary.save(&dir)))
+    /// The text of `study.toml` as its first run was made with it.
+    fn spec(&self) -> &str {
+        self.summary.spec()
+    }
+
+    fn save(&self, py: Python<'_>, job: &Job, dir: PathBuf) -> PyResult<()> {
+        job.run(py, |_| self.summary.save(&dir))
     }
 }

@@ -53,6 +53,8 @@ pub(super) struct Described {
     steps: String,
     max_steps: u64,
     revision: u32,
+    #[pyo3(attribute("_fingerprint"))]
+    fingerprint: Option<String>,
     /// From a batch of one and a search to a batch of one, `"unsolvable"` or `None`.
     #[pyo3(attribute("_attempt"))]
     attempt: Py<PyAny>,
@@ -94,6 +96,10 @@ impl Solver for Guest {
 
     fn revision(&self) -> u32 {
         self.about.revision
+    }
+
+    fn fingerprint(&self) -> Option<&str> {
+        self.about.fingerprint.as_deref()
     }
 
     fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {

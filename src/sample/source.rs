@@ -63,7 +63,8 @@ impl Source {
         Ok(Self { pattern: Pattern::named(name)?, ..self })
     }
 
-    /// Sets the number of clues. Without one, `dug` gives minimal puzzles and the rest full grids.
+    /// Sets the number of clues. Every ensemble and pattern needs one, except that without it the
+    /// default gives full grids, and `dug` minimal puzzles.
     #[must_use]
     pub fn clues(self, clues: usize) -> Self {
         Self { clues: Some(clues), ..self }
@@ -108,8 +109,27 @@ impl Source {
         })
     }
 
+    /// Refuses to go without a clue count, unless the ensemble settles that by itself.
+    pub(crate) fn check_uncounted(&self) -> Result<()> {
+        if self.ensemble.method_without_count(self.request()?).is_some() {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "`{}` puzzles need a clue count, such as {}; for full grids, name no ensemble or pattern",
+            self.ensemble.name(),
+            self.shape.cells() * 2 / 5
+        )))
+    }
+
+    fn is_default_law(&self) -> bool {
+        self.pattern == Pattern::Uniform && self.ensemble.name() == ENSEMBLES[0].name
+    }
+
     /// Chooses the method, or says why there is none.
     pub(crate) fn prepare(&self) -> Result<Supply> {
+        if self.clues.is_none() && !self.is_default_law() {
+            self.check_uncounted()?;
+        }
         let request = self.request()?;
         let uncounted = self.clues.is_none().then(|| self.ensemble.method_without_count(request));
         let method = uncounted.flatten().map_or_else(|| self.ensemble.method(request), Ok)?;
@@ -150,7 +170,7 @@ impl Source {
     pub(crate) fn chain(&self) -> Result<Option<Subject>> {
         let request = self.request()?;
         let is_plain = self.pattern == Pattern::Uniform;
-        if self.clues.is_none() && !(is_plain && self.ensemble.name() == ENSEMBLES[0].name) {
+        if self.clues.is_none() && !self.is_default_law() {
             return Err(Error::input("the chain of an ensemble or a pattern needs a clue count"));
         }
         let own = if is_plain {

@@ -62,6 +62,11 @@ pub fn named(label: &str) -> Result<Box<dyn Solver>> {
     setting::build("solver", SOLVERS, label)
 }
 
+/// Whether `label` names a built-in solver. A user's own must have other names.
+pub(crate) fn is_built_in(label: &str) -> bool {
+    SOLVERS.iter().any(|entry| entry.name == setting::base_name(label))
+}
+
 /// A way of solving puzzles. Implement it to put your own solver in a study.
 pub trait Solver: Send + Sync {
     /// The label in the `solver` column: a name, then any parameters as `:key=value`.
@@ -96,6 +101,11 @@ pub trait Solver: Send + Sync {
     /// Raise it whenever the seeded output changes: a run is not resumed across revisions.
     fn revision(&self) -> u32 {
         1
+    }
+
+    /// A hash of the solver's code, if it can take one. A run is not resumed once that has changed.
+    fn fingerprint(&self) -> Option<&str> {
+        None
     }
 }
 

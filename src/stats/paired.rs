@@ -14,7 +14,12 @@ const LEAST_P: f64 = 1e-12;
 
 /// The totals of some values, by batch of blocks.
 #[derive(Clone, Debug)]
-pub(crate) struct Totals(Vec<Batch>);
+pub(crate) struct Totals {
+    batches: Vec<Batch>,
+    /// The same values by the period in which they were measured. Times that are measured together
+    /// share the state of the machine, and dealing them into batches would hide that.
+    periods: Vec<Batch>,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Batch {
@@ -33,16 +38,13 @@ pub(crate) struct Tested {
 /// There must be a block, and none may be empty.
 impl<Block: IntoIterator<Item = f64>> FromIterator<Block> for Totals {
     fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
-        let mut batches = Vec::new();
-        for (index, block) in blocks.into_iter().enumerate() {
-            batches.extend((index < BATCHES).then(Batch::default));
-            let batch = &mut batches[index % BATCHES];
-            for value in block {
-                *batch = Batch { sum: batch.sum + value, count: batch.count + 1.0 };
-            }
-        }
-        Self(batches)
+        Self::by_period(blocks.into_iter().map(|block| (0, block)))
     }
+}
+
+/// The totals of the differences between values that pair off.
+fn differences(these: &[Batch], others: &[Batch]) -> Vec<Batch> {
+    these.iter().zip(others).map(|(a, b)| Batch { sum: a.sum - b.sum, ..*a }).collect()
 }
 
 /// The mean of the values in some batches, and its standard error.
@@ -54,14 +56,43 @@ fn mean_and_error(batches: &[Batch]) -> (f64, f64) {
 }
 
 impl Totals {
+    /// Of blocks that each come with the number of their period, which must be small.
+    pub(crate) fn by_period(
+        blocks: impl IntoIterator<Item = (usize, impl IntoIterator<Item = f64>)>,
+    ) -> Self {
+        let (mut batches, mut periods) = (Vec::new(), Vec::new());
+        for (index, (period, block)) in blocks.into_iter().enumerate() {
+            batches.extend((index < BATCHES).then(Batch::default));
+            periods.resize(periods.len().max(period + 1), Batch::default());
+            for value in block {
+                for batch in [&mut batches[index % BATCHES], &mut periods[period]] {
+                    *batch = Batch { sum: batch.sum + value, count: batch.count + 1.0 };
+                }
+            }
+        }
+        periods.retain(|period| period.count > 0.0);
+        Self { batches, periods }
+    }
+
     pub(crate) fn mean(&self) -> f64 {
-        mean_and_error(&self.0).0
+        mean_and_error(&self.batches).0
     }
 
     /// The totals of the differences from `other`, whose values pair off with these.
     pub(crate) fn minus(&self, other: &Self) -> Self {
-        let less = |(a, b): (&Batch, &Batch)| Batch { sum: a.sum - b.sum, ..*a };
-        Self(self.0.iter().zip(&other.0).map(less).collect())
+        let batches = differences(&self.batches, &other.batches);
+        Self { batches, periods: differences(&self.periods, &other.periods) }
+    }
+
+    /// If the periods differ more than the batches explain: the standard error that they show, and
+    /// the law of the mean over it. `error` is the batches'.
+    fn drift(&self, error: f64) -> Option<(f64, StudentsT)> {
+        let (_, whole) = (self.periods.len() > 1).then(|| mean_and_error(&self.periods))?;
+        let explained = (whole > error).then(|| (error / whole).powi(2))?;
+        // From the batches' degrees of freedom to the periods', as the excess takes over.
+        let [batches, periods] = [&self.batches, &self.periods].map(|all| all.len() as f64 - 1.0);
+        let freedom = 1.0 / (explained.powi(2) / batches + (1.0 - explained.powi(2)) / periods);
+        Some((whole, StudentsT::new(0.0, 1.0, freedom).ok()?))
     }
 
     /// The chance of a total this far from 0, if each batch's sign were a coin's.
@@ -69,13 +100,13 @@ impl Totals {
         let total = |signs: u128| {
             let signed =
                 |(at, batch): (usize, &Batch)| [batch.sum, -batch.sum][(signs >> at & 1) as usize];
-            self.0.iter().enumerate().map(signed).sum::<f64>().abs()
+            self.batches.iter().enumerate().map(signed).sum::<f64>().abs()
         };
         let (mut rng, seen) = (Rng::new(0), total(0) * (1.0 - SLACK));
         let mut coins = || u128::from(rng.bits()) << 64 | u128::from(rng.bits());
         let beyond = (0..RESAMPLES).filter(|_| total(coins()) >= seen).count();
         // Two of the ways for the coins to fall give this very total, however few are tried.
-        let leaning = self.0.iter().filter(|batch| batch.sum != 0.0).count() as i32;
+        let leaning = self.batches.iter().filter(|batch| batch.sum != 0.0).count() as i32;
         (beyond as f64 / RESAMPLES as f64).max(0.5f64.powi(leaning - 1))
     }
 
@@ -83,9 +114,9 @@ impl Totals {
     ///
     /// Neither is let claim more than Student's t would, which also resolves chances too small for
     /// the resamples. Nor is the chance below that of the sign-flip test, which is exact for a
-    /// solver against itself.
+    /// solver against itself. Both allow for any drift from one period to the next.
     pub(crate) fn test(&self) -> Tested {
-        let (batches, n) = (&self.0, self.0.len());
+        let (batches, n) = (&self.batches, self.batches.len());
         let (value, error) = mean_and_error(batches);
         let within = |reach: f64, p: f64| {
             let (low, high) = (value - reach, value + reach);
@@ -112,17 +143,24 @@ impl Totals {
         let beyond = pivots.iter().filter(|&&each| each >= pivot).count() as f64;
         let rank = ((1.0 - 2.0 * TAIL) * RESAMPLES as f64) as usize;
         let critical = pivots.select_nth_unstable_by(rank, f64::total_cmp).1.max(student(n));
-        within(critical * error, (beyond / RESAMPLES as f64).max(2.0 * law.sf(pivot)))
+        let (reach, p) = (critical * error, (beyond / RESAMPLES as f64).max(2.0 * law.sf(pivot)));
+        let Some((error, law)) = self.drift(error) else { return within(reach, p) };
+        within(
+            reach.max(law.inverse_cdf(1.0 - TAIL) * error),
+            p.max(2.0 * law.sf(value.abs() / error)),
+        )
     }
 }
 
 /// Holm's adjusted p-values: rejecting those up to a level errs anywhere with at most that chance.
-pub(crate) fn holm(chances: &[f64]) -> Vec<f64> {
+///
+/// They are among `hypotheses` in all, of which the rest have not been tested.
+pub(crate) fn holm(chances: &[f64], hypotheses: usize) -> Vec<f64> {
     let mut order = Vec::from_iter(0..chances.len());
     order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
     let (mut adjusted, mut most) = (vec![0.0; chances.len()], 0.0f64);
     for (rank, index) in order.into_iter().enumerate() {
-        most = most.max(chances[index] * (chances.len() - rank) as f64);
+        most = most.max(chances[index] * (hypotheses - rank) as f64);
         adjusted[index] = most.min(1.0);
     }
     adjusted
@@ -147,6 +185,20 @@ mod tests {
     }
 
     #[test]
+    fn periods_cover_a_drifting_machine_where_batches_do_not_and_cost_a_steady_one_little() {
+        // 20 spells of 20 values, which share this much of their variance.
+        let totals = |shared: f64, periods: usize, rng: &mut Rng| {
+            let values = blocks(20, 20, shared, rng).values().to_vec();
+            Totals::by_period((0..).zip(values).map(|(at, value)| (at * periods / 400, [value])))
+        };
+        for shared in [0.0, 0.1, 0.9] {
+            let covered = coverage(0.0, |rng| totals(shared, 10, rng).test().estimate);
+            assert!((0.93..0.985).contains(&covered), "{shared}: {covered}");
+        }
+        assert!(coverage(0.0, |rng| totals(0.9, 1, rng).test().estimate) < 0.6);
+    }
+
+    #[test]
     fn batching_many_blocks_keeps_the_textbook_width() {
         let values = blocks(40_000, 1, 0.0, &mut Rng::new(1));
         let Estimate { value, low, high, .. } = test(&values).estimate;
@@ -167,7 +219,8 @@ mod tests {
 
     #[test]
     fn holm_steps_down_and_never_reverses_an_order() {
-        let adjusted = holm(&[0.04, 0.005, 0.03, 0.01, 0.6]);
+        let adjusted = holm(&[0.04, 0.005, 0.03, 0.01, 0.6], 5);
+        assert_eq!(holm(&[0.25, 0.125], 4), [0.75, 0.5]);
         let expected = [0.09, 0.025, 0.09, 0.04, 0.6];
         assert!(adjusted.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-12), "{adjusted:?}");
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
+use super::outputs;
 
 use super::Clues;
 use super::survey::Fieldwork;
@@ -10,7 +10,7 @@ use crate::chart::{Axis, Chart, Point, Series};
 use crate::sample::grid_count;
 use crate::sample::rarity::{Chances, Rarity, ln_choose};
 use crate::stats::{self, Measured};
-use crate::{Estimate, Result, files};
+use crate::{Estimate, Result};
 
 /// The files that [`Census::save`] writes.
 pub(super) const CENSUS_FILES: [&str; 5] =
@@ -202,10 +202,9 @@ impl Census {
     /// Writes `estimate.csv`, and the charts `p_unique` and `counts`, into `dir`.
     ///
     /// # Errors
-    /// If the folder cannot be written.
+    /// If the folder cannot be written, or one of those files is the user's.
     pub fn save(&self, dir: impl AsRef<Path>) -> Result<()> {
         let dir = dir.as_ref();
-        files::prepare_folder(dir)?;
         let Rarity { shape, walkers, start, sampler, .. } = &self.work.rarity;
         let caption = format!(
             "Size: {shape}; sampler: {}; {} independent replicas of {walkers} walkers; seed: {}. Frequencies down to \
@@ -236,7 +235,6 @@ impl Census {
             .series(series("minimal", |level| level.minimal, log_scale))
             .caption(&caption)
         };
-        files::replace(&dir.join(CENSUS_FILES[0]), self.to_csv().as_bytes())?;
         let charts = [
             ("p_unique", chart("The chance of one solution", "log₁₀ probability", |_| 0.0)),
             (
@@ -244,7 +242,9 @@ impl Census {
                 chart("Puzzles in a grid", "log₁₀ puzzles per grid", |level| level.log_masks),
             ),
         ];
-        charts.par_iter().try_for_each(|(name, chart)| chart.save(dir.join(name)))
+        let mut all = outputs::drawn(&charts)?;
+        all.push((CENSUS_FILES[0].to_owned(), self.to_csv().into_bytes()));
+        outputs::save(dir, &all)
     }
 }
 

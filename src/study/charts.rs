@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use super::curve::label;
 use super::record::MethodRecord;
+use super::selection::{MOST_CURVES, Selection, overflow};
 use super::summary::Sample;
 use super::table::whole;
 use super::{Row, Summary, distinct};
 use crate::Estimate;
 use crate::chart::{Axis, Chart, Mark, Point, Series};
 use crate::setting::base_name;
+
+/// The most names, or warnings, in a title or a caption.
+const MOST_LISTED: usize = 8;
 
 impl Summary {
     /// Median steps against clue count, on a log axis, with censored points marked.
@@ -18,8 +22,10 @@ impl Summary {
         if self.rows().iter().any(|row| row.solver != self.rows()[0].solver) {
             method += " A step differs by solver: compare the curves' shapes, not their heights.";
         }
-        let chart = self.frame("Difficulty", Axis::log("Median steps to finish"), &method);
-        self.curves().iter().fold(chart, |chart, curve| {
+        let Selection { curves, note } = self.selected_curves();
+        let chart =
+            self.frame("Difficulty", Axis::log("Median steps to finish"), &(method + &note));
+        curves.iter().fold(chart, |chart, curve| {
             let points = curve.rows.iter().map(|row| {
                 let point = self.point(&row.point, row.median_steps);
                 let is_censored = row.unfinished() > 0 && !row.median_steps.is_lower_bound;
@@ -36,8 +42,13 @@ impl Summary {
     pub fn success_chart(&self) -> Chart {
         let method =
             "Runs that solved their puzzle or proved it unsolvable, with 95% Wilson intervals.";
-        let chart = self.frame("Success rate", Axis::share("Runs that finished"), method);
-        self.curves().iter().fold(chart, |chart, curve| {
+        let Selection { curves, note } = self.selected_curves();
+        let chart = self.frame(
+            "Success rate",
+            Axis::share("Runs that finished"),
+            &format!("{method}{note}"),
+        );
+        curves.iter().fold(chart, |chart, curve| {
             let points = curve.rows.iter().map(|row| self.point(&row.point, row.success_rate));
             chart.series(Series::new(label(curve.solver, &curve.family), points))
         })
@@ -45,29 +56,26 @@ impl Summary {
 
     /// The share of puzzles with exactly one solution, against clue count.
     pub fn uniqueness_chart(&self) -> Chart {
-        let method = "Shares with 95% Wilson intervals.";
-        let chart =
-            self.frame("Uniqueness", Axis::share("Puzzles with exactly one solution"), method);
         let curves = self.curves();
-        distinct(curves.iter().map(|curve| &curve.family)).into_iter().fold(
-            chart,
-            |chart, family| {
-                // Solvers share their puzzles, but in an incomplete run one may have seen more.
-                let mut fullest: BTreeMap<usize, &Row> = BTreeMap::new();
-                for &row in curves
-                    .iter()
-                    .filter(|curve| curve.family == *family)
-                    .flat_map(|curve| &curve.rows)
-                {
-                    let best = fullest.entry(row.point.clues).or_insert(row);
-                    *best = if row.puzzles > best.puzzles { row } else { best };
-                }
-                chart.series(Series::new(
-                    family,
-                    fullest.values().map(|row| self.point(&row.point, row.unique_share)),
-                ))
-            },
-        )
+        let families = distinct(curves.iter().map(|curve| &curve.family));
+        let method =
+            format!("Shares with 95% Wilson intervals.{}", overflow(families.len(), "summary.csv"));
+        let chart =
+            self.frame("Uniqueness", Axis::share("Puzzles with exactly one solution"), &method);
+        families.into_iter().take(MOST_CURVES).fold(chart, |chart, family| {
+            // Solvers share their puzzles, but in an incomplete run one may have seen more.
+            let mut fullest: BTreeMap<usize, &Row> = BTreeMap::new();
+            for &row in
+                curves.iter().filter(|curve| curve.family == *family).flat_map(|curve| &curve.rows)
+            {
+                let best = fullest.entry(row.point.clues).or_insert(row);
+                *best = if row.puzzles > best.puzzles { row } else { best };
+            }
+            chart.series(Series::new(
+                family,
+                fullest.values().map(|row| self.point(&row.point, row.unique_share)),
+            ))
+        })
     }
 
     /// A chart against clue count, with no series yet.
@@ -82,8 +90,17 @@ impl Summary {
 
     /// A chart whose title and caption say what its puzzles are.
     pub(super) fn titled(&self, what: &str, x: Axis, y: Axis, method: &str) -> Chart {
-        let caption = [vec![self.description(), method.to_owned()], self.warnings()].concat();
-        Chart::new(format!("{what}: {}", self.subject()), x, y).caption(caption.join(" "))
+        Chart::new(format!("{what}: {}", self.subject()), x, y).caption(self.caption(method))
+    }
+
+    /// What the puzzles are, then `method`, and then any warnings.
+    pub(super) fn caption(&self, method: &str) -> String {
+        let mut warnings = self.warnings();
+        if warnings.len() > MOST_LISTED {
+            warnings.truncate(MOST_LISTED);
+            warnings.push("The report has more warnings.".to_owned());
+        }
+        [vec![self.description(), method.to_owned()], warnings].concat().join(" ")
     }
 
     fn has_one_size(&self) -> bool {
@@ -103,6 +120,10 @@ impl Summary {
 
     fn listed(&self, name: impl Fn(Sample<'_>) -> Option<String>) -> String {
         let mut names = distinct(self.samples().filter_map(name));
+        if names.len() > MOST_LISTED {
+            let rest = names.split_off(MOST_LISTED - 1).len();
+            names.push(format!("{} others", whole(rest as f64)));
+        }
         let last = names.pop().unwrap_or_default();
         if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
     }
@@ -155,6 +176,7 @@ impl Summary {
                 [counts().min(), counts().max()].map(|end| whole(end.unwrap_or(0) as f64));
             if least == most { most } else { format!("{least} to {most}") }
         };
+        let is_true = |row: Sample<'_>| self.origins[row.origin].falsehood.is_none();
         let unless_one = |count: String| if count == "1" { String::new() } else { count };
         let facts = [
             ("Size", self.listed(|row| Some(row.point.shape.to_string()))),
@@ -165,7 +187,7 @@ impl Summary {
             ("method", self.methods()),
             ("puzzles a point", span(&|row| row.puzzles)),
             ("runs a puzzle", unless_one(span(&|row| manifest(row).repeats))),
-            ("seed", self.listed(|row| Some(manifest(row).seed.to_string()))),
+            ("seed", self.listed(|row| is_true(row).then(|| manifest(row).seed.to_string()))),
         ];
         let known = facts.iter().filter(|(_, value)| !value.is_empty());
         known.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("; ") + "."

@@ -3,7 +3,7 @@
 //! An order says all that a worker needs, and a delivery holds finished rows. Only this process
 //! writes the folder, so a lost worker costs only its orders, which the cluster gives to another.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -11,18 +11,18 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::execute::Held;
-use super::points::Puzzles;
-use super::task::{Bench, Destination, Task};
-use super::{Census, Fieldwork, Ledger, Plan, Point, Progress, Run, Survey};
+use super::manifest::FORMAT;
+use super::task::{Batch, Bench, Destination, Origin, Task};
+use super::{Census, Fieldwork, Ledger, Plan, Point, Progress, Run, Survey, schedule};
 use crate::sample::rarity::Chances;
-use crate::sample::{Draw, Source, Supply};
+use crate::sample::{ENSEMBLES, SAMPLERS, Source, Supply};
+use crate::setting::{self, Entry};
 use crate::solve::{self, Budget, Solver};
 use crate::{Error, Grid, Result, Shape, measure};
 
 /// Orders grow to take about this long, which makes a scheduler's own costs small.
 const ORDER_TIME: Duration = Duration::from_millis(500);
-const MOST_BLOCKS: usize = 4096;
+const MOST_BATCHES: usize = 4096;
 
 /// Something that hands orders to [`fulfil`] elsewhere. It must deliver each exactly once.
 pub(crate) trait Cluster {
@@ -40,7 +40,7 @@ enum Order {
         measures: Vec<String>,
         budget: (Option<u64>, Option<Duration>),
         seed: u64,
-        blocks: Vec<Block>,
+        batches: Vec<Packed>,
     },
     Replica {
         box_label: String,
@@ -52,25 +52,83 @@ enum Order {
     },
 }
 
+/// A [`Batch`] that can be sent.
 #[derive(Serialize, Deserialize)]
-struct Block {
+struct Packed {
     box_label: String,
     /// The ensemble, the sampler and the pattern.
     names: [String; 3],
     clues: usize,
-    /// The cells of the user's own puzzles, unless they are to be drawn.
-    given: Option<Vec<Vec<u8>>>,
-    task: Task,
+    /// The cells of the user's own puzzles by sample, unless they are to be drawn.
+    given: Option<BTreeMap<u32, Vec<u8>>>,
+    tasks: Vec<Task>,
+    group_size: usize,
+}
+
+impl Packed {
+    fn new(Batch { point, origin, tasks, group_size }: Batch<'_>) -> Self {
+        let given = match origin {
+            Origin::Drawn(_) => None,
+            Origin::Given(all) => {
+                Some(all.iter().map(|(&at, p)| (at, p.cells().to_vec())).collect())
+            }
+        };
+        let Point { shape, ensemble, sampler, pattern, clues } = point.clone();
+        let (box_label, names) = (shape.box_label(), [ensemble, sampler, pattern]);
+        Self { box_label, names, clues, given, tasks, group_size }
+    }
+
+    /// Its point, and the supply of its puzzles if they are drawn.
+    fn source(&self) -> Result<(Point, Option<Arc<Supply>>)> {
+        let (shape, names) = (Shape::from_box_label(&self.box_label)?, self.names.each_ref());
+        let point = Point::new(shape, names.map(String::as_str), self.clues);
+        let supply = self.given.is_none().then(|| supply(&point)).transpose()?;
+        Ok((point, supply))
+    }
+
+    fn unpack(self, (point, supply): &(Point, Option<Arc<Supply>>)) -> Result<Batch<'_>> {
+        let puzzle = |(sample, cells)| Ok((sample, Grid::new(point.shape, cells)?));
+        let origin = match supply {
+            Some(supply) => Origin::Drawn(supply),
+            None => {
+                Origin::Given(self.given.into_iter().flatten().map(puzzle).collect::<Result<_>>()?)
+            }
+        };
+        Ok(Batch { point, origin, tasks: self.tasks, group_size: self.group_size })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Rows {
     lines: Vec<(Destination, String, u64)>,
-    block_time: Duration,
+    batch_time: Duration,
 }
 
 /// A replica's number, and the bits of its chances: decimals need not come back the same.
 type Replica = (usize, Vec<[u64; 2]>);
+
+/// The revision of every built-in part, and of the rows' format. A worker's must be its client's.
+pub(crate) fn revisions() -> Result<BTreeMap<String, u32>> {
+    fn of<T: ?Sized>(
+        kind: &str,
+        registry: &[Entry<T>],
+        revision: fn(&T) -> u32,
+    ) -> Result<Vec<(String, u32)>> {
+        let one = |entry: &Entry<T>| {
+            let part = setting::build(kind, registry, entry.name)?;
+            Ok((format!("the {kind} `{}`", entry.name), revision(&part)))
+        };
+        registry.iter().map(one).collect()
+    }
+    let parts = [
+        of("solver", solve::SOLVERS, |part| part.revision())?,
+        of("measure", measure::MEASURES, |part| part.revision())?,
+        of("ensemble", ENSEMBLES, |part| part.revision())?,
+        of("sampler", SAMPLERS, |part| part.revision())?,
+        vec![("the run folder".to_owned(), FORMAT)],
+    ];
+    Ok(parts.into_iter().flatten().collect())
+}
 
 fn encode(message: &impl Serialize) -> Result<String> {
     serde_json::to_string(message).map_err(|error| Error::failure(error.to_string()))
@@ -115,41 +173,29 @@ impl Plan {
         progress: &dyn Progress,
     ) -> Result<Run> {
         // Never 1, which would say that its runs were timed alone.
-        self.run_by(dir, cluster.threads()?.max(2), progress, |bench, held| {
+        let threads = cluster.threads()?.max(2);
+        self.run_by(dir, threads, progress, |bench, held| {
             let size = std::cell::Cell::new(1);
-            let mut blocks = self.blocks(held).filter_map(|(held, block)| self.pack(held, block));
+            let mut all = self.batches(held, threads).map(Packed::new);
             let orders = std::iter::from_fn(|| {
-                let blocks = Vec::from_iter(blocks.by_ref().take(size.get()));
-                (!blocks.is_empty()).then(|| Order::Blocks {
+                let batches = Vec::from_iter(all.by_ref().take(size.get()));
+                (!batches.is_empty()).then(|| Order::Blocks {
                     solvers: self.solvers.iter().map(|solver| solver.name().to_owned()).collect(),
                     measures: self.measure_names().into_iter().map(str::to_owned).collect(),
                     budget: (self.budget.max_steps, self.budget.timeout),
                     seed: bench.seed,
-                    blocks,
+                    batches,
                 })
             });
             bench.settle(circulate(cluster, progress, orders, |delivery| {
-                let Rows { lines, block_time } = decode(delivery)?;
-                let fitting = ORDER_TIME.div_duration_f64(block_time) as usize;
-                size.set(fitting.clamp(1, MOST_BLOCKS.min(2 * size.get())));
+                let Rows { lines, batch_time } = decode(delivery)?;
+                let fitting = ORDER_TIME.div_duration_f64(batch_time) as usize;
+                size.set(fitting.clamp(1, MOST_BATCHES.min(2 * size.get())));
                 lines
                     .iter()
                     .try_for_each(|(file, line, n)| (bench.keep)(*file, line.as_bytes(), *n))
             }));
         })
-    }
-
-    fn pack(&self, held: &Held<'_>, block: u64) -> Option<Block> {
-        let (task, point) = (self.task(held, block)?, held.cell.point.clone());
-        let given = match &held.cell.puzzles {
-            Puzzles::Drawn(_) => None,
-            Puzzles::Given(members) => {
-                Some(self.given(members, &task).map(|puzzle| puzzle.cells().to_vec()).collect())
-            }
-        };
-        let (box_label, names) =
-            (point.shape.box_label(), [point.ensemble, point.sampler, point.pattern]);
-        Some(Block { box_label, names, clues: point.clues, given, task })
     }
 }
 
@@ -191,19 +237,6 @@ fn supply(point: &Point) -> Result<Arc<Supply>> {
     Ok(known().entry(point.clone()).or_insert(supply).clone())
 }
 
-fn run_block(
-    bench: &Bench<'_>,
-    Block { box_label, names, clues, given, task }: Block,
-) -> Result<()> {
-    let shape = Shape::from_box_label(&box_label)?;
-    let point = Point::new(shape, names.each_ref().map(String::as_str), clues);
-    let draws = match given {
-        Some(all) => all.into_iter().map(|cells| Grid::new(shape, cells).map(Draw::from)).collect(),
-        None => bench.draw(&*supply(&point)?, &task),
-    };
-    bench.run(&point, task, draws?)
-}
-
 /// A worker's delivery for an order. `own` are the solvers that are not built in.
 pub(crate) fn fulfil(
     order: &str,
@@ -211,7 +244,7 @@ pub(crate) fn fulfil(
     progress: &dyn Progress,
 ) -> Result<String> {
     match decode(order)? {
-        Order::Blocks { solvers, measures, budget: (max_steps, timeout), seed, blocks } => {
+        Order::Blocks { solvers, measures, budget: (max_steps, timeout), seed, batches } => {
             let solver = |name: &String| match own.iter().find(|own| own.name() == name) {
                 Some(own) => Ok(own.clone()),
                 None => solve::named(name).map(Arc::from),
@@ -227,11 +260,13 @@ pub(crate) fn fulfil(
             };
             let (budget, failure) = (Budget { max_steps, timeout }, OnceLock::new());
             let bench = Bench { solvers, measures, budget, seed, keep: &keep, progress, failure };
-            let (start, count) = (Instant::now(), blocks.len().max(1) as u32);
-            blocks.into_iter().try_for_each(|block| bench.settle(run_block(&bench, block)));
+            let sources = batches.iter().map(Packed::source).collect::<Result<Vec<_>>>()?;
+            let (start, count) = (Instant::now(), batches.len().max(1) as u32);
+            let batches = batches.into_iter().zip(&sources).map(|(each, from)| each.unpack(from));
+            schedule::run(&bench, batches.collect::<Result<Vec<_>>>()?.into_iter());
             bench.outcome()?;
             let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
-            encode(&Rows { lines, block_time: start.elapsed() / count })
+            encode(&Rows { lines, batch_time: start.elapsed() / count })
         }
         Order::Replica { box_label, sampler, counts: [down_to, start, walkers], seed, number } => {
             let survey = Survey::new(Shape::from_box_label(&box_label)?, down_to);

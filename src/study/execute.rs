@@ -1,23 +1,28 @@
 //! Finding a plan's missing trials and measures, and seeing them into its folder.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
-
-use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::log::Groups;
 use super::points::{Cell, Puzzles};
 use super::readings::{Entry, Found};
-use super::task::{Bench, Chore, Destination, Task};
+use super::task::{Batch, Bench, Chore, Destination, Origin, Task};
 use super::trials::Observation;
-use super::{Plan, Progress, Run};
-use crate::sample::Draw;
-use crate::{ErrorKind, Grid, Result};
+use super::{Plan, Progress, Run, schedule};
+use crate::{ErrorKind, Result};
+
+/// The most puzzles that one solver runs before another has its turn.
+const LARGEST_GROUP: u64 = 16;
+/// A point has at least this many groups, so that their spread shows the noise of the timing.
+const FEWEST_GROUPS: u64 = 32;
+/// A puzzle that takes longer than this to draw, in seconds, is not kept waiting for others.
+const SLOW_DRAW: f64 = 1e-2;
 
 /// One point, and what the folder holds of it for each solver and each measure.
 pub(super) struct Held<'a> {
-    pub(super) cell: &'a Cell,
+    cell: &'a Cell,
     trials: Vec<&'a [Observation]>,
     readings: Vec<&'a [Entry]>,
 }
@@ -51,16 +56,7 @@ impl Plan {
     /// Runs it on rayon's threads.
     pub(crate) fn run(&self, dir: &Path, progress: &dyn Progress) -> Result<Run> {
         self.run_by(dir, rayon::current_num_threads(), progress, |bench, held| {
-            self.blocks(held).par_bridge().try_for_each(|(held, block)| {
-                let Some(task) = self.task(held, block) else { return Some(()) };
-                let draws = match &held.cell.puzzles {
-                    Puzzles::Drawn(supply) => bench.draw(supply, &task),
-                    Puzzles::Given(members) => {
-                        Ok(self.given(members, &task).map(Draw::from).collect())
-                    }
-                };
-                bench.settle(draws.and_then(|draws| bench.run(&held.cell.point, task, draws)))
-            });
+            schedule::run(bench, self.batches(held, rayon::current_num_threads()));
         })
     }
 
@@ -115,23 +111,58 @@ impl Plan {
         }
     }
 
-    /// Every block that is this run's. The points advance together, so the time left is honest and
-    /// a part shows the whole.
-    pub(super) fn blocks<'a>(
+    /// All that this run lacks, for so many `threads`. The points advance together, so the time left
+    /// is honest and a part shows the whole.
+    pub(super) fn batches<'a>(
         &'a self,
         held: &'a [Held<'a>],
-    ) -> impl Iterator<Item = (&'a Held<'a>, u64)> + Send {
+        threads: usize,
+    ) -> impl Iterator<Item = Batch<'a>> + Send {
+        let shards = self.shard.map_or(1, |shard| shard.count);
+        let groups = FEWEST_GROUPS.max(4 * threads as u64) * shards;
+        // A point, the size of its groups, and the blocks that it takes to fill one in this shard.
+        let sized = Vec::from_iter(held.iter().map(|held| {
+            let is_slow = matches!(&held.cell.puzzles, Puzzles::Drawn(supply)
+                if supply.method.seconds.is_none_or(|seconds| seconds > SLOW_DRAW));
+            let size =
+                (held.cell.samples / groups).clamp(1, if is_slow { 1 } else { LARGEST_GROUP });
+            (held, size, size.div_ceil(held.cell.block) * shards)
+        }));
         let samples = self.cells.iter().map(|cell| cell.samples).max().unwrap_or(0);
-        let blocks = (0..samples).flat_map(move |sample| {
-            let starts =
-                move |held: &&Held<'_>| sample < held.cell.samples && sample % held.cell.block == 0;
-            held.iter().filter(starts).map(move |held| (held, sample / held.cell.block))
-        });
-        blocks.filter(|(held, block)| self.shard.is_none_or(|shard| shard.owns(held.cell, *block)))
+        (0..samples).flat_map(move |sample| {
+            let batch = |&(held, size, blocks): &(&'a Held<'a>, u64, u64)| {
+                let (cell, first) = (held.cell, sample / held.cell.block);
+                let starts = sample < cell.samples && sample % (blocks * cell.block) == 0;
+                let end = (first + blocks).min(cell.samples.div_ceil(cell.block));
+                starts.then(|| self.batch(held, first..end, size as usize)).flatten()
+            };
+            Vec::from_iter(sized.iter().filter_map(batch))
+        })
+    }
+
+    /// What this run's share of some blocks lacks, if anything.
+    fn batch<'a>(
+        &'a self,
+        held: &Held<'a>,
+        blocks: Range<u64>,
+        group_size: usize,
+    ) -> Option<Batch<'a>> {
+        let Cell { point, puzzles, .. } = held.cell;
+        let own = blocks.filter(|&block| self.shard.is_none_or(|shard| shard.owns(point, block)));
+        let tasks = Vec::from_iter(own.filter_map(|block| self.task(held, block)));
+        let origin = match puzzles {
+            Puzzles::Drawn(supply) => Origin::Drawn(supply),
+            Puzzles::Given(members) => {
+                let all = self.input.as_ref().map_or(&[][..], |input| &input.puzzles);
+                let samples = tasks.iter().flat_map(|task| task.samples.clone());
+                Origin::Given(samples.map(|at| (at, all[members[at as usize]].clone())).collect())
+            }
+        };
+        (!tasks.is_empty()).then_some(Batch { point, origin, tasks, group_size })
     }
 
     /// What a block lacks, if anything.
-    pub(super) fn task(&self, held: &Held<'_>, block: u64) -> Option<Task> {
+    fn task(&self, held: &Held<'_>, block: u64) -> Option<Task> {
         let cell = held.cell;
         let samples =
             (block * cell.block) as u32..cell.samples.min((block + 1) * cell.block) as u32;
@@ -139,11 +170,5 @@ impl Plan {
         let is_due =
             chores.iter().any(|chore| !chore.runs.is_empty() || chore.lacking.contains(&true));
         is_due.then_some(Task { block: block as u32, samples, chores })
-    }
-
-    /// A task's puzzles, where they are the user's own.
-    pub(super) fn given(&self, members: &[usize], task: &Task) -> impl Iterator<Item = Grid> {
-        let puzzles = self.input.as_ref().map_or(&[][..], |input| &input.puzzles);
-        task.samples.clone().map(move |sample| puzzles[members[sample as usize]].clone())
     }
 }

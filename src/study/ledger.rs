@@ -9,7 +9,7 @@ use super::folder::Locked;
 use super::log::{Log, Rows};
 use super::sheet::lines;
 use super::survey::Fieldwork;
-use super::{Progress, Survey, output_folder};
+use super::{Progress, Survey, output_folder, outputs};
 use crate::files::cannot_read;
 use crate::sample::rarity::Chances;
 use crate::{Error, Result};
@@ -68,6 +68,7 @@ impl Ledger {
         let work = survey.prepare(place, progress)?;
         let new = || output_folder(out, "estimate", &CENSUS_FILES);
         let dir = resumed.map_or_else(new, |dir| Ok(dir.to_owned()))?;
+        outputs::check(&dir, CENSUS_FILES)?;
         let (path, identity, mut done) = (dir.join(FILE), identity(&work), BTreeMap::new());
         let lock = Locked::take(&path, "estimate", progress)?;
         let (mut rows, columns) = (Rows::new(&lock, &path)?, HEADER.trim_end().split(','));

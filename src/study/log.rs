@@ -78,6 +78,8 @@ pub(super) struct Rows<'a> {
     reader: csv::Reader<Take<&'a File>>,
     /// Empty if the file is.
     pub(super) header: StringRecord,
+    /// The start of a file that has no whole line.
+    cut_header: Vec<u8>,
     /// The row that [`Self::advance`] last read.
     pub(super) record: StringRecord,
 }
@@ -88,10 +90,12 @@ pub(super) type Visit<'v> = &'v mut dyn FnMut(&Rows<'_>) -> Result<()>;
 impl<'a> Rows<'a> {
     pub(super) fn new(mut file: &'a File, path: &'a Path) -> Result<Self> {
         let length = whole_length(file).and_then(|length| file.rewind().map(|()| length));
-        let reader =
-            csv::Reader::from_reader(file.take(length.map_err(|e| cannot_read(path, &e))?));
-        let mut rows =
-            Self { path, reader, header: StringRecord::new(), record: StringRecord::new() };
+        let (length, mut cut_header) = (length.map_err(|e| cannot_read(path, &e))?, Vec::new());
+        if length == 0 {
+            file.take(32).read_to_end(&mut cut_header).map_err(|e| cannot_read(path, &e))?;
+        }
+        let (reader, empty) = (csv::Reader::from_reader(file.take(length)), StringRecord::new());
+        let mut rows = Self { path, reader, header: empty.clone(), cut_header, record: empty };
         rows.header = rows.reader.headers().cloned().map_err(|error| rows.unreadable(&error))?;
         Ok(rows)
     }
@@ -110,12 +114,17 @@ impl<'a> Rows<'a> {
         self.damage(cause, self.record.position())
     }
 
-    /// Refuses a file that has columns, unless they are `expected`.
+    /// Refuses a file unless its columns are `expected`, or it was cut off while they were written.
     pub(super) fn check_header<'e>(&self, expected: impl Iterator<Item = &'e str>) -> Result<()> {
-        if self.header.is_empty() || self.header.iter().eq(expected) {
+        let expected = Vec::from_iter(expected);
+        let is_cut =
+            self.header.is_empty() && expected.join(",").as_bytes().starts_with(&self.cut_header);
+        if is_cut || self.header == expected {
             return Ok(());
         }
-        Err(self.damage("its columns have been changed, so rows cannot be added", None))
+        let cause = "its columns have been changed, so rows cannot be added; restore the file, \
+                     or move it away if it is your own";
+        Err(Error::input(cause).at(format!("{}:1", self.path.display())))
     }
 
     fn unreadable(&self, error: &csv::Error) -> Error {

@@ -7,18 +7,20 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::record::Record;
+use super::lock::{self, LOCK_FILE};
+use super::record::{MethodRecord, Record};
 use super::roster::NONE;
 use super::shard::Shard;
 use super::spec_file::{place, read_text};
 use super::{Clues, Plan, distinct};
-use crate::{Error, Result, Shape};
+use crate::setting::AUTO;
+use crate::{Error, Result, Shape, files};
 
 pub(crate) const STUDY_FILE: &str = "study.toml";
 /// The folder's copy of a user's own puzzles.
 pub(super) const INPUT_FILE: &str = "input.csv";
-/// The version of the run folder's layout.
-const FORMAT: u32 = 1;
+/// The version of the run folder's layout. Format 1 has no `study.lock` and no `cpu_seconds`.
+pub(crate) const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -35,7 +37,7 @@ pub(super) struct Manifest {
     pub(super) solvers: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     measures: Vec<String>,
-    samples: Option<u64>,
+    pub(super) samples: Option<u64>,
     pub(super) repeats: u64,
     block: Option<u64>,
     max_steps: Option<u64>,
@@ -44,6 +46,9 @@ pub(super) struct Manifest {
     pub(super) shard: Option<Shard>,
     clues: CluesByBox,
     pub(super) record: Record,
+    /// Whether it was read from `study.lock`, and so cannot have been edited.
+    #[serde(skip)]
+    pub(super) is_locked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -96,11 +101,21 @@ impl Manifest {
                 _ => CluesByBox::Each(clues),
             },
             record: Record::new(plan, input_text),
+            is_locked: false,
         }
     }
 
-    /// The manifest of the run folder `dir`, and its text.
+    /// Whether `dir` is a run folder.
+    pub(super) fn is_in(dir: &Path) -> bool {
+        [LOCK_FILE, STUDY_FILE].iter().any(|file| dir.join(file).exists())
+    }
+
+    /// The manifest of the run folder `dir` as it was last run, and its text.
     pub(super) fn read(dir: &Path) -> Result<(Self, String)> {
+        if let Some(text) = lock::read(dir)? {
+            let manifest = parse_versioned(&dir.join(LOCK_FILE), &text)?;
+            return Ok((Self { is_locked: true, ..manifest }, text));
+        }
         let path = dir.join(STUDY_FILE);
         if !path.exists() {
             let cause = format!(
@@ -123,13 +138,23 @@ impl Manifest {
 
     /// The study that it is a shard of, or itself.
     pub(super) fn unsharded(&self) -> Self {
-        let mut whole = Self { shard: None, ..self.clone() };
+        let mut whole = Self { format: FORMAT, shard: None, ..self.clone() };
         whole.record.shard_results = None;
         whole
     }
 
-    pub(super) fn to_toml(&self) -> Result<String> {
-        toml::to_string(self).map_err(|error| Error::failure(error.to_string()).at(STUDY_FILE))
+    /// Whether [`Self::write`] would write this.
+    pub(super) fn has_text(&self, text: &str) -> bool {
+        toml::to_string(self).is_ok_and(|own| own == text)
+    }
+
+    /// Makes it the `study.toml` and the `study.lock` of `dir`.
+    pub(super) fn write(&self, dir: &Path) -> Result<()> {
+        let text = toml::to_string(self);
+        let text = text.map_err(|error| Error::failure(error.to_string()).at(STUDY_FILE))?;
+        // In this order a kill leaves a spec that extends the lock, as after an edit.
+        files::replace_durably(&dir.join(STUDY_FILE), text.as_bytes())?;
+        lock::write(dir, &text)
     }
 
     pub(super) fn measure_names(&self) -> Vec<&str> {
@@ -142,6 +167,51 @@ impl Manifest {
             CluesByBox::Each(by_box) => by_box.get(label).map_or("", String::as_str),
         };
         text.parse::<Clues>()?.on(Shape::from_box_label(label)?)
+    }
+
+    /// How its choices contradict its own record, as they do after an edit that is no extension.
+    pub(super) fn conflict_with_record(&self) -> Result<Option<String>> {
+        let Record { methods, solvers, measures, .. } = &self.record;
+        let differs = |key: &str, chosen: &[String], of: fn(&MethodRecord) -> &String| {
+            let drawn = BTreeSet::from_iter(methods.iter().map(of));
+            // Each shape has its own default sampler.
+            let is_open = methods.is_empty() || chosen.iter().any(|label| label == AUTO);
+            (!is_open && drawn != chosen.iter().collect()).then(|| {
+                let drawn = Vec::from_iter(drawn.into_iter().cloned()).join(", ");
+                format!("their {key} is {drawn}")
+            })
+        };
+        let limit = self.max_steps.or(self.timeout.map(|_| i64::MAX as u64));
+        let conflicts = [
+            differs("box", &self.boxes, |method| &method.box_label),
+            differs("ensemble", &self.ensemble, |method| &method.ensemble),
+            differs("sampler", &self.sampler, |method| &method.sampler),
+            differs("pattern", &self.pattern, |method| &method.pattern),
+            (methods.iter().find(|method| self.block.is_some_and(|block| block != method.block)))
+                .map(|method| format!("their block is {}", method.block)),
+            (self.record.budgets().find(|&budget| limit.is_some_and(|limit| limit != budget)))
+                .map(|budget| format!("their max_steps is {budget}")),
+            (self.shard.is_some() != self.record.shard_results.is_some())
+                .then(|| "their shard is another".to_owned()),
+            (solvers.keys().find(|solver| !self.solvers.contains(solver)))
+                .map(|solver| format!("they also have the solver `{solver}`")),
+            (measures.keys().find(|measure| !self.measures.contains(measure)))
+                .map(|measure| format!("they also have the measure `{measure}`")),
+        ];
+        if let Some(conflict) = conflicts.into_iter().flatten().next() {
+            return Ok(Some(conflict));
+        }
+        for method in methods {
+            let (mut missing, now) = (method.clue_counts()?, self.clues_on(&method.box_label)?);
+            missing.retain(|clues| !now.contains(clues));
+            if !missing.is_empty() {
+                return Ok(Some(format!(
+                    "they also have the clue counts {}",
+                    Clues::write(&missing)
+                )));
+            }
+        }
+        Ok(None)
     }
 
     /// Why this study is not `stored` with more samples, clue counts, solvers or measures, if it is
@@ -172,6 +242,7 @@ impl Manifest {
             differs("timeout", stored.timeout.as_slice(), self.timeout.as_slice()),
             differs("shard", shard(stored).as_slice(), shard(self).as_slice()),
             self.record.change_since(&stored.record),
+            self.record.block_change_since(&stored.record)?,
             (samples(self) < samples(stored))
                 .then(|| format!("it has more samples than {}", samples(self))),
             (stored
@@ -210,9 +281,11 @@ fn parse_versioned<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
         ))
     };
     let cause = match toml::from_str::<Versioned>(text).map_err(refuse)?.format {
-        Some(FORMAT) => return toml::from_str(text).map_err(refuse),
+        Some(1..=FORMAT) => return toml::from_str(text).map_err(refuse),
         Some(other) => {
-            format!("its format is {other}, and this release reads {FORMAT}; upgrade montedoku")
+            format!(
+                "its format is {other}, and this release reads 1 to {FORMAT}; upgrade montedoku"
+            )
         }
         None => {
             "it has no `format`, so no sweep wrote it; give runs a folder of their own".to_owned()

@@ -3,6 +3,7 @@
 use super::measure_mean::{self, Range};
 use super::readings::{Entry, Found};
 use super::record::Record;
+use super::selection::{MOST_CURVES, overflow};
 use super::sheet::{bounded, interval};
 use super::table::{Table, figures, header, percent, whole, with_interval};
 use super::{Point, Summary, distinct};
@@ -110,12 +111,17 @@ impl MeasureRow {
     }
 }
 
-/// The names of the measures' chart files: plain on any file system, and all different.
+/// The names of the measures' chart files.
 pub(super) fn chart_names(measures: &[&str]) -> Vec<String> {
+    plain_names("measure", measures)
+}
+
+/// A name for each of `subjects`, after `kind`: plain on any file system, and all different.
+pub(super) fn plain_names(kind: &str, subjects: &[&str]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
-    for measure in measures {
+    for subject in subjects {
         let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
-        let name = format!("measure_{}", String::from_iter(measure.chars().take(100).map(plain)));
+        let name = format!("{kind}_{}", String::from_iter(subject.chars().take(100).map(plain)));
         names.push(if names.contains(&name) {
             format!("{name}-{}", names.len() + 1)
         } else {
@@ -179,9 +185,13 @@ impl Summary {
                 point
             }
         };
-        curves.iter().fold(self.frame(&format!("Mean {measure}"), axis, &method), |chart, curve| {
-            chart.series(Series::new(&curve.0, curve.1.iter().map(point)))
-        })
+        method += &overflow(curves.len(), MEASURE_SUMMARY_FILE);
+        curves
+            .iter()
+            .take(MOST_CURVES)
+            .fold(self.frame(&format!("Mean {measure}"), axis, &method), |chart, curve| {
+                chart.series(Series::new(&curve.0, curve.1.iter().map(point)))
+            })
     }
 
     /// Each curve of `measure` as a title and a table. `keep` chooses among its rows.

@@ -3,13 +3,15 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::folder::Done;
+use super::folder::{Done, Locked, is_same_folder};
+use super::log::Rows;
 use super::manifest::{INPUT_FILE, Manifest, STUDY_FILE};
 use super::readings::{self, MEASURES_FILE, PENDING_FILE};
 use super::sieve::Sieve;
+use super::spec_file::read_text;
 use super::summary::output_files;
 use super::trials::{self, TRIALS_FILE};
-use super::{Clues, Progress, Run, distinct, output_folder};
+use super::{Clues, Progress, Run, audit, distinct, outputs};
 use crate::files::{self, cannot_read};
 use crate::{Error, Result};
 
@@ -23,9 +25,11 @@ impl Run {
     /// `out`, and writes its summary, charts and report. A row that several parts have is kept once.
     /// `progress` hears of those, and of what is missing; running the study in `out` supplies it.
     ///
+    /// `out` may hold an earlier merge, whole or cut off, if the parts have all its rows.
+    ///
     /// # Errors
     /// Before anything is written, if the parts are damaged, hold unlike studies or disagree on a
-    /// row, or if `out` holds a run. Later, if a file cannot be written.
+    /// row, or if anything in `out` would be lost. Later, if a file cannot be written.
     pub fn merge(
         parts: &[impl AsRef<Path>],
         out: impl AsRef<Path>,
@@ -36,10 +40,16 @@ impl Run {
             parts.iter().map(|dir| Part::open(dir.as_ref())).collect::<Result<_>>()?;
         let (whole, source) = common_study(&parts)?;
         let (measures, is_timed) = (whole.measure_names(), whole.timeout.is_some());
-        let header = trials::HEADER.trim_end().split(',').map(str::to_owned).collect();
-        let mut trials = Sieve::new(TRIALS_FILE, header, is_timed);
-        let mut readings = (!measures.is_empty())
-            .then(|| Sieve::new(MEASURES_FILE, readings::header(&measures), is_timed));
+        let header = trials::columns().map(str::to_owned).collect();
+        let check = |rows: &Rows<'_>| trials::check_header(rows).map(drop);
+        let mut trials = Sieve::new(TRIALS_FILE, header, check, is_timed);
+        let mut readings = (!measures.is_empty()).then(|| {
+            let header = readings::header(&measures);
+            let columns = header.clone();
+            let check =
+                move |rows: &Rows<'_>| rows.check_header(columns.iter().map(String::as_str));
+            Sieve::new(MEASURES_FILE, header, check, is_timed)
+        });
         let mut notes = Vec::new();
         for part in &parts {
             notes.extend(part.sift(&mut trials, readings.as_mut())?);
@@ -52,19 +62,66 @@ impl Run {
             .map(|path| fs::read(&path).map_err(|error| cannot_read(&path, &error)))
             .transpose()?;
 
-        let mut ours = output_files(&measures);
-        ours.extend([STUDY_FILE, TRIALS_FILE, MEASURES_FILE, INPUT_FILE].map(str::to_owned));
-        output_folder(Some(out), "merge", &ours)?;
-        sieves().try_for_each(|sieve| sieve.write(out))?;
+        let check_out =
+            || check_target(out, &parts, &whole, &Vec::from_iter(sieves()), input.as_deref());
+        // Once to refuse before anything is made, and again when no other writer can interfere.
+        check_out()?;
+        files::prepare_folder(out)?;
+        let _lock = Locked::take(&out.join(TRIALS_FILE), "sweep or merge", progress)?;
+        check_out()?;
         input.iter().try_for_each(|text| files::replace_durably(&out.join(INPUT_FILE), text))?;
+        readings.iter().chain([&trials]).try_for_each(|sieve| sieve.write(out))?;
         // Last, so that a merge that was cut off is not taken for a run.
-        files::replace_durably(&out.join(STUDY_FILE), whole.to_toml()?.as_bytes())?;
+        whole.write(out)?;
         notes.iter().for_each(|note| progress.note(note));
         drop((trials, readings));
         let run = Self::open(out)?;
         run.summary().save(out)?;
         Ok(run)
     }
+}
+
+/// Refuses `out` unless merging into it would lose nothing.
+fn check_target(
+    out: &Path,
+    parts: &[Part<'_>],
+    whole: &Manifest,
+    sieves: &[&Sieve],
+    input: Option<&[u8]>,
+) -> Result<()> {
+    let refuse = |cause: &str| {
+        let cause = format!("{cause}; choose another folder with --out");
+        Err(Error::input(cause).at(out.display()))
+    };
+    if parts.iter().any(|part| is_same_folder(part.dir, out)) {
+        return refuse("it is one of the parts, and would be replaced");
+    }
+    if Manifest::is_in(out) {
+        let (there, text) = Manifest::read(out)?;
+        if let Some(conflict) = whole.conflict_with(&there)? {
+            return refuse(&format!("it holds another study, which would be replaced: {conflict}"));
+        }
+        if read_text(&out.join(STUDY_FILE)).is_ok_and(|spec| spec != text && !whole.has_text(&spec))
+        {
+            return refuse("its study.toml has been edited, and would be replaced");
+        }
+    }
+    for sieve in sieves {
+        if !sieve.covers(out)? {
+            return refuse(&format!(
+                "its {} would be replaced, and has rows that no part has",
+                sieve.name
+            ));
+        }
+    }
+    if out.join(PENDING_FILE).exists() {
+        return refuse(&format!("its {PENDING_FILE} has rows that no part has"));
+    }
+    if input.zip(fs::read(out.join(INPUT_FILE)).ok()).is_some_and(|(ours, there)| ours != there) {
+        return refuse(&format!("its {INPUT_FILE} would be replaced"));
+    }
+    let solvers = Vec::from_iter(whole.record.solvers.keys().map(String::as_str));
+    outputs::check(out, output_files(&solvers, &whole.measure_names(), 1)).map(drop)
 }
 
 impl<'a> Part<'a> {
@@ -85,6 +142,11 @@ impl<'a> Part<'a> {
         let path = trials.enter(dir);
         let file = File::open(&path).map_err(|error| cannot_read(&path, &error))?;
         let trials = trials::read_showing(&file, &path, &mut |rows| trials.judge(rows))?;
+        if !manifest.is_locked
+            && let Some(falsehood) = audit::by_reading(dir, manifest, &trials)?
+        {
+            return Err(audit::refusal(dir, &falsehood));
+        }
         let read = |sieve: &mut Sieve| {
             let path = sieve.enter(dir);
             readings::read_showing(&path, &manifest.measure_names(), &mut |rows| sieve.judge(rows))

@@ -10,9 +10,11 @@
 //! # Ok::<(), montedoku::Error>(())
 //! ```
 
+mod audit;
 mod builder;
 mod census;
 mod charts;
+mod clock;
 mod clues;
 #[cfg(feature = "python")]
 pub(crate) mod cluster;
@@ -23,11 +25,13 @@ mod execute;
 mod folder;
 mod grid;
 mod ledger;
+mod lock;
 mod log;
 mod manifest;
 mod measure_mean;
 mod measured;
 mod merge;
+pub(crate) mod outputs;
 mod plan;
 mod points;
 mod readings;
@@ -36,6 +40,8 @@ mod report;
 mod roster;
 mod row;
 mod run;
+mod schedule;
+mod selection;
 mod shard;
 pub(crate) mod sheet;
 mod sieve;
@@ -52,7 +58,7 @@ pub use self::census::{Census, CensusRow};
 pub(crate) use self::clues::Clues;
 pub use self::compare::{Comparison, Effort, Finding, Pair, Ranking, Standing, Terms, Tuning};
 pub(crate) use self::diagnose::Checkup;
-pub(crate) use self::folder::{check_overlay_folder, new_folder, output_folder};
+pub(crate) use self::folder::{check_overlay_folder, is_same_folder, new_folder, output_folder};
 pub(crate) use self::ledger::Ledger;
 pub(crate) use self::manifest::STUDY_FILE;
 pub use self::measured::MeasureRow;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::points::{self, Cell, Input, Puzzles};
 use super::record::Record;
 use super::shard::Shard;
-use super::{Progress, Spec, distinct, grid, roster, spec};
+use super::{Progress, Spec, distinct, grid, roster, spec, summary};
 use crate::format::Options;
 use crate::measure::Measure;
 use crate::sample::{Supply, cost_note};
@@ -36,6 +36,8 @@ pub(crate) struct Plan {
     pub(super) input: Option<Input>,
     /// What the run that wrote the spec recorded, if one did.
     pub(super) earlier: Option<Record>,
+    /// The text of the spec's file, if it has one.
+    pub(super) spec_text: Option<String>,
 }
 
 impl Plan {
@@ -94,6 +96,7 @@ impl Plan {
             seed,
             input,
             earlier: spec.record.clone(),
+            spec_text: spec.text.clone(),
         };
         let results = plan.results(None).into_iter().fold(0, u64::saturating_add);
         if results > MAX_RESULTS {
@@ -121,6 +124,13 @@ impl Plan {
 
     pub(super) fn measure_names(&self) -> Vec<&str> {
         self.measures.iter().map(|measure| measure.name()).collect()
+    }
+
+    /// The files that its summary may write.
+    pub(super) fn output_files(&self) -> Vec<String> {
+        let solvers = Vec::from_iter(self.solvers.iter().map(|solver| solver.name()));
+        let kinds = self.cells.chunk_by(|a, b| a.point.is_akin(&b.point)).count();
+        summary::output_files(&solvers, &self.measure_names(), kinds)
     }
 
     pub(super) fn supplies(&self) -> impl Iterator<Item = &Supply> {

@@ -7,8 +7,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::points::{Cell, Puzzles};
 use super::{Clues, Plan, distinct};
-use crate::Shape;
 use crate::sample::Supply;
+use crate::{Result, Shape};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -62,12 +62,24 @@ pub(super) struct MethodRecord {
     pub(super) block: u64,
 }
 
+impl MethodRecord {
+    pub(super) fn clue_counts(&self) -> Result<Vec<usize>> {
+        self.clues.parse::<Clues>()?.on(Shape::from_box_label(&self.box_label)?)
+    }
+
+    fn family(&self) -> [&str; 4] {
+        [&self.box_label, &self.ensemble, &self.sampler, &self.pattern].map(String::as_str)
+    }
+}
+
 type Parts = BTreeMap<String, Part>;
 
 /// One solver, measure, sampler or ensemble.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Part {
     revision: u32,
+    /// A hash of the code of a solver that has one.
+    fingerprint: Option<String>,
     /// What a solver's steps are.
     pub(super) steps: Option<String>,
     /// What a measure's number is.
@@ -87,6 +99,32 @@ pub(super) struct Part {
 }
 
 impl Part {
+    /// What has changed since `then`, as the rest of a sentence about the part.
+    fn change_since(&self, then: &Self) -> Option<String> {
+        fn differing<'a, T: PartialEq>(
+            then: &'a BTreeMap<String, T>,
+            now: &'a BTreeMap<String, T>,
+        ) -> Option<(&'a T, &'a T)> {
+            then.iter().filter_map(|(key, then)| Some((then, now.get(key)?))).find(|(a, b)| a != b)
+        }
+        let codes = then.fingerprint.as_ref().zip(self.fingerprint.as_ref());
+        let changes = [
+            (then.revision != self.revision).then(|| {
+                let (then, now) = (then.revision, self.revision);
+                format!("was revision {then} and is now {now}, so its seeded output differs")
+            }),
+            codes.filter(|(then, now)| then != now).map(|_| {
+                "has changed since its rows were made, in its code or a value that it uses"
+                    .to_owned()
+            }),
+            differing(&then.max_steps, &self.max_steps)
+                .map(|(then, now)| format!("had a max_steps of {then}, and now has {now}")),
+            differing(&then.settings, &self.settings)
+                .map(|(then, now)| format!("had the settings {then}, and now has {now}")),
+        ];
+        changes.into_iter().flatten().next()
+    }
+
     fn with_settings(&mut self, shape: Shape, settings: String) {
         if !settings.is_empty() {
             self.settings.insert(shape.box_label(), settings);
@@ -129,8 +167,9 @@ impl Record {
             entry.with_settings(source.shape, sampler.settings(source.shape));
         }
         for solver in &plan.solvers {
-            let mut part =
-                Part { steps: Some(solver.steps().to_owned()), ..part(solver.revision()) };
+            let (steps, fingerprint) =
+                (Some(solver.steps().to_owned()), solver.fingerprint().map(str::to_owned));
+            let mut part = Part { steps, fingerprint, ..part(solver.revision()) };
             for shape in plan.shapes() {
                 part.with_settings(shape, solver.settings(shape));
                 let budget = plan.budget.steps_or(solver.default_max_steps(shape));
@@ -199,9 +238,36 @@ impl Record {
         ];
         kinds.into_iter().find_map(|(kind, now, then)| {
             now.iter().find_map(|(name, now)| {
-                let (then, now) = (then.get(name)?.revision, now.revision);
-                (then != now).then(|| format!("the {kind} `{name}` was revision {then} and is now {now}, so its seeded output differs"))
+                Some(format!("the {kind} `{name}` {}", now.change_since(then.get(name)?)?))
             })
         })
+    }
+
+    /// The first point of `earlier` whose blocks are now of another size.
+    pub(super) fn block_change_since(&self, earlier: &Self) -> Result<Option<String>> {
+        for then in &earlier.methods {
+            let is_other =
+                |now: &&MethodRecord| now.family() == then.family() && now.block != then.block;
+            for now in self.methods.iter().filter(is_other) {
+                let counts = now.clue_counts()?;
+                if then.clue_counts()?.iter().any(|clues| counts.contains(clues)) {
+                    return Ok(Some(format!(
+                        "its block is {}, and this one's is {}",
+                        then.block, now.block
+                    )));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The steps that `solver` was allowed on this shape.
+    pub(super) fn budget(&self, solver: &str, shape: Shape) -> Option<u64> {
+        self.solvers.get(solver)?.max_steps.get(&shape.box_label()).copied()
+    }
+
+    /// Those of every solver on every shape.
+    pub(super) fn budgets(&self) -> impl Iterator<Item = u64> {
+        self.solvers.values().flat_map(|part| part.max_steps.values().copied())
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::curve::label;
+use super::selection::Selection;
 use super::summary::CHARTS;
 use super::table::{self, Table};
 use super::{Comparison, Summary, compare};
@@ -60,7 +61,7 @@ fn folded(line: &str, html: &str) -> String {
 }
 
 /// Charts as SVG, by name.
-type Pictures = HashMap<String, String>;
+type Pictures<'a> = HashMap<&'a str, &'a str>;
 
 fn figure(pictures: &Pictures, name: &str) -> String {
     format!("<figure>{}</figure>", pictures[name])
@@ -68,9 +69,10 @@ fn figure(pictures: &Pictures, name: &str) -> String {
 
 fn difficulty(summary: &Summary, pictures: &Pictures) -> Vec<String> {
     let curves = summary.curves();
+    let Selection { curves: shown, note } = summary.selected_curves();
     let mut body =
-        vec![format!("<h2>Hardest clue counts</h2>\n{}", html_table(&table::peaks(&curves)))];
-    body.push(paragraph(READING));
+        vec![format!("<h2>Hardest clue counts</h2>\n{}", html_table(&table::peaks(&shown)))];
+    body.push(paragraph(&format!("{READING}{note}")));
     body.extend(CHARTS.map(|(name, _)| figure(pictures, name)));
     body.push("<h3>Every point</h3>".to_owned());
     body.extend(curves.iter().map(|curve| {
@@ -95,6 +97,7 @@ fn ranking(comparison: &Comparison, pictures: &Pictures) -> Vec<String> {
     }
     body.push(paragraph(compare::READING));
     body.extend(compare::CHARTS.map(|name| figure(pictures, name)));
+    body.extend(comparison.response_names().iter().map(|name| figure(pictures, name)));
     body
 }
 

@@ -1,5 +1,6 @@
 //! Reading a run folder.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::fs::File;
 use std::path::Path;
@@ -10,9 +11,9 @@ use rayon::prelude::*;
 use super::manifest::Manifest;
 use super::readings::{self, MEASURES_FILE};
 use super::trials::{self, TRIALS_FILE, Trials};
-use super::{Comparison, MeasureRow, Row, Summary, Terms};
-use crate::Result;
+use super::{Comparison, MeasureRow, Row, Summary, Terms, audit};
 use crate::files::cannot_read;
+use crate::{Error, Result};
 
 /// A run folder, as it was when opened.
 #[derive(Clone)]
@@ -60,14 +61,19 @@ impl Run {
             .par_iter()
             .map(|((point, solver), runs)| Row::new(point.clone(), solver.clone(), runs))
             .collect();
-        let position = |row: &Row| manifest.solvers.iter().position(|solver| *solver == row.solver);
+        let positions: HashMap<&String, usize> = manifest.solvers.iter().zip(0..).collect();
+        let position = |row: &Row| positions.get(&row.solver).copied();
         rows.sort_by(|a, b| a.point.cmp(&b.point).then(position(a).cmp(&position(b))));
 
-        let has_rivals = manifest.solvers.len() > 1;
+        let falsehood = match manifest.is_locked || trials.is_empty() {
+            true => None,
+            false => audit::by_reading(dir, &manifest, &trials)?,
+        };
+        let has_rivals = manifest.solvers.len() > 1 && !trials.is_empty();
         let mut summary = Summary::new(dir, (manifest, spec), rows, measured);
+        summary.origins[0].falsehood = falsehood;
         if has_rivals {
-            // It is refused only where no puzzle has yet been run by every solver.
-            summary.comparison = Comparison::new(&summary, &trials, &Terms::default()).ok();
+            summary.comparison = Comparison::new(&summary, &trials, &Terms::default())?;
         }
         Ok(Self { summary, trials: Arc::new(trials) })
     }
@@ -79,7 +85,10 @@ impl Run {
     /// If `terms` name a solver or clue counts that the run lacks, or if no puzzle has been run by
     /// every solver.
     pub fn compare(&mut self, terms: &Terms) -> Result<&Comparison> {
+        let unpaired = "no puzzle has been run by every solver; resume the sweep, or name fewer \
+                        with --solvers";
         let comparison = Comparison::new(&self.summary, &self.trials, terms)
+            .and_then(|comparison| comparison.ok_or_else(|| Error::input(unpaired)))
             .map_err(|error| error.at(self.summary.origins[0].dir.display()))?;
         Ok(self.summary.comparison.insert(comparison))
     }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Point;
 use super::points::Cell;
 use crate::{Error, Result};
 
@@ -21,8 +22,8 @@ pub(super) struct Shard {
 impl Shard {
     /// Blocks are dealt in turn, from a different start at each clue count. That depends on no
     /// other point, so a shard keeps its blocks when the study grows.
-    pub(super) fn owns(self, cell: &Cell, block: u64) -> bool {
-        (block + cell.point.clues as u64) % self.count == self.index
+    pub(super) fn owns(self, point: &Point, block: u64) -> bool {
+        (block + point.clues as u64) % self.count == self.index
     }
 
     /// Its puzzles at one point.
@@ -30,7 +31,7 @@ impl Shard {
         let first = (self.index + self.count - cell.point.clues as u64 % self.count) % self.count;
         let (whole, rest) = (cell.samples / cell.block, cell.samples % cell.block);
         whole.saturating_sub(first).div_ceil(self.count) * cell.block
-            + if self.owns(cell, whole) { rest } else { 0 }
+            + if self.owns(&cell.point, whole) { rest } else { 0 }
     }
 }
 

@@ -1,8 +1,7 @@
 //! Writing CSV.
 
-use std::path::Path;
-
-use crate::{Error, Estimate, Result, files};
+use super::outputs::Output;
+use crate::{Error, Estimate, Result};
 
 /// A table of results, with its file's name.
 pub(crate) struct Sheet<'a> {
@@ -19,8 +18,8 @@ impl Sheet<'_> {
         lines([header].into_iter().chain(rows))
     }
 
-    pub(crate) fn save(self, dir: &Path) -> Result<()> {
-        files::replace(&dir.join(self.file), &self.into_csv()?)
+    pub(crate) fn into_output(self) -> Result<Output> {
+        Ok((self.file.to_owned(), self.into_csv()?))
     }
 }
 

@@ -64,6 +64,8 @@ pub(crate) struct Spec {
     pub(super) seed: Option<u64>,
     /// What the run that wrote this spec recorded, if one did.
     pub(super) record: Option<Record>,
+    /// The text of its file, if it has one.
+    pub(super) text: Option<String>,
     /// By key: the flag, or the file and line, that set it.
     pub(super) places: HashMap<&'static str, String>,
 }

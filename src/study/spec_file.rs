@@ -47,11 +47,16 @@ impl Spec {
             Error::input(format!("{}{hint}", error.message())).at(place(path, &text, offset))
         })?;
 
-        let mut spec = Self::default();
+        let mut spec = Self { text: Some(text.clone()), ..Self::default() };
         let entries = in_order(table.get_ref());
         let is_written = entries.iter().any(|(key, _)| *key == "format");
         if is_written {
             spec.record = Manifest::record_in(path, &text)?;
+        }
+        if entries.iter().all(|(key, _)| ["format", "version"].contains(key)) {
+            let cause = "the spec sets nothing; add keys such as clues = \"20..40\", or leave the \
+                         file out to run the default sweep";
+            return Err(Error::input(cause).at(path.display()));
         }
         for (key, value) in entries {
             let place =

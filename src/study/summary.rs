@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
+use super::folder::check_overlay_folder;
 use super::manifest::Manifest;
 use super::measured::{MEASURE_SUMMARY_FILE, chart_names};
 use super::sheet::Sheet;
-use super::{Comparison, MeasureRow, Point, Row, Run, compare, distinct, report};
+use super::{Comparison, MeasureRow, Point, Row, Run, compare, distinct, outputs, report};
+use crate::Result;
 use crate::chart::Chart;
-use crate::{Result, files};
 
 const SUMMARY_FILE: &str = "summary.csv";
 const REPORT_FILE: &str = "report.html";
@@ -23,14 +22,21 @@ pub(super) const CHARTS: [(&str, Draw); 3] = [
     ("uniqueness", Summary::uniqueness_chart),
 ];
 
-/// The files that [`Summary::save`] may write for a study with these measures.
-pub(super) fn output_files(measures: &[&str]) -> Vec<String> {
-    let fixed = CHARTS.map(|(name, _)| name).into_iter().chain(compare::CHARTS).map(str::to_owned);
-    let charts = fixed.chain(chart_names(measures));
-    let of_measures = (!measures.is_empty()).then_some(MEASURE_SUMMARY_FILE);
-    let others = [SUMMARY_FILE, REPORT_FILE].into_iter().chain(compare::SHEETS).chain(of_measures);
-    let pictures = charts.flat_map(|name| ["svg", "png"].map(|kind| format!("{name}.{kind}")));
-    pictures.chain(others.map(str::to_owned)).collect()
+/// The files that [`Summary::save`] writes for a study with these solvers and measures, on so
+/// many kinds of puzzle.
+pub(super) fn output_files(solvers: &[&str], measures: &[&str], kinds: usize) -> Vec<String> {
+    let (mut charts, mut others) = (chart_names(measures), vec![SUMMARY_FILE, REPORT_FILE]);
+    if !solvers.is_empty() {
+        charts.extend(CHARTS.map(|(name, _)| name.to_owned()));
+    }
+    if solvers.len() > 1 {
+        charts.extend(compare::CHARTS.map(str::to_owned));
+        charts.extend(compare::response::names(solvers, kinds));
+        others.extend(compare::SHEETS);
+    }
+    others.extend((!measures.is_empty()).then_some(MEASURE_SUMMARY_FILE));
+    let pictures = charts.iter().flat_map(|name| outputs::chart_files(name));
+    others.into_iter().map(str::to_owned).chain(pictures).collect()
 }
 
 /// The statistics of one run, or of several side by side. `Display` gives a short table.
@@ -49,6 +55,8 @@ pub(super) struct Origin {
     pub(super) manifest: Manifest,
     /// The text of its `study.toml`.
     pub(super) spec: String,
+    /// How that file contradicts the rows, if it has no lock and has been edited.
+    pub(super) falsehood: Option<String>,
     /// The trials and the readings that it holds.
     done: [u64; 2],
 }
@@ -72,7 +80,7 @@ impl Summary {
     ) -> Self {
         let readings = measure_rows.iter().map(|row| row.puzzles).sum();
         let done = [rows.iter().map(|row| row.runs).sum(), readings];
-        let origin = Origin { dir: dir.to_owned(), manifest, spec, done };
+        let origin = Origin { dir: dir.to_owned(), manifest, spec, falsehood: None, done };
         Self { origins: vec![origin], rows, measure_rows, comparison: None }
     }
 
@@ -121,6 +129,11 @@ impl Summary {
         self.comparison.as_ref()
     }
 
+    #[cfg(feature = "python")]
+    pub(crate) fn spec(&self) -> &str {
+        &self.origins[0].spec
+    }
+
     /// One for each row of either kind.
     pub(super) fn samples(&self) -> impl Iterator<Item = Sample<'_>> {
         let solved = self.rows.iter().map(|row| (row.origin, &row.point, row.puzzles, row.blocks));
@@ -146,18 +159,21 @@ impl Summary {
     /// Writes its tables as CSV, every chart as SVG and PNG, and `report.html` into `dir`.
     ///
     /// # Errors
-    /// If the folder cannot be written.
+    /// If the folder cannot be written, is another run's, or has a file of the user's that would be
+    /// replaced.
     pub fn save(&self, dir: impl AsRef<Path>) -> Result<()> {
         let dir = dir.as_ref();
-        files::prepare_folder(dir)?;
-        self.sheets().into_iter().try_for_each(|sheet| sheet.save(dir))?;
-        let save = |(name, chart): (String, Chart)| {
-            chart.save(dir.join(&name))?;
-            Ok((name, chart.svg()?))
-        };
-        let pictures =
-            self.charts().into_par_iter().with_max_len(1).map(save).collect::<Result<_>>()?;
-        files::replace(&dir.join(REPORT_FILE), report::page(self, &pictures).as_bytes())
+        check_overlay_folder(dir, self.origins.iter().map(|origin| origin.dir.as_path()))?;
+        let mut all = outputs::drawn(&self.charts())?;
+        let pictures = all.iter().filter_map(|(file, bytes)| {
+            Some((file.strip_suffix(".svg")?, std::str::from_utf8(bytes).ok()?))
+        });
+        let page = report::page(self, &pictures.collect());
+        all.push((REPORT_FILE.to_owned(), page.into_bytes()));
+        for sheet in self.sheets() {
+            all.push(sheet.into_output()?);
+        }
+        outputs::save(dir, &all)
     }
 
     pub(crate) fn sheets(&self) -> Vec<Sheet<'static>> {
@@ -181,6 +197,7 @@ impl Summary {
             charts.extend(
                 compare::CHARTS.map(str::to_owned).into_iter().zip(comparison.charts(self)),
             );
+            charts.extend(comparison.responses(self));
         }
         let drawn = self.measure_names().into_iter().map(|measure| self.measure_chart(measure));
         charts.extend(self.measure_charts().into_iter().zip(drawn));
@@ -224,7 +241,7 @@ impl Summary {
     /// What a reader must know before trusting the numbers, each as a sentence.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        for (index, Origin { manifest, done, .. }) in self.origins.iter().enumerate() {
+        for (index, Origin { manifest, done, falsehood, .. }) in self.origins.iter().enumerate() {
             let run = if self.origins.len() > 1 {
                 format!("The run {}", self.run_name(index))
             } else {
@@ -238,6 +255,9 @@ impl Summary {
             }
             warnings.extend(manifest.shard.map(|shard| {
                 format!("{run} is only shard {shard} of its study; `montedoku merge` joins shards.")
+            }));
+            warnings.extend(falsehood.iter().map(|falsehood| {
+                format!("{run} has a study.toml that is not true of its rows: {falsehood}.")
             }));
             if let Some(timeout) = manifest.timeout {
                 warnings.push(format!("{run} had a time limit of {timeout} s, so its censoring depends on the machine."));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::curve::{Curve, label};
+use super::selection::Selection;
 use super::{Row, Summary, distinct};
 use crate::Estimate;
 
@@ -193,7 +194,7 @@ impl fmt::Display for Summary {
 
 impl Summary {
     fn write_steps(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let curves = self.curves();
+        let Selection { curves, note } = self.selected_curves();
         for family in distinct(curves.iter().map(|curve| &curve.family)) {
             writeln!(
                 f,
@@ -212,7 +213,7 @@ impl Summary {
                 "* Has unfinished runs, kept as censored: {unfinished} of all {runs}. ≥ is a lower bound."
             )?;
         }
-        writeln!(f)?;
+        writeln!(f, "{}", note.trim_start())?;
         write_table(f, &peaks(&curves))
     }
 }

@@ -1,11 +1,13 @@
 //! The work that one block of puzzles lacks, and the doing of it, here or on another machine.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::clock::Stopwatch;
 use super::trials::Trial;
 use super::{Point, Progress, readings};
 use crate::measure::{self, Measure};
@@ -13,7 +15,7 @@ use crate::rng::derive_seed;
 use crate::sample::{Draw, Supply};
 use crate::setting::base_name;
 use crate::solve::{self, Budget, Meter, Solver, Status, exact};
-use crate::{Error, Grid, Result, Rng, Shape};
+use crate::{Error, Grid, Result, Shape};
 
 /// One block of one point.
 #[derive(Serialize, Deserialize)]
@@ -22,6 +24,22 @@ pub(super) struct Task {
     pub(super) samples: Range<u32>,
     /// One for each sample.
     pub(super) chores: Vec<Chore>,
+}
+
+/// Some blocks of one point, which are drawn together.
+pub(super) struct Batch<'a> {
+    pub(super) point: &'a Point,
+    pub(super) origin: Origin<'a>,
+    pub(super) tasks: Vec<Task>,
+    /// The puzzles that one solver runs before another has its turn.
+    pub(super) group_size: usize,
+}
+
+/// Where the puzzles of a [`Batch`] come from.
+pub(super) enum Origin<'a> {
+    Drawn(&'a Supply),
+    /// The user's own, by sample.
+    Given(BTreeMap<u32, Grid>),
 }
 
 /// What one puzzle lacks.
@@ -59,7 +77,7 @@ pub(super) struct Bench<'a> {
 }
 
 /// A puzzle, and all that its rows say of it.
-struct Subject<'a> {
+pub(super) struct Subject<'a> {
     point: &'a Point,
     /// Its block and sample.
     place: [u32; 2],
@@ -74,8 +92,23 @@ fn uniqueness_steps(shape: Shape) -> u64 {
     if shape == Shape::NINE { 20_000_000 } else { 20_000_000 / cells + 2 * cells }
 }
 
+/// The seed of one run in a study that has `seed`.
+pub(super) fn trial_seed(seed: u64, point: &Point, sample: u32, repeat: u32, solver: &str) -> u64 {
+    // As for blocks, parameters stay out: two settings of a solver share their luck.
+    let [ensemble, sampler, name] = [&point.ensemble, &point.sampler, solver].map(base_name);
+    let (label, pattern, clues) = (point.shape.box_label(), &point.pattern, point.clues);
+    let identity =
+        format!("trial/{label}/{ensemble}/{sampler}/{pattern}/{clues}/{sample}/{repeat}/{name}");
+    derive_seed(seed, &identity)
+}
+
+/// The nearest number to a whole count of nanoseconds, which prints short.
+fn seconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e9
+}
+
 impl Bench<'_> {
-    fn check_stop(&self) -> Result<()> {
+    pub(super) fn check_stop(&self) -> Result<()> {
         if self.is_stopped() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
@@ -83,7 +116,7 @@ impl Bench<'_> {
         self.failure.get().is_some() || self.progress.should_stop()
     }
 
-    /// Keeps the first error, and tells rayon to stop.
+    /// Keeps the first error, and gives `None` if there is one.
     pub(super) fn settle(&self, result: Result<()>) -> Option<()> {
         result.map_err(|error| self.failure.set(error)).ok()
     }
@@ -93,33 +126,26 @@ impl Bench<'_> {
         self.failure.into_inner().map_or(Ok(()), Err)
     }
 
-    pub(super) fn draw(&self, supply: &Supply, task: &Task) -> Result<Vec<Draw>> {
+    /// A puzzle for each chore.
+    pub(super) fn draw(&self, origin: &Origin<'_>, task: &Task) -> Result<Vec<Draw>> {
         let stop = || self.is_stopped();
-        supply.block(self.seed, task.block.into(), &stop).take(task.chores.len()).collect()
+        match origin {
+            Origin::Drawn(supply) => {
+                supply.block(self.seed, task.block.into(), &stop).take(task.chores.len()).collect()
+            }
+            Origin::Given(puzzles) => {
+                Ok(task.samples.clone().map(|sample| puzzles[&sample].clone().into()).collect())
+            }
+        }
     }
 
-    /// `draws` has a puzzle for each chore.
-    pub(super) fn run(&self, point: &Point, task: Task, draws: Vec<Draw>) -> Result<()> {
-        let Task { block, samples, chores } = task;
-        samples.into_par_iter().zip(chores).zip(draws).try_for_each(|((sample, chore), draw)| {
-            if chore.lacking.contains(&true) {
-                self.measure(point, [block, sample], &draw.puzzle, &chore)?;
-            }
-            let mut runs = chore.runs;
-            if !runs.is_empty() {
-                // A run warms the caches for the next, so a fixed order would favour some solver.
-                let identity = format!("order/{}/{sample}", point.clues);
-                Rng::new(derive_seed(self.seed, &identity)).shuffle(&mut runs);
-                let subject = self.examine(point, [block, sample], draw)?;
-                runs.into_par_iter().try_for_each(|(solver, repeat)| {
-                    self.settle(self.run_trial(&subject, &*self.solvers[solver as usize], repeat))
-                });
-            }
-            self.check_stop()
-        })
-    }
-
-    fn measure(&self, point: &Point, place: [u32; 2], puzzle: &Grid, chore: &Chore) -> Result<()> {
+    pub(super) fn measure(
+        &self,
+        point: &Point,
+        place: [u32; 2],
+        puzzle: &Grid,
+        chore: &Chore,
+    ) -> Result<()> {
         let mut taken = Vec::new();
         for (measure, is_lacking) in self.measures.iter().zip(&chore.lacking) {
             // Not the study's seed: a puzzle has one value, here and in `montedoku measure`.
@@ -131,7 +157,12 @@ impl Bench<'_> {
         (self.keep)(file, &line, chore.lacking.iter().map(|&each| u64::from(each)).sum())
     }
 
-    fn examine<'p>(&self, point: &'p Point, place: [u32; 2], draw: Draw) -> Result<Subject<'p>> {
+    pub(super) fn examine<'p>(
+        &self,
+        point: &'p Point,
+        place: [u32; 2],
+        draw: Draw,
+    ) -> Result<Subject<'p>> {
         let stop = || self.is_stopped();
         let mut meter = Meter::new(uniqueness_steps(point.shape), None, &stop);
         let unique = if draw.known_unique {
@@ -143,20 +174,22 @@ impl Bench<'_> {
         Ok(Subject { point, place, line: draw.puzzle.to_string(), draw, unique })
     }
 
-    fn run_trial(&self, subject: &Subject<'_>, solver: &dyn Solver, repeat: u32) -> Result<()> {
+    /// Runs the solver at this position.
+    pub(super) fn run_trial(
+        &self,
+        subject: &Subject<'_>,
+        solver: usize,
+        repeat: u32,
+    ) -> Result<()> {
+        self.check_stop()?;
         let Subject { point, place: [block, sample], draw, line, unique } = subject;
-        let box_label = point.shape.box_label();
-        // As for blocks, parameters stay out: two settings of a solver share their luck.
-        let [ensemble, sampler, name] =
-            [&point.ensemble, &point.sampler, solver.name()].map(base_name);
-        let (pattern, clues) = (&point.pattern, point.clues);
-        let identity = format!(
-            "trial/{box_label}/{ensemble}/{sampler}/{pattern}/{clues}/{sample}/{repeat}/{name}"
-        );
-        let seed = derive_seed(self.seed, &identity);
+        let solver = &*self.solvers[solver];
+        let seed = trial_seed(self.seed, point, *sample, repeat, solver.name());
 
         let stop = || self.is_stopped();
+        let stopwatch = Stopwatch::start(!solve::is_built_in(solver.name()));
         let outcome = solve::run_until(solver, &draw.puzzle, self.budget, seed, &stop)?;
+        let cpu_time = stopwatch.stop(outcome.elapsed);
         if outcome.status == Status::Unsolvable
             && (draw.solution.is_some() || *unique == Some(true))
         {
@@ -167,11 +200,11 @@ impl Bench<'_> {
         }
         let trial = Trial {
             size: point.shape.side(),
-            box_label: &box_label,
+            box_label: &point.shape.box_label(),
             ensemble: &point.ensemble,
             sampler: &point.sampler,
-            pattern,
-            clues,
+            pattern: &point.pattern,
+            clues: point.clues,
             block: *block,
             sample: *sample,
             repeat,
@@ -181,8 +214,9 @@ impl Bench<'_> {
             status: outcome.status,
             steps: outcome.steps,
             best_cost: outcome.best_cost,
-            seconds: outcome.elapsed.as_nanos() as f64 / 1e9,
+            seconds: seconds(outcome.elapsed),
             unique: *unique,
+            cpu_seconds: Some(seconds(cpu_time)),
         };
         (self.keep)(Destination::Trials, &trial.to_line()?, 1)
     }

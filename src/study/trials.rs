@@ -5,16 +5,20 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::Point;
 use super::log::{Groups, Rows, Sorter, Visit};
+use crate::files::{self, cannot_write};
 use crate::solve::Status;
 use crate::stats::End;
-use crate::{Error, Result};
+use crate::{Error, Result, Shape};
 
 pub(super) const TRIALS_FILE: &str = "trials.csv";
 
 /// The names of [`Trial`]'s fields.
 pub(super) const HEADER: &str = "size,box,ensemble,sampler,pattern,clues,block,sample,repeat,puzzle,\
-                                 solver,seed,status,steps,best_cost,seconds,unique\n";
+                                 solver,seed,status,steps,best_cost,seconds,unique,cpu_seconds\n";
+/// The column that format 1 lacks. It is last, and empty in rows from then.
+const CPU_SECONDS: &str = "cpu_seconds";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Trial<'a> {
@@ -37,9 +41,40 @@ pub(super) struct Trial<'a> {
     pub(super) seconds: f64,
     /// Whether the puzzle has exactly one solution; empty if the check ran out of budget.
     pub(super) unique: Option<bool>,
+    #[serde(default)]
+    pub(super) cpu_seconds: Option<f64>,
+}
+
+pub(super) fn columns() -> impl Iterator<Item = &'static str> + Clone {
+    HEADER.trim_end().split(',')
+}
+
+/// Refuses a file with other columns than this format's or format 1's. Says whether it has the latter.
+pub(super) fn check_header(rows: &Rows<'_>) -> Result<bool> {
+    let is_old = rows.header.iter().eq(columns().filter(|name| *name != CPU_SECONDS));
+    if is_old { Ok(true) } else { rows.check_header(columns()).map(|()| false) }
+}
+
+/// Rewrites a file of format 1 with an empty `cpu_seconds` in each row.
+pub(super) fn migrate(file: &File, path: &Path) -> Result<()> {
+    let mut rows = Rows::new(file, path)?;
+    files::replace_with(path, |new| {
+        let unwritten = |error: csv::Error| cannot_write(path, &error.into());
+        let mut writer = csv::Writer::from_writer(new);
+        writer.write_record(columns()).map_err(unwritten)?;
+        while rows.advance()? {
+            writer.write_record(rows.record.iter().chain([""])).map_err(unwritten)?;
+        }
+        writer.flush().map_err(|error| cannot_write(path, &error))
+    })
 }
 
 impl Trial<'_> {
+    pub(super) fn point(&self) -> Result<Point> {
+        let names = [self.ensemble, self.sampler, self.pattern];
+        Ok(Point::new(Shape::from_box_label(self.box_label)?, names, self.clues))
+    }
+
     pub(super) fn to_line(&self) -> Result<Vec<u8>> {
         let mut writer = csv::WriterBuilder::new()
             .has_headers(false)
@@ -60,6 +95,8 @@ pub(super) struct Observation {
     pub(super) unique: Option<bool>,
     pub(super) steps: u64,
     pub(super) seconds: f64,
+    /// NaN in a row of format 1: an `Option` would add a fifth to a large run's memory.
+    pub(super) cpu_seconds: f64,
 }
 
 /// By point and solver, in order of sample and repeat.
@@ -77,10 +114,14 @@ pub(super) fn read_showing(file: &File, path: &Path, visit: Visit<'_>) -> Result
         let trial: Trial<'_> = rows.parse()?;
         let Trial { box_label, ensemble, sampler, pattern, solver, clues, .. } = trial;
         let Trial { sample, repeat, block, status, unique, steps, seconds, .. } = trial;
-        if !(0.0..1e100).contains(&seconds) {
-            return Err(rows.refuse("column `seconds`: it is not a length of time"));
+        for (column, time) in [("seconds", Some(seconds)), (CPU_SECONDS, trial.cpu_seconds)] {
+            if time.is_some_and(|time| !(0.0..1e100).contains(&time)) {
+                return Err(rows.refuse(&format!("column `{column}`: it is not a length of time")));
+            }
         }
-        let observation = Observation { sample, repeat, block, status, unique, steps, seconds };
+        let cpu_seconds = trial.cpu_seconds.unwrap_or(f64::NAN);
+        let observation =
+            Observation { sample, repeat, block, status, unique, steps, seconds, cpu_seconds };
         sorter.add(&rows, [box_label, ensemble, sampler, pattern, solver], clues, observation)?;
         visit(&rows)?;
     }

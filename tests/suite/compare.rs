@@ -65,7 +65,9 @@ impl Made {
             let mut needs = block(rng);
             for run in number * self.size * self.repeats..(number + 1) * self.size * self.repeats {
                 let (sample, repeat) = (run / self.repeats, run % self.repeats);
-                let block = if self.hides_blocks { sample } else { number };
+                // Dealt out, for neighbours would be seen to share a period of the run.
+                let dealt = sample % self.size * self.blocks + number;
+                let [block, sample] = if self.hides_blocks { [dealt; 2] } else { [number, sample] };
                 for (&(name, limit), need) in self.solvers.iter().zip(needs(rng)) {
                     let (status, seconds) = match need {
                         _ if need.is_nan() => ("stuck", 1e-3),
@@ -165,6 +167,25 @@ fn twin_settings_that_share_their_seeds_keep_the_level() {
     };
     let [called, _] = Made::new(&[("a:x=1", 9.0), ("a:x=2", 9.0)], 60).rates(block, differences);
     assert!(called <= AT_MOST, "{called}");
+}
+
+#[test]
+fn a_machine_whose_speed_drifts_gets_no_false_verdict() {
+    // Each solver runs a dozen puzzles in a row at whatever speed the machine then has.
+    let (mut blocks, mut speeds) = (0, [1.0; 2]);
+    let block = |rng: &mut Rng| {
+        if blocks % 12 == 0 {
+            speeds = [(); 2].map(|()| (0.1 * normal(rng)).exp());
+        }
+        blocks += 1;
+        let (hardness, speeds) = (normal(rng).exp(), speeds);
+        move |rng: &mut Rng| {
+            speeds.map(|speed| speed * hardness * (0.02 * normal(rng)).exp()).into()
+        }
+    };
+    let [called, missed] =
+        Made::new(&[("a", NO_LIMIT), ("b", NO_LIMIT)], 396).rates(block, differences);
+    assert!(called <= AT_MOST && missed <= AT_MOST, "{called}, {missed}");
 }
 
 #[test]
@@ -381,8 +402,7 @@ fn a_grid_is_tuned_on_half_the_puzzles_and_reported_on_the_rest() {
 
     desk.ok("compare run --no-tuning --clues 45 --out all", "");
     assert_eq!([desk.table("all/ranking.csv").len(), desk.table("all/pairs.csv").len()], [5, 10]);
-    assert!(desk.read("all/report.html").contains("on 2 threads"));
-    assert!(!desk.read("file/report.html").contains("threads at once"));
+    assert!(!desk.read("all/report.html").contains("threads at once"));
 }
 
 #[test]
@@ -405,7 +425,7 @@ fn a_sweep_reports_its_comparison_and_says_what_may_spoil_it() {
     let trials = desk.table("run/trials.csv");
     for row in desk.table("run/run_lengths.csv") {
         let done = trials.iter().filter(|t| {
-            t["solver"] == row["solver"] && number(t, "seconds") <= number(&row, "length")
+            t["solver"] == row["solver"] && number(t, "cpu_seconds") <= number(&row, "length")
         });
         assert!((done.count() as f64 / 120.0 - number(&row, "finished")).abs() < 1e-6, "{row:?}");
     }

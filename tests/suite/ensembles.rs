@@ -150,6 +150,23 @@ fn check(law: &Law, clues: usize, count: usize, right: &[&str], wrong: &[&str]) 
 }
 
 #[test]
+fn flags_that_ask_for_puzzles_never_give_full_grids() {
+    let desk = crate::common::Desk::new();
+    for flags in [
+        "--ensemble unique --pattern half-turn",
+        "--ensemble planted",
+        "--pattern mirror",
+        "--ensemble minimal",
+    ] {
+        desk.refuses(&format!("sample {flags} --count 3"), &["--clues", "need a clue count"]);
+    }
+    let unique = montedoku::sample::Source::new(montedoku::Shape::NINE).ensemble("unique").unwrap();
+    assert!(unique.draw(1, 1).is_err());
+    let clues = |flags| sample(flags)[0].clues();
+    assert!(clues("--sampler chain") == 81 && clues("--ensemble dug") < 40);
+}
+
+#[test]
 fn the_enumerated_laws_have_the_reference_sizes() {
     let sizes = |clues| [solvable(clues).len(), unique(clues).len(), minimal(clues).len()];
     assert_eq!(

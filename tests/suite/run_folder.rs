@@ -83,6 +83,8 @@ fn any_other_difference_is_refused() {
         .replace("[record.solvers.anneal]\nrevision = 1", "[record.solvers.anneal]\nrevision = 0");
     desk.write("run/study.toml", &old);
     desk.refuses(stored, &["`anneal` was revision 0"]);
+    std::fs::remove_file(desk.path("run/study.lock")).unwrap();
+    desk.refuses(&format!("{STUDY} --out run"), &["`anneal` was revision 0"]);
     desk.ok("plot run", "");
     assert!(desk.ok("sweep run/study.toml --out new", "").stderr.contains("will not repeat"));
 }

@@ -1,5 +1,7 @@
 //! Running a study in parts, and gathering them.
 
+use std::collections::BTreeSet;
+
 use montedoku::Shape;
 use montedoku::study::{Run, Study};
 
@@ -47,6 +49,71 @@ fn shards_merge_to_the_rows_of_one_run_and_what_is_missing_is_named() {
 
     desk.ok("sweep s2/study.toml --out s2", "");
     assert_eq!(desk.trials("s2").len(), text.lines().count() - 1);
+}
+
+#[test]
+fn a_merge_is_run_again_after_a_kill_or_once_its_parts_have_grown_but_never_at_a_loss() {
+    let desk = Desk::new();
+    shards(&desk);
+    desk.ok("merge s0 s1 s2 --out whole", "");
+    let files = |folder: &str| {
+        let all = std::fs::read_dir(desk.path(folder)).unwrap();
+        BTreeSet::from_iter(all.map(|file| file.unwrap().file_name()))
+    };
+    // What a kill leaves while each file is being written.
+    let order = ["measures.csv", "trials.csv", "study.toml", "study.lock"];
+    for (done, cut) in order.iter().enumerate() {
+        for file in &order[..done] {
+            desk.write(&format!("{done}/{file}"), &desk.read(&format!("whole/{file}")));
+        }
+        desk.write(&format!("{done}/.montedoku-partial-{cut}"), "size,bo");
+        desk.ok(&format!("merge s0 s1 s2 --out {done}"), "");
+        assert_eq!(files(&done.to_string()), files("whole"));
+        assert_eq!(desk.read(&format!("{done}/trials.csv")), desk.read("whole/trials.csv"));
+    }
+
+    desk.ok("merge s0 s1 --out grown", "");
+    desk.ok("merge s0 s1 s2 --out grown", "");
+    assert!(desk.trials("grown") == desk.trials("whole"));
+    desk.refuses("merge s0 s1 --out grown", &["rows that no part has"]);
+    desk.refuses("merge s0 s1 --out s1", &["one of the parts"]);
+    desk.ok(&format!("{STUDY} --out swept"), "");
+    desk.refuses("merge s0 s1 s2 --out swept", &["rows that no part has"]);
+    desk.write("mine/trials.csv", "mine");
+    desk.refuses("merge s0 --out mine", &["trials.csv would be replaced"]);
+}
+
+/// The stand-in for `sbatch` prints `id;cluster` as the real one may, and starts a job only if its
+/// dependency is one that a task's time limit leaves satisfied.
+#[cfg(unix)]
+#[test]
+fn the_manuals_slurm_script_merges_when_a_task_times_out_and_again_when_it_has_resumed() {
+    const SBATCH: &str = r#"
+        montedoku() { "$TOOL" "$@"; }
+        sbatch() {
+            case "$*" in
+                "--parsable shard.sbatch")
+                    for SLURM_ARRAY_TASK_ID in $TASKS; do SLURM_CPUS_PER_TASK=1; . ./shard.sbatch; done >&2
+                    echo "42;cluster" ;;
+                "--wait --dependency=afterany:42 --wrap "*) eval "$4" ;;
+                *) echo "pending for ever: $*" >&2; return 1 ;;
+            esac
+        }
+    "#;
+    let manual = include_str!("../../docs/clusters.md");
+    let script = manual.split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
+    let (script, desk) = (script.replace("--size 16", "--size 4 --samples 4"), Desk::new());
+    for (tasks, trials) in [("0 1 3", 9), ("2", 12)] {
+        let mut shell = std::process::Command::new("sh");
+        shell.current_dir(desk.path("")).arg("-ec").arg(format!("{SBATCH}{script}"));
+        let output = shell
+            .env("TOOL", env!("CARGO_BIN_EXE_montedoku"))
+            .env("TASKS", tasks)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(desk.trials("whole").len(), trials);
+    }
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! What may spoil a comparison, each as a sentence.
 
 use super::field::Heat;
+use super::ranking::ALL_PAIRS;
 use super::{Comparison, Effort, Ranking};
 use crate::setting::base_name;
+use crate::solve::is_built_in;
 use crate::study::distinct;
 use crate::study::record::Record;
 use crate::study::table::{percent, whole};
@@ -12,6 +14,8 @@ use crate::study::trials::Observation;
 const HELD_UP: (f64, f64) = (3.0, 1e-3);
 /// The share of a solver's time that may be lost so without a caution.
 const TOLERATED: f64 = 0.1;
+/// A run whose processor time is under this share of its wall-clock time has mostly waited.
+const WORKING: f64 = 0.2;
 
 /// The seconds that `runs` of one solver at one point lost to hold-ups, as when another program has
 /// the core. A typical run's time stands for setting up, so this errs low.
@@ -31,12 +35,51 @@ fn lost_seconds(runs: &[Observation]) -> f64 {
 }
 
 /// What may spoil times.
-pub(super) fn of_clock(record: &Record, solvers: &[&str], heats: &[Heat<'_>]) -> Vec<String> {
+pub(super) fn of_clock(
+    effort: Effort,
+    record: &Record,
+    solvers: &[&str],
+    heats: &[Heat<'_>],
+) -> Vec<String> {
+    let mut cautions = match effort {
+        Effort::CpuSeconds => Vec::from_iter(of_processor_time(solvers, heats)),
+        Effort::Seconds => of_wall_clock(record, solvers, heats),
+        Effort::Steps => return Vec::new(),
+    };
+    let joined = solvers.iter().filter_map(|name| Some(record.solvers.get(*name)?.joined));
+    if distinct(joined).len() > 1 {
+        cautions.push(
+            "Some solvers joined the run later, so a change in the machine's speed would look like \
+             a difference between them. Sweep them together into a new folder."
+                .to_owned(),
+        );
+    }
+    cautions
+}
+
+/// Work that a user's solver hands to a server or a graphics card is in no processor time of ours.
+fn of_processor_time(solvers: &[&str], heats: &[Heat<'_>]) -> Option<String> {
+    let mostly_waits = |solver: &usize| {
+        let runs = || heats.iter().flat_map(|heat| heat.runs_of(*solver));
+        !is_built_in(solvers[*solver])
+            && 2 * runs().filter(|run| run.cpu_seconds < WORKING * run.seconds).count()
+                > runs().count()
+    };
+    (0..solvers.len()).find(mostly_waits).map(|solver| {
+        format!(
+            "{} spent most of its time waiting, which processor time leaves out. If something else \
+             works for it meanwhile, compare with --by seconds.",
+            solvers[solver]
+        )
+    })
+}
+
+fn of_wall_clock(record: &Record, solvers: &[&str], heats: &[Heat<'_>]) -> Vec<String> {
     let mut cautions = Vec::new();
     if record.threads > 1 {
         cautions.push(format!(
-            "The times were taken on {} threads at once, which compete for the machine. For times \
-             to publish, sweep with --threads 1 on an idle one.",
+            "These wall-clock times were taken on {} threads at once, which compete for the \
+             machine. Processor time, the default for a new sweep, leaves that out.",
             record.threads
         ));
     }
@@ -52,14 +95,6 @@ pub(super) fn of_clock(record: &Record, solvers: &[&str], heats: &[Heat<'_>]) ->
              steps. That spoils expected and 99% times most.",
             percent(share)
         ));
-    }
-    let joined = solvers.iter().filter_map(|name| Some(record.solvers.get(*name)?.joined));
-    if distinct(joined).len() > 1 {
-        cautions.push(
-            "Some solvers joined the run later, so a change in the machine's speed would look like \
-             a difference between them. Sweep them together into a new folder."
-                .to_owned(),
-        );
     }
     cautions
 }
@@ -85,7 +120,7 @@ pub(super) fn of_design(
         |applies: bool, caution: &str| cautions.extend(applies.then(|| caution.to_owned()));
     add(
         comparison.effort == Effort::Steps && kinds > 1,
-        "A step differs by solver, so steps do not say which is faster. Compare by seconds for that.",
+        "A step differs by solver, so steps do not say which is faster. Compare by time for that.",
     );
     let count = whole(left_out as f64);
     add(
@@ -95,6 +130,12 @@ pub(super) fn of_design(
     add(
         tunes && kinds < solvers.len() && overall().any(|ranking| ranking.tuning.is_empty()),
         "There are too few blocks to keep some for tuning, so every setting is ranked; raise --samples.",
+    );
+    add(
+        overall().any(|ranking| ranking.standings.len() > ALL_PAIRS),
+        &format!(
+            "Only the best {ALL_PAIRS} solvers are tested against one another; the rest are tested against the first."
+        ),
     );
     add(
         overall().any(is_charged),

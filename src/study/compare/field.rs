@@ -10,6 +10,8 @@ use crate::study::trials::{Observation, Trials};
 /// An unfinished run is charged this many times the longest run at its point. All solvers pay the
 /// same, so failing never beats finishing, and a small budget gains nothing.
 const PENALTY: f64 = 10.0;
+/// The parts into which a run is cut, whose differences show the noise of its timing.
+const PERIODS: u64 = 10;
 
 /// The runs at one point, on the puzzles that have every repeat of every solver.
 pub(super) struct Heat<'a> {
@@ -62,6 +64,12 @@ impl<'a> Heat<'a> {
         let (limits, charge) =
             (runs.iter().map(limit).collect(), PENALTY * lengths.fold(effort.least(), f64::max));
         (!shared.is_empty()).then(|| Self { point: point.clone(), runs, limits, charge })
+    }
+
+    /// A sweep runs the samples of a point in order, so this says when one was timed.
+    fn period(&self, sample: u32) -> usize {
+        let last = self.runs[0].last().map_or(0, |run| run.sample);
+        (u64::from(sample) * PERIODS / (u64::from(last) + 1)) as usize
     }
 
     pub(super) fn runs_of(&self, solver: usize) -> &[Observation] {
@@ -146,14 +154,15 @@ impl<'a> Field<'a> {
     pub(super) fn logs(self, solver: usize, limited: &[usize]) -> Totals {
         let logs = |(heat, block): (&'a Heat<'a>, &'a [Observation])| {
             let limit = limited.iter().map(|&each| heat.limits[each]).fold(f64::INFINITY, f64::min);
-            block.iter().map(move |run| match self.effort.of(run) {
+            let logs = block.iter().map(move |run| match self.effort.of(run) {
                 length if run.end() == End::Finished && length <= limit => {
                     length.max(self.effort.least()).ln()
                 }
                 _ => heat.charge.ln(),
-            })
+            });
+            (if self.effort == Effort::Steps { 0 } else { heat.period(block[0].sample) }, logs)
         };
-        self.blocks(solver).map(logs).collect()
+        Totals::by_period(self.blocks(solver).map(logs))
     }
 
     /// Whether a budget stopped any run of a solver.

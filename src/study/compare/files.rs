@@ -3,7 +3,9 @@
 use super::tables::puzzles;
 use super::{Comparison, Finding, Ranking, Standing};
 use crate::chart::{self, Axis, Chart, Mark, Series};
-use crate::study::curve::label;
+use crate::setting::base_name;
+use crate::study::curve::{Curve, label};
+use crate::study::selection::{self, MOST_CURVES};
 use crate::study::sheet::{Sheet, bounded, interval, number};
 use crate::study::{Point, Summary, distinct};
 
@@ -77,6 +79,14 @@ fn run_lengths(standing: &Standing) -> impl Iterator<Item = chart::Point> {
     })
 }
 
+/// One solver on one kind of puzzle, and the rankings that it is in.
+struct Charted<'a> {
+    curve: Curve<'a>,
+    style: usize,
+    overall: &'a Ranking,
+    each: &'a [Ranking],
+}
+
 impl Comparison {
     pub(in crate::study) fn sheets(&self) -> [Sheet<'static>; 4] {
         let mut sheets = std::array::from_fn(|index| Sheet {
@@ -103,14 +113,47 @@ impl Comparison {
         sheets
     }
 
+    /// The curves that there is room for: every solver's best settings.
+    fn charted<'a>(&'a self, summary: &'a Summary) -> Vec<Charted<'a>> {
+        let (others, mut charted) = (summary.selected_curves().curves, Vec::new());
+        let mut new_styles = others.len()..;
+        for curve in summary.curves() {
+            let is_akin = |ranking: &Ranking| ranking.points[0].is_akin(&curve.rows[0].point);
+            let Some((overall, each)) = self.families().find(|(overall, _)| is_akin(overall))
+            else {
+                continue;
+            };
+            let kind = base_name(curve.solver);
+            let settings = overall.standings.iter().filter(|each| base_name(&each.solver) == kind);
+            let room = selection::room(settings.clone().count());
+            if charted.len() < MOST_CURVES
+                && settings.take(room).any(|each| each.solver == curve.solver)
+            {
+                // A solver looks as it does on the summary's other charts.
+                let is_same = |other: &Curve<'_>| {
+                    (other.solver, &other.family) == (curve.solver, &curve.family)
+                };
+                let style =
+                    others.iter().position(is_same).or_else(|| new_styles.next()).unwrap_or(0);
+                charted.push(Charted { curve, style, overall, each });
+            }
+        }
+        charted
+    }
+
     /// The run-length curves, and the scores against clue count.
     pub(in crate::study) fn charts(&self, summary: &Summary) -> [Chart; 2] {
-        let unit = self.effort.name();
+        let unit = self.effort.words();
         let overall = || self.families().map(|(overall, _)| overall);
         let is_tuned = overall().any(|ranking| !ranking.tuning.is_empty());
         let tuned = "Settings were chosen on half of the puzzles, and these are the other half.";
         let mut notes = Vec::from_iter(is_tuned.then_some(tuned));
         notes.extend(self.cautions.iter().map(String::as_str));
+        let curves = self.charted(summary);
+        let count: usize = overall().map(|ranking| ranking.standings.len()).sum();
+        let abridged =
+            format!("Of {count} curves, those of the best scores are shown; ranking.csv has all.");
+        notes.extend((curves.len() < count).then_some(abridged.as_str()));
         let pools =
             distinct(overall().map(|r| format!("{} with {} clues", puzzles(r.puzzles), r.clues())));
         // Only scores charge for unfinished runs.
@@ -127,20 +170,11 @@ impl Comparison {
         let y = Axis::log(format!("Score: geometric mean {unit}"));
         let mut scores = summary.frame("Scores", y, method.trim_end());
 
-        // A solver looks as it does on the summary's other charts.
-        for (style, curve) in summary.curves().iter().enumerate() {
-            let mut families = self.families();
-            let Some((overall, each)) =
-                families.find(|(overall, _)| overall.points[0].is_akin(&curve.rows[0].point))
-            else {
-                continue;
-            };
+        for Charted { curve, style, overall, each } in curves {
             let place = |ranking: &Ranking| {
                 ranking.standings.iter().position(|each| each.solver == curve.solver)
             };
-            let Some(standing) = place(overall).map(|place| &overall.standings[place]) else {
-                continue;
-            };
+            let standing = &overall.standings[place(overall).expect("it was found there")];
             let name = label(curve.solver, &curve.family);
             lengths = lengths.series(Series::new(&name, run_lengths(standing)).style(style));
             let singles = if each.is_empty() { std::slice::from_ref(overall) } else { each };

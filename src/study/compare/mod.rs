@@ -4,9 +4,12 @@ mod cautions;
 mod field;
 mod files;
 mod ranking;
+pub(super) mod response;
 mod standing;
 mod tables;
 mod terms;
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -17,7 +20,7 @@ pub use self::standing::{Standing, Tuning};
 pub(super) use self::tables::{READING, leaders};
 pub use self::terms::{Effort, Terms};
 use super::trials::Trials;
-use super::{Point, Summary, distinct};
+use super::{Point, Summary};
 use crate::{Error, Result};
 
 /// Which solver is fastest, and where the data cannot say. `Display` gives the main tables.
@@ -40,33 +43,44 @@ use crate::{Error, Result};
 pub struct Comparison {
     effort: Effort,
     repeats: usize,
+    solvers: Vec<String>,
     rankings: Vec<Ranking>,
     cautions: Vec<String>,
 }
 
 impl Comparison {
-    /// `summary` is of the one run that has these `trials`.
-    pub(super) fn new(summary: &Summary, trials: &Trials, terms: &Terms) -> Result<Self> {
+    /// `summary` is of the one run that has these `trials`. `None` if no puzzle has yet been run by
+    /// every solver.
+    pub(super) fn new(summary: &Summary, trials: &Trials, terms: &Terms) -> Result<Option<Self>> {
         let manifest = &summary.origins[0].manifest;
-        let (effort, repeats) = (terms.effort, manifest.repeats as usize);
-        let mut present = distinct(trials.keys().map(|(_, solver)| solver.as_str()));
+        let repeats = manifest.repeats as usize;
+        let present = BTreeSet::from_iter(trials.keys().map(|(_, solver)| solver.as_str()));
+        let mut present = Vec::from_iter(present);
         if present.is_empty() {
             return Err(Error::input(
                 "it has no trials to compare; run its sweep with some --solvers",
             ));
         }
-        present.sort_by_key(|name| manifest.solvers.iter().position(|solver| solver == name));
+        present
+            .sort_by_cached_key(|name| manifest.solvers.iter().position(|solver| solver == name));
         let solvers = terms.choose_solvers(&present)?;
         let mut points = Vec::from_iter(trials.keys().map(|(point, _)| point));
         points.dedup();
         let points = terms.choose_points(points)?;
+        let named = BTreeSet::from_iter(&solvers);
+        let is_chosen = |point: &Point, solver: &str| {
+            points.binary_search(&point).is_ok() && named.contains(&solver)
+        };
+        let chosen = || {
+            let groups = trials.iter().filter(|((point, solver), _)| is_chosen(point, solver));
+            groups.map(|(_, runs)| runs)
+        };
+        let effort = terms.choose_effort(chosen().flatten())?;
 
         let heat = |point: &&Point| Heat::new(point, &solvers, trials, repeats, effort);
         let heats: Vec<Heat<'_>> = points.par_iter().filter_map(heat).collect();
         if heats.is_empty() {
-            let cause = "no puzzle has been run by every solver; resume the sweep, or name fewer \
-                         with --solvers";
-            return Err(Error::input(cause));
+            return Ok(None);
         }
         let families = heats.par_chunk_by(|a, b| a.point.is_akin(&b.point));
         let rank =
@@ -74,18 +88,14 @@ impl Comparison {
         let mut rankings = families.flat_map_iter(rank).collect::<Vec<_>>();
         ranking::judge(&mut rankings);
 
-        let is_chosen = |point: &Point, solver: &str| {
-            points.binary_search(&point).is_ok() && solvers.contains(&solver)
-        };
-        let held = trials.iter().filter(|((point, solver), _)| is_chosen(point, solver));
-        let left_out = held.map(|(_, runs)| runs.len()).sum::<usize>()
-            - heats.iter().map(Heat::runs).sum::<usize>();
-        let mut comparison = Self { effort, repeats, rankings, cautions: Vec::new() };
+        let left_out =
+            chosen().map(Vec::len).sum::<usize>() - heats.iter().map(Heat::runs).sum::<usize>();
+        let names = solvers.iter().map(|&name| name.to_owned()).collect();
+        let mut comparison =
+            Self { effort, repeats, solvers: names, rankings, cautions: Vec::new() };
         comparison.cautions = cautions::of_design(&comparison, &solvers, left_out, terms.tunes);
-        if effort == Effort::Seconds {
-            comparison.cautions.extend(cautions::of_clock(&manifest.record, &solvers, &heats));
-        }
-        Ok(comparison)
+        comparison.cautions.extend(cautions::of_clock(effort, &manifest.record, &solvers, &heats));
+        Ok(Some(comparison))
     }
 
     /// For each kind of puzzle: a ranking over all its clue counts and then, if it has several, one

@@ -1,5 +1,7 @@
 //! Solvers in order, and which of them can be told apart.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use super::field::Field;
@@ -12,6 +14,9 @@ use crate::study::Point;
 
 /// The chance of any false finding in a whole comparison.
 const LEVEL: f64 = 0.05;
+/// So many of the best solvers are each tested against each. The rest meet only the very best, for
+/// the pairs of a large grid would take minutes and fill the memory.
+pub(super) const ALL_PAIRS: usize = 50;
 
 /// The solvers on one kind of puzzle, at one clue count or over several.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,11 +29,13 @@ pub struct Ranking {
     /// The solvers, best score first. With tuning, each is there at its chosen setting only.
     pub standings: Vec<Standing>,
     /// Every two of the standings, and then each chosen setting with each other in
-    /// [`Self::tuning`].
+    /// [`Self::tuning`]. A standing past the 50th is paired only with the first.
     pub pairs: Vec<Pair>,
     /// The settings that were chosen among. Only a ranking over all clue counts has them.
     pub tuning: Vec<Tuning>,
     pub(super) tuning_puzzles: u64,
+    /// How many of the pairs are of two standings.
+    ranked: usize,
 }
 
 /// Two solvers on the same puzzles.
@@ -114,40 +121,42 @@ impl Ranking {
     /// The ranking over all of a field's heats, and then one at each, if there are several.
     pub(super) fn of_family(field: Field<'_>, tunes: bool) -> Vec<Self> {
         let all = 0..field.solvers.len();
-        let kin = |solver: usize| {
-            let kind = base_name(field.solvers[solver]);
-            all.clone().filter(move |&other| base_name(field.solvers[other]) == kind)
-        };
-        let tuned = Vec::from_iter(all.clone().filter(|&solver| kin(solver).count() > 1));
+        let mut settings: HashMap<&str, Vec<usize>> = HashMap::new();
+        for solver in all.clone() {
+            settings.entry(base_name(field.solvers[solver])).or_default().push(solver);
+        }
+        let kind = |solver: usize| base_name(field.solvers[solver]);
+        let tuned = Vec::from_iter(all.clone().filter(|&solver| settings[kind(solver)].len() > 1));
         let Some([tuning, test]) = field.halves().filter(|_| tunes && !tuned.is_empty()) else {
             return Self::at_each(field, &Vec::from_iter(all));
         };
         let trials = Vec::from_iter(all.clone().map(|solver| Entrant::new(tuning, solver)));
-        let best = |solver: usize| {
-            kin(solver)
-                .min_by(|&a, &b| trials[a].logs.mean().total_cmp(&trials[b].logs.mean()))
-                .unwrap_or(solver)
-        };
+        let by_score =
+            |a: &usize, b: &usize| trials[*a].logs.mean().total_cmp(&trials[*b].logs.mean());
+        let chosen: HashMap<&str, Option<usize>> = settings
+            .iter()
+            .map(|(&kind, all)| (kind, all.iter().copied().min_by(by_score)))
+            .collect();
+        let best = |solver: usize| chosen[kind(solver)].unwrap_or(solver);
         let mut rankings =
             Self::at_each(test, &Vec::from_iter(all.clone().filter(|&s| best(s) == s)));
 
         let entrants = Vec::from_iter(all.clone().map(|solver| Entrant::new(test, solver)));
         let overall = &mut rankings[0];
         overall.tuning_puzzles = tuning.puzzles() as u64;
-        for solver in tuned {
-            let (entrant, chosen) = (&entrants[solver], best(solver));
-            overall
-                .pairs
-                .extend((chosen != solver).then(|| Pair::new(test, &entrants[chosen], entrant)));
-            overall.tuning.push(Tuning {
-                solver: field.solvers[solver].to_owned(),
-                is_chosen: chosen == solver,
-                tuning_score: geometric(trials[solver].logs.test().estimate),
-                is_tuning_charged: trials[solver].success_rate.value < 1.0,
-                score: geometric(entrant.logs.test().estimate),
-                success_rate: entrant.success_rate,
-            });
-        }
+        let against_chosen = |&solver: &usize| {
+            (best(solver) != solver)
+                .then(|| Pair::new(test, &entrants[best(solver)], &entrants[solver]))
+        };
+        overall.pairs.par_extend(tuned.par_iter().filter_map(against_chosen));
+        overall.tuning.par_extend(tuned.par_iter().map(|&solver| Tuning {
+            solver: field.solvers[solver].to_owned(),
+            is_chosen: best(solver) == solver,
+            tuning_score: geometric(trials[solver].logs.test().estimate),
+            is_tuning_charged: trials[solver].success_rate.value < 1.0,
+            score: geometric(entrants[solver].logs.test().estimate),
+            success_rate: entrants[solver].success_rate,
+        }));
         rankings
     }
 
@@ -170,10 +179,10 @@ impl Ranking {
             Standing::new(field, each.solver, &each.logs, each.success_rate, is_overall)
         };
         let mut pairs = Vec::new();
-        for (index, one) in entrants.iter().enumerate() {
-            pairs.par_extend(
-                entrants[index + 1..].par_iter().map(|other| Pair::new(field, one, other)),
-            );
+        let best = &entrants[..entrants.len().min(ALL_PAIRS)];
+        for (index, one) in best.iter().enumerate() {
+            let others = if index == 0 { &entrants[1..] } else { &best[index + 1..] };
+            pairs.par_extend(others.par_iter().map(|other| Pair::new(field, one, other)));
         }
         Self {
             points: (0..field.heats.len())
@@ -182,6 +191,7 @@ impl Ranking {
                 .collect(),
             puzzles: field.puzzles() as u64,
             standings: entrants.iter().map(standing).collect(),
+            ranked: pairs.len(),
             pairs,
             tuning: Vec::new(),
             tuning_puzzles: 0,
@@ -190,15 +200,22 @@ impl Ranking {
 
     /// The pairs of two standings.
     pub(super) fn ranked_pairs(&self) -> &[Pair] {
+        &self.pairs[..self.ranked]
+    }
+
+    /// Its pairs, and those that were not tested. Which are tested depends on the scores, so the
+    /// correction must count them all.
+    fn hypotheses(&self) -> usize {
         let count = self.standings.len();
-        &self.pairs[..count * (count - 1) / 2]
+        count * (count - 1) / 2 + self.pairs.len() - self.ranked
     }
 }
 
 /// Corrects all pairs together, and gives them their findings and the standings their ranks.
 pub(super) fn judge(rankings: &mut [Ranking]) {
     let corrected = |p: fn(&Pair) -> f64| {
-        stats::holm(&Vec::from_iter(rankings.iter().flat_map(|ranking| &ranking.pairs).map(p)))
+        let chances = Vec::from_iter(rankings.iter().flat_map(|ranking| &ranking.pairs).map(p));
+        stats::holm(&chances, rankings.iter().map(Ranking::hypotheses).sum())
     };
     let chances = corrected(|pair| pair.p).into_iter().zip(corrected(|pair| pair.p_scores));
     for (pair, (p, p_scores)) in
@@ -211,15 +228,17 @@ pub(super) fn judge(rankings: &mut [Ranking]) {
             pair.finding = Finding::Censored;
         }
     }
-    for ranking in rankings {
-        let count = ranking.standings.len();
-        for index in 0..count {
-            let solver = &ranking.standings[index].solver;
-            let found =
-                || ranking.ranked_pairs().iter().filter(|pair| pair.finding == Finding::Faster);
-            let above = found().filter(|pair| pair.rival == *solver).count();
-            let below = found().filter(|pair| pair.solver == *solver).count();
-            ranking.standings[index].ranks = (1 + above, count - below);
+    for Ranking { standings, pairs, ranked, .. } in rankings {
+        // By solver: the number found faster than it, and the number found slower.
+        let mut found: HashMap<&str, [usize; 2]> = HashMap::new();
+        for pair in pairs[..*ranked].iter().filter(|pair| pair.finding == Finding::Faster) {
+            found.entry(&pair.rival).or_default()[0] += 1;
+            found.entry(&pair.solver).or_default()[1] += 1;
+        }
+        let count = standings.len();
+        for standing in standings {
+            let [above, below] = found.get(&*standing.solver).copied().unwrap_or_default();
+            standing.ranks = (1 + above, count - below);
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::study::table::{
 use crate::study::{Clues, distinct};
 
 pub(in crate::study) const READING: &str = "\
-A score is the geometric mean length of a run, so lower is better. Times are by the wall \
-clock. The chance that any verdict of “faster” is due to luck is at most 5%, by Holm's \
+A score is the geometric mean length of a run, so lower is better. The \
+chance that any verdict of “faster” is due to luck is at most 5%, by Holm's \
 correction over every pair at every clue count; a rank spans the places that the verdicts leave open. \
 The expected length is the mean over puzzles, starting again after each unfinished run. Brackets hold \
 95% intervals, and ≥ marks a figure that censoring makes a lower bound.";
@@ -95,12 +95,28 @@ fn pair_cells(pair: &Pair) -> Vec<String> {
     vec![pair.solver.clone(), pair.rival.clone(), ratio, p, verdict]
 }
 
+/// The most solvers that a table for people lists. The CSV files have all.
+const LISTED: usize = 24;
+
+/// The standings that there is room for.
+fn listed(ranking: &Ranking) -> &[Standing] {
+    &ranking.standings[..ranking.standings.len().min(LISTED)]
+}
+
+/// Ends a table's lead, if it has only some of `count` rows.
+fn abridged(count: usize, file: &str) -> String {
+    match count {
+        ..=LISTED => String::new(),
+        _ => format!(" These are the best {LISTED} of {}; {file} has all.", whole(count as f64)),
+    }
+}
+
 const RANK_COLUMNS: [&str; 3] = ["rank", "finished", "score"];
 const LENGTH_COLUMNS: [&str; 4] = ["median", "expected", "99% finish within", "restart cutoff"];
 
 impl Comparison {
     fn show(&self) -> fn(f64) -> String {
-        if self.effort == Effort::Seconds { duration } else { figures }
+        if self.effort == Effort::Steps { figures } else { duration }
     }
 
     fn rank_cells(&self, standing: &Standing) -> Vec<String> {
@@ -132,7 +148,7 @@ impl Comparison {
             let row = |standing: &Standing| {
                 [vec![standing.solver.clone()], cells(self, standing)].concat()
             };
-            [header(&[&["solver"], columns].concat()), ranking.standings.iter().map(row).collect()]
+            [header(&[&["solver"], columns].concat()), listed(ranking).iter().map(row).collect()]
                 .concat()
         };
         let setting = |each: &Tuning| {
@@ -146,9 +162,15 @@ impl Comparison {
         };
         let mut settings =
             header(&["setting", "tuning score", "score", "finished", "against the chosen"]);
-        settings.extend(ranking.tuning.iter().map(setting));
+        let mut tuning = Vec::from_iter(&ranking.tuning);
+        if tuning.len() > LISTED {
+            let order = |each: &Tuning| (!each.is_chosen, each.tuning_score.value);
+            tuning.sort_by(|a, b| order(a).partial_cmp(&order(b)).expect("scores are numbers"));
+        }
+        settings.extend(tuning.into_iter().take(LISTED).map(setting));
         let mut pairs = header(&["solver", "rival", "ratio of scores", "p (Holm)", "verdict"]);
-        pairs.extend(ranking.ranked_pairs().iter().map(pair_cells));
+        let is_listed = |pair: &&Pair| listed(ranking).iter().any(|each| each.solver == pair.rival);
+        pairs.extend(ranking.ranked_pairs().iter().filter(is_listed).map(pair_cells));
 
         let [tuned, tested] = [ranking.tuning_puzzles, ranking.puzzles].map(puzzles);
         let restarts = match self.repeats {
@@ -160,12 +182,17 @@ impl Comparison {
         let tables = [
             (
                 format!(
-                    "Settings are chosen on {tuned} kept for tuning. All else is from the other {tested}."
+                    "Settings are chosen on {tuned} kept for tuning. All else is from the other {tested}.{}",
+                    abridged(ranking.tuning.len(), "tuning.csv")
                 ),
                 settings,
             ),
             (
-                format!("Ranked by {} on {tested}.", self.effort.name()),
+                format!(
+                    "Ranked by {} on {tested}.{}",
+                    self.effort.words(),
+                    abridged(ranking.standings.len(), "ranking.csv")
+                ),
                 by_solver(&RANK_COLUMNS, Self::rank_cells),
             ),
             ("Each pair, on the same puzzles.".to_owned(), pairs),
@@ -182,7 +209,7 @@ impl Comparison {
         let mut table =
             header(&[&["clues", "solver"], &RANK_COLUMNS[..], self.length_columns()].concat());
         for ranking in each {
-            table.extend(ranking.standings.iter().map(|standing| {
+            table.extend(listed(ranking).iter().map(|standing| {
                 let names = vec![ranking.clues(), standing.solver.clone()];
                 [names, self.rank_cells(standing), self.length_cells(standing)].concat()
             }));

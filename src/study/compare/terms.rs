@@ -9,8 +9,10 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {
-    /// Time, which means the same for every solver.
+    /// The processor time of the run itself, which other work on the machine hardly changes.
     #[default]
+    CpuSeconds,
+    /// Time by the wall clock, which includes any wait for a processor.
     Seconds,
     /// Steps, which a seed repeats exactly, but which differ by solver.
     Steps,
@@ -19,6 +21,7 @@ pub enum Effort {
 impl Effort {
     pub(super) fn of(self, run: &Observation) -> f64 {
         match self {
+            Self::CpuSeconds => run.cpu_seconds,
             Self::Seconds => run.seconds,
             Self::Steps => run.steps as f64,
         }
@@ -27,13 +30,24 @@ impl Effort {
     /// What a length of 0 counts as, where it needs a logarithm.
     pub(super) fn least(self) -> f64 {
         match self {
-            Self::Seconds => 1e-9,
+            Self::CpuSeconds | Self::Seconds => 1e-9,
             Self::Steps => 1.0,
         }
     }
 
+    /// For people.
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::CpuSeconds => "processor seconds",
+            Self::Seconds => "wall-clock seconds",
+            Self::Steps => "steps",
+        }
+    }
+
+    /// Its column in `trials.csv`.
     pub(super) fn name(self) -> &'static str {
         match self {
+            Self::CpuSeconds => "cpu_seconds",
             Self::Seconds => "seconds",
             Self::Steps => "steps",
         }
@@ -41,11 +55,12 @@ impl Effort {
 }
 
 /// The choices of [`Run::compare`](crate::study::Run::compare). The default is every solver at
-/// every clue count, by seconds, with tuning.
+/// every clue count, by processor time, with tuning. Rows of format 1 have no processor time, so
+/// the default for them is the wall clock.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Terms {
-    pub(super) effort: Effort,
+    effort: Option<Effort>,
     solvers: Vec<String>,
     pub(crate) clues: Option<Clues>,
     pub(super) tunes: bool,
@@ -53,14 +68,14 @@ pub struct Terms {
 
 impl Default for Terms {
     fn default() -> Self {
-        Self { effort: Effort::default(), solvers: Vec::new(), clues: None, tunes: true }
+        Self { effort: None, solvers: Vec::new(), clues: None, tunes: true }
     }
 }
 
 impl Terms {
     /// Sets what lengths are counted in.
     pub fn by(self, effort: Effort) -> Self {
-        Self { effort, ..self }
+        Self { effort: Some(effort), ..self }
     }
 
     /// Keeps to these solvers. A bare name that the run lacks stands for all its settings.
@@ -77,6 +92,20 @@ impl Terms {
     /// of the puzzles, and all are reported on the other half. Without, every setting is ranked.
     pub fn tuning(self, tunes: bool) -> Self {
         Self { tunes, ..self }
+    }
+
+    pub(super) fn choose_effort<'a>(
+        &self,
+        mut runs: impl Iterator<Item = &'a Observation>,
+    ) -> Result<Effort> {
+        match (self.effort, runs.any(|run| run.cpu_seconds.is_nan())) {
+            (Some(Effort::CpuSeconds), true) => Err(Error::input(
+                "some of its rows are of format 1, which has no cpu_seconds; compare --by seconds, \
+                 or sweep into a new folder",
+            )),
+            (None, true) => Ok(Effort::Seconds),
+            (effort, _) => Ok(effort.unwrap_or_default()),
+        }
     }
 
     pub(super) fn choose_solvers<'a>(&self, present: &[&'a str]) -> Result<Vec<&'a str>> {

@@ -43,6 +43,15 @@ impl Desk {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    /// Copies a folder that the release of format 1 wrote.
+    pub fn stored(&self, name: &str, to: &str) {
+        let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name);
+        for file in std::fs::read_dir(kept).unwrap().map(Result::unwrap) {
+            let text = std::fs::read_to_string(file.path()).unwrap();
+            self.write(&format!("{to}/{}", file.file_name().display()), &text);
+        }
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -92,7 +101,7 @@ impl Desk {
     /// A run's rows without their times, sorted.
     pub fn trials(&self, run: &str) -> Vec<Record> {
         let mut rows = self.table(&format!("{run}/trials.csv"));
-        rows.iter_mut().for_each(|row| assert!(row.remove("seconds").is_some()));
+        rows.iter_mut().for_each(|row| row.retain(|column, _| !column.ends_with("seconds")));
         rows.sort();
         rows
     }

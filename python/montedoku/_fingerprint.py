@@ -1,0 +1,195 @@
+"""A hash of what a solver written in Python does, so that rows from unlike code are never mixed.
+
+It covers the bytecode of the function, and all that the function reaches by name: the user's other
+functions, classes and modules, its defaults, and the values of its global and enclosed variables.
+Comments, docstrings and line numbers stay out. Installed libraries count only by name.
+"""
+
+import argparse
+import dis
+import functools
+import hashlib
+import sys
+import sysconfig
+import types
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import Any
+
+import numpy as np
+
+_PLAIN = (type(None), bool, int, float, complex, str, bytes, range, PurePath, np.generic)
+# Library classes that only hold a user's values.
+_RECORDS = (types.SimpleNamespace, argparse.Namespace)
+_LIBRARY_FOLDERS = [
+    Path(sysconfig.get_path(kind)).resolve() for kind in ("stdlib", "purelib", "platlib")
+]
+# What Python and pickling keep in a class for their own use.
+_BOOKKEEPING = {"__doc__", "__module__", "__dict__", "__weakref__", "__slotnames__", "_abc_impl"}
+_BOOKKEEPING |= {"__firstlineno__", "__static_attributes__", "__qualname__"}
+
+
+def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _nested(constant)
+
+
+class _Description:
+    """Text that is the same for the same code, in any process."""
+
+    def __init__(self, solver: object, with_state: bool) -> None:
+        inner = solver
+        while isinstance(inner, functools.partial):
+            inner = inner.func
+        self._package = str(getattr(inner, "__module__", "")).partition(".")[0]
+        self._with_state = with_state
+        self._modules_seen: set[tuple[str, str]] = set()
+        self._positions: dict[int, int] = {}
+        self._queue: list[tuple[Any, Callable[[Any], object]]] = [(solver, self.of)]
+
+    def lines(self) -> Iterator[str]:
+        # The queue grows meanwhile. Recursion would fail on a long linked list.
+        for value, describe in self._queue:
+            yield repr(describe(value))
+
+    def _is_library(self, module: str | None) -> bool:
+        package = (module or "").partition(".")[0]
+        if package in (self._package, "__main__"):
+            return False
+        if package in sys.stdlib_module_names or package == "montedoku":
+            return True
+        file = getattr(sys.modules.get(package), "__file__", None)
+        folders = Path(file).resolve().parents if file else []
+        return any(
+            each in _LIBRARY_FOLDERS or each.name in ("site-packages", "dist-packages")
+            for each in folders
+        )
+
+    def of(self, value: Any, names: frozenset[str] = frozenset()) -> object:
+        """`names` are those in the code that holds `value`: the attributes that it may read."""
+        if isinstance(value, _PLAIN):
+            return repr(value)
+        if isinstance(value, tuple):
+            return [self.of(item, names) for item in value]
+        if isinstance(value, frozenset):
+            return sorted(repr(self.of(item)) for item in value)
+        if isinstance(value, types.ModuleType):
+            return self._module(value, names)
+        if isinstance(value, types.FunctionType | type):
+            if self._is_library(value.__module__):
+                return [value.__module__, value.__qualname__]
+            return self._later(value, self._class if isinstance(value, type) else self._function)
+        if isinstance(value, types.MethodType):
+            return self.of((value.__func__, value.__self__))
+        if isinstance(value, functools.partial):
+            return self.of((value.func, value.args, tuple(sorted(value.keywords.items()))))
+        if isinstance(value, property):
+            return self.of((value.fget, value.fset))
+        if isinstance(value, types.BuiltinFunctionType | np.ufunc):
+            return value.__name__
+        # Caches, static methods and compilers such as numba keep the function here.
+        with suppress(AttributeError, KeyError, TypeError):
+            return self.of(vars(value)["__wrapped__"])
+        if isinstance(value, staticmethod | classmethod):
+            return self.of(value.__func__)
+        return [self.of(type(value)), self._later(value, self._state) if self._with_state else None]
+
+    def _later(self, value: Any, describe: Callable[[Any], object]) -> int:
+        """The number of the line that describes `value`."""
+        if id(value) not in self._positions:
+            self._positions[id(value)] = len(self._queue)
+            self._queue.append((value, describe))
+        return self._positions[id(value)]
+
+    def _state(self, value: Any) -> object:
+        """What a value that can be changed in place holds now."""
+        if isinstance(value, np.ndarray):
+            held = self.of(value.tolist()) if value.dtype.hasobject else value.tobytes()
+            return [value.shape, str(value.dtype), held]
+        if isinstance(value, Mapping):
+            return [self.of(item) for item in value.items()]
+        if isinstance(value, list | bytearray):
+            return self.of(tuple(value))
+        if isinstance(value, set):
+            return self.of(frozenset(value))
+        if self._is_library(type(value).__module__) and not isinstance(value, _RECORDS):
+            return None
+        slots = [name for each in type(value).__mro__ for name in vars(each).get("__slots__", ())]
+        names = sorted({*getattr(value, "__dict__", ()), *slots} - _BOOKKEEPING)
+        return [[name, self.of(getattr(value, name, None))] for name in names]
+
+    def _module(self, module: types.ModuleType, names: frozenset[str]) -> object:
+        if self._is_library(module.__name__):
+            return module.__name__
+        used = [(module.__name__, name) for name in sorted(names & vars(module).keys())]
+        new = [pair for pair in used if pair not in self._modules_seen]
+        self._modules_seen.update(new)
+        return [[name, self.of(vars(module)[name], names)] for _, name in new]
+
+    def _class(self, kind: type) -> object:
+        members = sorted(item for item in vars(kind).items() if item[0] not in _BOOKKEEPING)
+        return self.of((kind.__bases__, tuple(members)))
+
+    def _code(self, code: types.CodeType) -> object:
+        def operand(step: dis.Instruction) -> object:
+            if step.opcode in dis.hasconst:
+                constant = code.co_consts[step.arg or 0]
+                is_code = isinstance(constant, types.CodeType)
+                return self._code(constant) if is_code else self.of(constant)
+            return step.argval if step.opcode in dis.hasname else step.arg
+
+        steps = [[step.opname, operand(step)] for step in dis.get_instructions(code)]
+        return [steps, code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]]
+
+    def _function(self, function: types.FunctionType) -> object:
+        code = function.__code__
+        steps = [step for each in _nested(code) for step in dis.get_instructions(each)]
+        names = frozenset(step.argval for step in steps if step.opcode in dis.hasname)
+        read = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+        variables = {name: function.__globals__[name] for name in read & function.__globals__.keys()}
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+            # An enclosed variable may not have been set yet.
+            with suppress(ValueError):
+                variables[name] = cell.cell_contents
+        # A variable that the function itself sets, such as a counter, is no part of its code.
+        for step in steps:
+            if step.opname in ("STORE_GLOBAL", "STORE_DEREF"):
+                variables.pop(step.argval, None)
+        keywords = tuple(sorted((function.__kwdefaults__ or {}).items()))
+        values = (function.__defaults__, keywords, tuple(sorted(variables.items())))
+        return [self._code(code), self.of(values, names)]
+
+
+def _hash(solver: object, with_state: bool) -> str:
+    digest = hashlib.sha256()
+    for line in _Description(solver, with_state).lines():
+        digest.update(line.encode(errors="backslashreplace"))
+    return digest.hexdigest()[:32]
+
+
+def of_code(solver: object) -> str:
+    """The hash without lists, dictionaries and other values that running the solver may change."""
+    return _hash(solver, with_state=False)
+
+
+# A hash that a solver had after a sweep, and the one that it had before.
+_before_sweep: dict[str, str] = {}
+
+
+def of_code_and_state(solver: object) -> str:
+    """The whole hash, as it was before any sweep of this process filled the solver's caches."""
+    now = _hash(solver, with_state=True)
+    return _before_sweep.get(now, now)
+
+
+@contextmanager
+def running(solver: object) -> Iterator[str]:
+    """Gives `of_code_and_state`, and takes whatever changes meanwhile as the solver's own doing."""
+    before = of_code_and_state(solver)
+    try:
+        yield before
+    finally:
+        _before_sweep[_hash(solver, with_state=True)] = before

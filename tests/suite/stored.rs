@@ -1,0 +1,62 @@
+//! Folders that the release of format 1 wrote. The fixtures must never be changed.
+
+use crate::common::{Desk, Record, number};
+
+/// The rows of a run with their times, sorted.
+fn rows(desk: &Desk, run: &str) -> Vec<Record> {
+    let mut rows = desk.table(&format!("{run}/trials.csv"));
+    rows.sort();
+    rows
+}
+
+#[test]
+fn they_plot_and_compare_by_the_wall_clock_with_their_rows_untouched() {
+    for name in ["sweep", "input"] {
+        let desk = Desk::new();
+        desk.stored(name, "run");
+        let (trials, ranking) = (desk.read("run/trials.csv"), desk.table("run/ranking.csv"));
+        assert!(!desk.ok("plot run", "").stdout.contains("not true"));
+        assert!(desk.ok("compare run", "").stdout.contains("Ranked by wall-clock seconds"));
+        let scores = |rows: &[Record]| {
+            Vec::from_iter(rows.iter().map(|row| (row["unit"].clone(), number(row, "score"))))
+        };
+        assert_eq!(scores(&desk.table("run/ranking.csv")), scores(&ranking));
+        assert_eq!(desk.read("run/trials.csv"), trials);
+        desk.refuses("compare run --by cpu_seconds", &["format 1", "--by seconds"]);
+    }
+}
+
+#[test]
+fn resuming_one_keeps_every_cell_and_gives_only_new_rows_a_processor_time() {
+    for name in ["sweep", "input", "shard-1"] {
+        let desk = Desk::new();
+        desk.stored(name, "run");
+        let (whole, text) = (desk.trials("run"), desk.read("run/trials.csv"));
+        desk.write("run/trials.csv", &text[..text.len() / 2]);
+        let last_whole = text[..text.len() / 2].rfind('\n').unwrap();
+        desk.write("cut/trials.csv", &text[..=last_whole]);
+
+        desk.ok("sweep run/study.toml --out run", "");
+        assert!(desk.trials("run") == whole, "{name}");
+        let mut old = rows(&desk, "run");
+        old.retain_mut(|row| row.remove("cpu_seconds").unwrap().is_empty());
+        assert_eq!(old, rows(&desk, "cut"));
+        assert!(desk.read("run/study.toml").starts_with("format = 2"));
+        assert!(desk.ok("compare run", "").stdout.contains("wall-clock"));
+        desk.ok("sweep run/study.toml --out run", "");
+    }
+}
+
+#[test]
+fn its_shards_merge_with_one_another_and_with_new_ones() {
+    let desk = Desk::new();
+    desk.stored("shard-0", "0");
+    desk.stored("shard-1", "1");
+    desk.ok("sweep 1/study.toml --out new-1", "");
+    desk.ok("sweep 0/study.toml --shard 0/1 --out straight", "");
+    for (parts, out) in [("0 1", "old"), ("0 new-1 1", "mixed")] {
+        desk.ok(&format!("merge {parts} --out {out}"), "");
+        assert!(desk.trials(out) == desk.trials("straight"));
+    }
+    assert_eq!(rows(&desk, "mixed").iter().filter(|row| row["cpu_seconds"].is_empty()).count(), 8);
+}
