@@ -1,6 +1,6 @@
 //! A solver of your own, compared with the built-in ones.
 //!
-//! `cargo run --release --example own_solver -- --threads 1 --out results/local/own_solver`
+//! `cargo run --release --example own_solver -- --out results/local/own_solver`
 
 use std::process::ExitCode;
 

@@ -1,6 +1,6 @@
 //! Which stochastic solver wins where, and by how much?
 //!
-//! It ranks by time: run it with `--threads 1` on an idle machine.
+//! It ranks by processor time. Its time limit is by the wall clock, so a busy machine censors more.
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -39,11 +39,11 @@ fn main() -> ExitCode {
 
             let caption = format!(
                 "{samples} puzzles a point, the same for every solver; seed: {}. Medians with 95% \
-                 intervals, by the wall clock on one machine, under a limit of {limit:?}. {}",
+                 intervals, in processor time on one machine, under a limit of {limit:?}. {}",
                 lab.seed,
                 if side > 9 { "Grids are from a chain (asymptotic)." } else { "The law is exact." },
             );
-            let (x, y) = (Axis::integer("Clues"), Axis::log("Median seconds to solve"));
+            let (x, y) = (Axis::integer("Clues"), Axis::log("Median processor seconds to solve"));
             let chart = Chart::new(format!("Stochastic solvers: {subject} puzzles"), x, y);
             let curves = solvers.iter().map(|solver| medians(solver, &comparison.rankings()[1..]));
             lab.chart(&name, &curves.fold(chart, Chart::series).caption(caption))?;

@@ -1,5 +1,6 @@
 //! Times montedoku beside its peers, each as a whole process, and prints Markdown tables.
 
+mod fairness;
 mod large;
 mod nine;
 mod peer;
@@ -16,6 +17,7 @@ enum Part {
     Nine,
     Rates,
     Threads,
+    Fairness,
     Large,
 }
 
@@ -77,6 +79,7 @@ fn main() -> anyhow::Result<()> {
             Part::Nine => nine::report(&args)?,
             Part::Rates => rates::report(&args)?,
             Part::Threads => rates::threads(&args)?,
+            Part::Fairness => fairness::report(&args)?,
             Part::Large => large::report(&args)?,
         }
     }

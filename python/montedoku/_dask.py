@@ -40,7 +40,7 @@ def _for_workers(
                 f"the worker `{dask_worker.name}` has {found}, and this client has {wanted}, "
                 "so their rows could differ; install the same version on every worker"
             )
-        parts = getattr(montedoku._core, "revisions", dict)()
+        parts: dict[str, int] = getattr(montedoku._core, "revisions", dict)()
         for part, revision in wanted_parts.items():
             if parts.get(part) != revision:
                 raise RuntimeError(
@@ -58,7 +58,7 @@ def _for_workers(
 
         # A function from a module is sent by its name, and the worker imports its own copy.
         for solver, code in zip(own, wanted_code, strict=True):
-            if _fingerprint.of_code(solver.function) != code:
+            if not _fingerprint.has_code(solver.function, code):
                 raise RuntimeError(
                     f"the worker `{get_worker().name}` has other code for the solver "
                     f"`{solver.name}` than this client; give it the same files and the same "

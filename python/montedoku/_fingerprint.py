@@ -149,14 +149,16 @@ class _Description:
         steps = [step for each in _nested(code) for step in dis.get_instructions(each)]
         names = frozenset(step.argval for step in steps if step.opcode in dis.hasname)
         read = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-        variables = {name: function.__globals__[name] for name in read & function.__globals__.keys()}
+        variables = {
+            name: function.__globals__[name] for name in read & function.__globals__.keys()
+        }
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             # An enclosed variable may not have been set yet.
             with suppress(ValueError):
                 variables[name] = cell.cell_contents
-        # A variable that the function itself sets, such as a counter, is no part of its code.
+        # A variable that the function itself sets, such as a counter, is state.
         for step in steps:
-            if step.opname in ("STORE_GLOBAL", "STORE_DEREF"):
+            if step.opname in ("STORE_GLOBAL", "STORE_DEREF") and not self._with_state:
                 variables.pop(step.argval, None)
         keywords = tuple(sorted((function.__kwdefaults__ or {}).items()))
         values = (function.__defaults__, keywords, tuple(sorted(variables.items())))
@@ -173,6 +175,16 @@ def _hash(solver: object, with_state: bool) -> str:
 def of_code(solver: object) -> str:
     """The hash without lists, dictionaries and other values that running the solver may change."""
     return _hash(solver, with_state=False)
+
+
+_confirmed: set[str] = set()
+
+
+def has_code(solver: object, code: str) -> bool:
+    """Whether `of_code` gives `code`. Once it has, no run of the solver can undo that."""
+    if code not in _confirmed and of_code(solver) == code:
+        _confirmed.add(code)
+    return code in _confirmed
 
 
 # A hash that a solver had after a sweep, and the one that it had before.

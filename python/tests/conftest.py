@@ -51,7 +51,9 @@ def lines_of():
     def read(path):
         rows = pd.read_csv(path, dtype=str, keep_default_na=False)
         return sorted(
-            rows.drop(columns=["seconds", "cpu_seconds"], errors="ignore").to_csv(index=False).splitlines()
+            rows.drop(columns=["seconds", "cpu_seconds"], errors="ignore")
+            .to_csv(index=False)
+            .splitlines()
         )
 
     return read

@@ -129,9 +129,11 @@ def test_a_worker_with_another_version_is_refused_by_name_early_or_late(client):
 
 def test_a_worker_of_the_same_version_with_another_revision_of_a_part_is_refused(client):
     patch = "import montedoku._core as c; r = c.revisions() | {'the solver `anneal`': 99}"
-    with workers(client, "rebuilt", preload=f"{patch}; c.revisions = lambda: r"):
-        with pytest.raises(RuntimeError, match=r"`rebuilt` .* the solver `anneal` is revision 99"):
-            md.sweep(clues=40, samples=2, out="run", cluster=client)
+    with (
+        workers(client, "rebuilt", preload=f"{patch}; c.revisions = lambda: r"),
+        pytest.raises(RuntimeError, match=r"`rebuilt` .* the solver `anneal` is revision 99"),
+    ):
+        md.sweep(clues=40, samples=2, out="run", cluster=client)
     assert rows_in("run/trials.csv") == 0
 
 
@@ -147,7 +149,7 @@ def test_a_worker_whose_copy_of_a_solvers_module_differs_is_refused(client, monk
 
 
 def test_a_function_that_is_sent_whole_keeps_its_hash():
-    solver = defined(SOURCE)
+    solver = defined(SOURCE.replace("@functools.cache", ""))
     sent = cloudpickle.dumps(functools.partial(solver, scale=2))
     check = "import pickle, sys; from montedoku._fingerprint import of_code; "
     check += "print(of_code(pickle.load(sys.stdin.buffer)))"

@@ -114,6 +114,7 @@ def defined(source):
         ('"extra": 1', '"extra": 2'),
         ("rounds: int = 2", "rounds: int = 3"),
         ("self.rounds *", "self.rounds +"),
+        ("}, 0, {}", "}, 1, {}"),
         ("scale=1", "scale=2"),
         ("make(4)", "make(5)"),
     ],
