@@ -37,6 +37,11 @@ def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
             yield from _nested(constant)
 
 
+def _slots(kind: type) -> set[str]:
+    members = vars(kind).items()
+    return {name for name, each in members if isinstance(each, types.MemberDescriptorType)}
+
+
 class _Description:
     """Text that is the same for the same code, in any process."""
 
@@ -117,7 +122,7 @@ class _Description:
             return self.of(frozenset(value))
         if self._is_library(type(value).__module__) and not isinstance(value, _RECORDS):
             return None
-        slots = [name for each in type(value).__mro__ for name in vars(each).get("__slots__", ())]
+        slots = [name for each in type(value).__mro__ for name in _slots(each)]
         names = sorted({*getattr(value, "__dict__", ()), *slots} - _BOOKKEEPING)
         return [[name, self.of(getattr(value, name, None))] for name in names]
 
@@ -130,7 +135,8 @@ class _Description:
         return [[name, self.of(vars(module)[name], names)] for _, name in new]
 
     def _class(self, kind: type) -> object:
-        members = sorted(item for item in vars(kind).items() if item[0] not in _BOOKKEEPING)
+        left_out = _BOOKKEEPING | _slots(kind)
+        members = sorted(item for item in vars(kind).items() if item[0] not in left_out)
         return self.of((kind.__bases__, tuple(members)))
 
     def _code(self, code: types.CodeType) -> object:

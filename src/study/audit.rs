@@ -6,12 +6,10 @@
 use std::fs::File;
 use std::path::Path;
 
-use serde::Deserialize;
-
 use super::log::Rows;
 use super::manifest::{Manifest, STUDY_FILE};
 use super::points::Puzzles;
-use super::readings::MEASURES_FILE;
+use super::readings::{Identity, MEASURES_FILE};
 use super::task::trial_seed;
 use super::trials::{TRIALS_FILE, Trial, Trials};
 use super::{Plan, Point, Progress};
@@ -137,21 +135,9 @@ pub(super) fn by_replaying(
     }
 
     // A row of measures has no seed, but its puzzle was drawn with the study's.
-    #[derive(Deserialize)]
-    struct Measured<'a> {
-        #[serde(rename = "box")]
-        box_label: &'a str,
-        ensemble: &'a str,
-        sampler: &'a str,
-        pattern: &'a str,
-        clues: usize,
-        block: u64,
-        sample: u64,
-        puzzle: &'a str,
-    }
     let mut is_proven = false;
     search(&dir.join(MEASURES_FILE), 1000, |rows| {
-        let row: Measured<'_> = rows.parse()?;
+        let row: Identity<'_> = rows.parse()?;
         let names = [row.ensemble, row.sampler, row.pattern];
         let point = Point::new(Shape::from_box_label(row.box_label)?, names, row.clues);
         // Every seed gives the same blank board.
@@ -162,8 +148,9 @@ pub(super) fn by_replaying(
             return Ok(None);
         };
         is_proven = true;
-        let mut draws = supply.block(manifest.seed, row.block, &stop);
-        let draw = draws.nth((row.sample % size) as usize).expect("the stream is endless")?;
+        let mut draws = supply.block(manifest.seed, row.block.into(), &stop);
+        let draw =
+            draws.nth((u64::from(row.sample) % size) as usize).expect("the stream is endless")?;
         Ok((draw.puzzle.to_string() != row.puzzle).then(|| other_seed(manifest)))
     })
 }

@@ -27,15 +27,16 @@ const IDENTITY: [&str; 9] =
 const NOTE: &str = "_note";
 
 #[derive(Deserialize)]
-struct Identity<'a> {
+pub(super) struct Identity<'a> {
     #[serde(rename = "box")]
-    box_label: &'a str,
-    ensemble: &'a str,
-    sampler: &'a str,
-    pattern: &'a str,
-    clues: usize,
-    block: u32,
-    sample: u32,
+    pub(super) box_label: &'a str,
+    pub(super) ensemble: &'a str,
+    pub(super) sampler: &'a str,
+    pub(super) pattern: &'a str,
+    pub(super) clues: usize,
+    pub(super) block: u32,
+    pub(super) sample: u32,
+    pub(super) puzzle: &'a str,
 }
 
 /// What a summary needs of one measure of one puzzle.
@@ -127,7 +128,7 @@ pub(super) fn read_showing(path: &Path, measures: &[&str], visit: Visit<'_>) -> 
         let (columns, mut sorter) =
             (Vec::from_iter(measures.iter().map(columns_of)), Sorter::new());
         while rows.advance()? {
-            let Identity { box_label, ensemble, sampler, pattern, clues, block, sample } =
+            let Identity { box_label, ensemble, sampler, pattern, clues, block, sample, .. } =
                 rows.parse()?;
             for (name, columns) in measures.iter().zip(&columns) {
                 let (value, note) =

@@ -28,22 +28,30 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
+fn line_number(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// `file:line` for a byte of `text`.
 pub(super) fn place(path: &Path, text: &str, offset: usize) -> String {
-    let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    format!("{}:{line}", path.display())
+    format!("{}:{}", path.display(), line_number(text, offset))
 }
 
 impl Spec {
     pub(crate) fn from_file(path: &Path) -> Result<Self> {
         let text = read_text(path)?;
         let table = DeTable::parse(&text).map_err(|error| {
-            let hint = if path.extension().is_some_and(|extension| extension == "toml") {
+            let offset = error.span().map_or(0, |span| span.start);
+            let line = text.lines().nth(line_number(&text, offset) - 1).unwrap_or_default();
+            let hint = if line.contains(['\u{a0}', '“', '”', '‘', '’']) {
+                "; the line has a no-break space or a curly quote, so retype it with plain ones"
+            } else if line.starts_with("```") {
+                "; delete the ``` lines around the spec"
+            } else if path.extension().is_some_and(|extension| extension == "toml") {
                 ""
             } else {
                 "; a spec is TOML, and a file of puzzles goes after --input"
             };
-            let offset = error.span().map_or(0, |span| span.start);
             Error::input(format!("{}{hint}", error.message())).at(place(path, &text, offset))
         })?;
 

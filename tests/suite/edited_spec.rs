@@ -110,3 +110,16 @@ fn a_spec_that_sets_nothing_is_refused() {
         desk.refuses("sweep empty.toml", &["empty.toml", "sets nothing"]);
     }
 }
+
+#[test]
+fn a_spec_pasted_from_a_page_is_refused_with_the_cause() {
+    let desk = Desk::new();
+    for (text, cause) in [
+        ("size = 4\nclues =\u{a0}8", "no-break space"),
+        ("solvers = “exact”", "curly quote"),
+        ("```toml\nsize = 4\n```", "``` lines"),
+    ] {
+        desk.write("pasted.toml", text);
+        desk.refuses("sweep pasted.toml", &[cause]);
+    }
+}
