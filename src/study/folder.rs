@@ -1,74 +1,18 @@
-//! Taking a run folder for writing: its lock, and whether it holds this study.
+//! Taking a run folder for writing: locking it, and opening its files for more rows.
 
-use std::collections::HashSet;
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io;
+use std::fs::{File, OpenOptions, TryLockError};
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::extension::{check_new, extended, keep_unused_edits};
 use super::log::{Log, Rows};
-use super::manifest::{INPUT_FILE, Manifest, STUDY_FILE};
+use super::manifest::{INPUT_FILE, Manifest};
 use super::readings::{self, Found, MEASURES_FILE, PENDING_FILE, Readings};
-use super::record::Record;
-use super::spec_file::read_text;
 use super::trials::{self, HEADER, TRIALS_FILE, Trials};
-use super::{Plan, Progress, audit, lock, outputs};
+use super::{Plan, Progress, outputs};
 use crate::files::{self, cannot_write};
 use crate::rng::fresh_seed;
 use crate::{Error, Result};
-
-/// Makes `results/local/<kind>-001`, or the first such folder that is not there yet.
-pub(crate) fn new_folder(kind: &str) -> Result<PathBuf> {
-    let parent = Path::new("results").join("local");
-    files::prepare_folder(&parent)?;
-    let mut number = 1u64;
-    loop {
-        let dir = parent.join(format!("{kind}-{number:03}"));
-        match fs::create_dir(&dir) {
-            Ok(()) => return Ok(dir),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            Err(error) => return Err(cannot_write(&dir, &error)),
-        }
-    }
-}
-
-/// The folder that the user named, unless that would replace one of `files`, or else a new one.
-pub(crate) fn output_folder(
-    out: Option<&Path>,
-    kind: &str,
-    files: &[impl AsRef<Path>],
-) -> Result<PathBuf> {
-    let Some(out) = out else { return new_folder(kind) };
-    if let Some(taken) =
-        files.iter().map(|name| out.join(name)).find(|path| path.symlink_metadata().is_ok())
-    {
-        return Err(Error::input(
-            "it would be replaced; delete it, or choose another folder with --out",
-        )
-        .at(taken.display()));
-    }
-    files::prepare_folder(out)?;
-    Ok(out.to_owned())
-}
-
-/// Refuses to draw other `runs` over a run folder's own summary.
-pub(crate) fn check_overlay_folder<'a>(
-    out: &Path,
-    runs: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    let runs = Vec::from_iter(runs);
-    let is_itself = matches!(runs[..], [only] if is_same_folder(only, out));
-    if Manifest::is_in(out) && !is_itself {
-        let cause =
-            "it is a run folder, whose own summary would be replaced; choose another with --out";
-        return Err(Error::input(cause).at(out.display()));
-    }
-    Ok(())
-}
-
-pub(crate) fn is_same_folder(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
 
 /// A run folder that this process alone is writing.
 pub(super) struct Folder {
@@ -228,81 +172,4 @@ impl Folder {
         }
         Ok(())
     }
-}
-
-/// Refuses a folder that is not yet a run folder, if it has a file where a run keeps its rows.
-fn check_new(dir: &Path, measures: &[&str], input_text: Option<&str>) -> Result<()> {
-    let is_foreign = |name: &&str| match (fs::metadata(dir.join(name)), input_text) {
-        (Err(_), _) => false,
-        (Ok(_), Some(text)) if *name == INPUT_FILE => {
-            !fs::read(dir.join(name)).is_ok_and(|found| found == text.as_bytes())
-        }
-        (Ok(found), _) => found.len() > 0,
-    };
-    let mut ours = vec![TRIALS_FILE];
-    ours.extend([MEASURES_FILE, PENDING_FILE].into_iter().filter(|_| !measures.is_empty()));
-    ours.extend(input_text.map(|_| INPUT_FILE));
-    ours.into_iter().find(is_foreign).map_or(Ok(()), |name| {
-        let cause = format!(
-            "it is not a run folder, and its {name} would be replaced; choose another with --out"
-        );
-        Err(Error::input(cause).at(dir.display()))
-    })
-}
-
-/// The manifest of `plan` in the run folder `dir`, and the record that it replaces, unless the
-/// folder and its `trials` are of another study.
-fn extended(
-    dir: &Path,
-    plan: &Plan,
-    input_text: Option<&str>,
-    trials: &Trials,
-    progress: &dyn Progress,
-) -> Result<(Manifest, Option<Record>)> {
-    let (mut stored, _) = Manifest::read(dir)?;
-    let manifest = Manifest::new(plan, plan.seed.unwrap_or(stored.seed), input_text);
-    // Without a lock or rows it is only a spec, which may say anything.
-    let is_audited = !stored.is_locked && (!trials.is_empty() || dir.join(MEASURES_FILE).exists());
-    if is_audited && let Some(falsehood) = audit::by_reading(dir, &stored, trials)? {
-        return Err(audit::refusal(dir, &falsehood));
-    }
-    // A solver that has left no row, as when it failed at once, is free to change.
-    let with_rows = HashSet::<&String>::from_iter(trials.keys().map(|(_, solver)| solver));
-    stored.record.solvers.retain(|solver, _| with_rows.contains(solver));
-    let conflict = manifest.conflict_with(&stored);
-    let conflict = conflict.map_err(|error| error.at(dir.join(STUDY_FILE).display()))?;
-    // The spec may carry a record of its own, which must not be contradicted either.
-    let of_spec = plan.earlier.clone().and_then(|mut earlier| {
-        earlier.solvers.retain(|solver, _| with_rows.contains(solver));
-        manifest.record.change_since(&earlier)
-    });
-    if let Some(conflict) = conflict.or(of_spec) {
-        return Err(Error::input(format!(
-            "it holds another study: {conflict}. A run can only gain samples, clue counts, \
-             solvers and measures; choose another folder with --out"
-        ))
-        .at(dir.display()));
-    }
-    if is_audited && let Some(falsehood) = audit::by_replaying(dir, &stored, plan, progress)? {
-        return Err(audit::refusal(dir, &falsehood));
-    }
-    Ok((manifest, Some(stored.record)))
-}
-
-/// Moves aside a `study.toml` that the user has edited, if `plan` is not from that file.
-fn keep_unused_edits(dir: &Path, plan: &Plan, progress: &dyn Progress) -> Result<()> {
-    let (path, Some(locked)) = (dir.join(STUDY_FILE), lock::read(dir)?) else { return Ok(()) };
-    let is_used =
-        |text: String| text.lines().eq(locked.lines()) || Some(&text) == plan.spec_text.as_ref();
-    if !path.exists() || read_text(&path).is_ok_and(is_used) {
-        return Ok(());
-    }
-    let mut names = (1..).map(|number| dir.join(format!("study.edited-{number}.toml")));
-    let aside = names.find(|name| !name.exists()).expect("there are names without end");
-    fs::rename(&path, &aside).map_err(|error| cannot_write(&aside, &error))?;
-    progress.note(&format!(
-        "this sweep does not use the edits in {STUDY_FILE}, so that file is kept as {}",
-        aside.display()
-    ));
-    Ok(())
 }

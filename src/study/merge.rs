@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::folder::{Done, Locked, is_same_folder};
+use super::destination::is_same_folder;
+use super::folder::{Done, Locked};
 use super::log::Rows;
 use super::manifest::{INPUT_FILE, Manifest, STUDY_FILE};
 use super::readings::{self, MEASURES_FILE, PENDING_FILE};

@@ -20,8 +20,10 @@ mod clues;
 pub(crate) mod cluster;
 mod compare;
 mod curve;
+mod destination;
 mod diagnose;
 mod execute;
+mod extension;
 mod folder;
 mod grid;
 mod ledger;
@@ -57,8 +59,10 @@ pub use self::builder::Study;
 pub use self::census::{Census, CensusRow};
 pub(crate) use self::clues::Clues;
 pub use self::compare::{Comparison, Effort, Finding, Pair, Ranking, Standing, Terms, Tuning};
+pub(crate) use self::destination::{
+    check_overlay_folder, is_same_folder, new_folder, output_folder,
+};
 pub(crate) use self::diagnose::Checkup;
-pub(crate) use self::folder::{check_overlay_folder, is_same_folder, new_folder, output_folder};
 pub(crate) use self::ledger::Ledger;
 pub(crate) use self::manifest::STUDY_FILE;
 pub use self::measured::MeasureRow;

@@ -11,6 +11,9 @@ use std::path::Path;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::manifest::STUDY_FILE;
+use super::readings::MEASURES_FILE;
+use super::trials::TRIALS_FILE;
 use crate::chart::{Chart, raster};
 use crate::files::{self, cannot_read, cannot_write};
 use crate::{Error, Result};
@@ -65,15 +68,15 @@ fn recognised(dir: &Path) -> BTreeSet<String> {
         let bytes = fs::read(dir.join(name)).ok()?;
         looks_like_output(name, &bytes).then(|| entry(name, &bytes))
     };
-    let rows = ["trials.csv", "replicas.csv"];
-    let is_ours = rows.iter().any(|name| dir.join(name).exists())
+    let has = |name| dir.join(name).exists();
+    let is_ours = has(STUDY_FILE) && has(TRIALS_FILE)
+        || has("replicas.csv")
         || ["report.html", "command.txt"].into_iter().any(|name| entry_of(name).is_some());
     let names = fs::read_dir(dir).into_iter().flatten().flatten().map(|file| file.file_name());
     let is_drawn = |name: &String| {
         let is_kind = |ending| name.ends_with(ending);
         is_ours
-            && !rows.contains(&name.as_str())
-            && name != "measures.csv"
+            && ![TRIALS_FILE, MEASURES_FILE].contains(&name.as_str())
             && [".csv", ".svg", ".png", ".html", ".txt"].into_iter().any(is_kind)
     };
     let names = names.filter_map(|name| name.into_string().ok());
@@ -120,10 +123,12 @@ pub(crate) fn check(
 /// Writes all of `outputs` into `dir`, or none if one would replace a file of the user's.
 pub(crate) fn save(dir: &Path, outputs: &[Output]) -> Result<()> {
     let names = || outputs.iter().map(|(name, _)| name);
-    // Once to refuse before anything is made, and again when no other writer can interfere.
-    check(dir, names())?;
-    files::prepare_folder(dir)?;
     let path = dir.join(LIST);
+    if !path.exists() {
+        // A refusal must not leave a list behind.
+        check(dir, names())?;
+    }
+    files::prepare_folder(dir)?;
     let failed = |error: io::Error| cannot_write(&path, &error);
     let mut list = OpenOptions::new().append(true).create(true).open(&path).map_err(failed)?;
     // Some file systems have no locks, and a single writer needs none.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::check_overlay_folder;
+use super::destination::check_overlay_folder;
 use super::manifest::Manifest;
 use super::measured::{MEASURE_SUMMARY_FILE, chart_names};
 use super::sheet::Sheet;
