@@ -22,7 +22,8 @@ fn headline(lab: &Experiment) -> Result<()> {
     for solver in solvers {
         let medians = run.summary().curve(solver, |row| row.median_steps)?;
         let (peak, subject) = (medians.peak(), format!("{solver} on planted"));
-        lab.record("hardest clue count", &subject, peak.place);
+        let finding = if peak.is_in_range { "hardest clue count" } else { "no peak in the range" };
+        lab.record(finding, &subject, peak.place);
         lab.record("median steps there", &subject, peak.height);
         lab.record("that over the blank board's", &subject, peak.height.over(medians.at(0.0)));
         let finished = run.summary().curve(solver, |row| row.success_rate)?;

@@ -105,11 +105,12 @@ fn window(lab: &Experiment) -> Result<()> {
     let planted = lab.sweep("planted", planted.samples(lab.size(50, 50_000)))?;
 
     let times = unique.summary().measure_curve("time_if_singles_suffice")?;
-    lab.record(
-        "clue count of the longest modelled time",
-        "unique puzzles that singles solve",
-        times.peak().place,
-    );
+    let peak = times.peak();
+    let finding = match peak.is_in_range {
+        true => "clue count of the longest modelled time",
+        false => "no peak of modelled time in the range of clue counts",
+    };
+    lab.record(finding, "unique puzzles that singles solve", peak.place);
     let chart = unique.summary().measure_chart("time_if_singles_suffice");
     lab.chart(
         "window",

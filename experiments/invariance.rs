@@ -83,8 +83,9 @@ fn method(lab: &Experiment) -> Result<()> {
             Ok([labels, spread(&*solver, puzzle, budget, Symmetry::rearrangement, rng)?])
         })?;
         let mean = |of: fn(&[Spread; 2]) -> f64| Blocks::singly(spreads.iter().map(of)).mean();
+        let chance = mean(|[labels, cells]| labels.chance.midpoint(cells.chance));
         let variances = [
-            ("chance", mean(|[labels, cells]| labels.chance.midpoint(cells.chance))),
+            ("chance", if solver.uses_chance() { chance } else { Estimate::exact(0.0) }),
             ("relabelling", mean(|[labels, _]| labels.twins)),
             ("moving cells", mean(|[_, cells]| cells.twins)),
         ];

@@ -88,6 +88,10 @@ fn hardness(lab: &Experiment, name: &str, solver: &str, designs: &[Design]) -> R
     for (shape, run) in &runs {
         let peak = by_density(*shape, &run.summary().curve(solver, |row| row.median_steps)?).peak();
         let (subject, cells) = (format!("{solver} on {shape}"), shape.cells() as f64);
+        if !peak.is_in_range {
+            lab.record("no peak in the range of % clues", &subject, peak.place);
+            continue;
+        }
         lab.record("peak's place in % clues", &subject, peak.place);
         lab.record("peak's width in % clues", &subject, peak.width);
         lab.record("peak's median steps", &subject, peak.height);

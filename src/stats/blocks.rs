@@ -41,11 +41,18 @@ impl Blocks<f64> {
         !self.values.is_empty() && self.values.iter().all(|value| value.is_finite())
     }
 
-    /// The mean, with Hall's skewness-corrected t interval. It is unknown if a value is not finite.
+    /// The mean. It is unknown if a value is not finite.
     ///
-    /// Values that all agree give an interval of no width, which no sample can justify.
+    /// Its interval is Hall's skewness-corrected t interval, widened for the values that may lie
+    /// beyond those seen. An end is infinite where the tail on that side may be too heavy to have a
+    /// mean. So is the upper end of values that are all 0.
     pub fn mean(&self) -> Estimate {
-        if self.are_numbers() { super::mean(self) } else { Estimate::UNKNOWN }
+        self.mean_up_to(f64::INFINITY)
+    }
+
+    /// [`Self::mean`], of values that can never exceed `ceiling`.
+    pub(crate) fn mean_up_to(&self, ceiling: f64) -> Estimate {
+        if self.are_numbers() { super::mean::with_tails(self, ceiling) } else { Estimate::UNKNOWN }
     }
 
     /// The median, with the exact interval between order statistics. It is unknown if a value is

@@ -1,11 +1,31 @@
 //! The mean of skewed values.
 
-use super::{Blocks, Estimate, student};
+use super::tail::beyond_largest;
+use super::{Blocks, Estimate, student, unseen_share};
+
+/// [`mean`], with each end moved out by what the values beyond the sample's could add: the greatest
+/// share of blocks that can have gone unseen, times their mean excess. None exceeds `ceiling`.
+pub(super) fn with_tails(blocks: &Blocks<f64>, ceiling: f64) -> Estimate {
+    let seen = mean(blocks);
+    if blocks.count() < 2 {
+        return seen;
+    }
+    let floor = super::floor(blocks.values().iter().copied());
+    let margin = |sign: f64, limit: f64| {
+        let of_block = |block: &[f64]| sign * block.iter().sum::<f64>() / block.len() as f64;
+        let (largest, excess) = beyond_largest(&mut Vec::from_iter(blocks.iter().map(of_block)));
+        unseen_share(blocks.count()) * excess.min(sign * limit - largest).max(0.0)
+    };
+    // Zeros alone give no scale for the values that differ.
+    let is_blank = blocks.values().iter().all(|&value| value == 0.0);
+    let high = if is_blank { ceiling } else { seen.high + margin(1.0, ceiling) };
+    Estimate { low: (seen.low - margin(-1.0, floor)).max(floor), high: high.min(ceiling), ..seen }
+}
 
 /// Hall's skewness-corrected t interval on the block totals (J. R. Stat. Soc. B 54, 1992).
 ///
-/// No interval can vouch for a tail that the sample has not seen: on very skewed values the
-/// upper end is too low more often than it should be.
+/// It knows only the values that were seen, so under a heavy tail its upper end is too low.
+/// [`Blocks::mean`] allows for that.
 pub(crate) fn mean(blocks: &Blocks<f64>) -> Estimate {
     let (values, n) = (blocks.values(), blocks.count() as f64);
     let value = values.iter().sum::<f64>() / values.len() as f64;
@@ -71,6 +91,50 @@ mod tests {
             let covered = coverage(truth, |rng| mean(&lognormal(count, 1, 0.0, sigma, rng)));
             assert!((0.93..0.99).contains(&covered), "{count}: {covered}");
         }
+    }
+
+    /// Like a backtracking search: most runs take about 65 steps, and a few any number up to a budget.
+    fn search(above: f64) -> f64 {
+        (60.0 + 2.0 * above.powf(-1.8)).min(1e7)
+    }
+
+    #[test]
+    fn a_power_law_is_covered_on_either_side_where_halls_interval_alone_fails() {
+        let truth = (0..1_000_000).map(|rank| search((f64::from(rank) + 0.5) / 1e6) / 1e6).sum();
+        for count in [50, 400] {
+            let draw = |rng: &mut Rng| Blocks::singly((0..count).map(|_| search(rng.unit())));
+            assert!(coverage(truth, |rng| draw(rng).mean()) > 0.95);
+            assert!(coverage(truth, |rng| mean(&draw(rng))) < 0.8);
+            assert!(coverage(-truth, |rng| draw(rng).map(|value| -value).mean()) > 0.93);
+        }
+    }
+
+    #[test]
+    fn a_light_tail_keeps_a_finite_interval_that_is_little_wider() {
+        for (count, sigma, most) in [(100, 0.3, 1.15), (100, 1.0, 1.4), (400, 1.2, 1.5)] {
+            let mut rng = Rng::new(1);
+            let mut ratios = Vec::from_iter((0..200).map(|_| {
+                let values = lognormal(count, 1, 0.0, sigma, &mut rng);
+                let [wide, plain] = [values.mean(), mean(&values)].map(|e| e.high - e.low);
+                wide / plain
+            }));
+            ratios.sort_by(f64::total_cmp);
+            assert!(ratios[100] < most && ratios[195].is_finite(), "{sigma}: {ratios:?}");
+        }
+    }
+
+    #[test]
+    fn values_that_agree_still_have_an_interval() {
+        // The unseen share among 100 is 0.037.
+        let of = |value| Blocks::singly([value; 100]).mean().to_string();
+        assert_eq!([of(100.0), of(0.0)], ["100 (96.3 to 103.7)", "0 (0 to inf)"]);
+    }
+
+    #[test]
+    fn a_ceiling_closes_the_interval() {
+        let values = Blocks::singly((0..400).map(|rank| search(f64::from(rank) / 400.0)));
+        assert_eq!(values.mean().high, f64::INFINITY);
+        assert_eq!(values.mean_up_to(1e7).high, mean(&values).high);
     }
 
     #[test]

@@ -19,26 +19,31 @@ mod matrix;
 mod mean;
 mod order;
 mod paired;
+mod peak;
 mod ranks;
 mod replicas;
 mod restart;
 mod share;
 mod survival;
+mod tail;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 pub use self::blocks::Blocks;
 pub(crate) use self::chains::{Diagnosis, diagnose};
-pub use self::curve::{Curve, Peak};
+pub use self::curve::Curve;
 pub use self::estimate::Estimate;
 pub(crate) use self::matrix::Matrix;
 pub(crate) use self::mean::mean;
 pub(crate) use self::order::{finished_by, quantile};
 pub(crate) use self::paired::{Totals, holm};
+pub(crate) use self::peak::Highest;
+pub use self::peak::Peak;
 pub use self::ranks::spearman;
+pub(crate) use self::ranks::{correlation, fisher, rank_interval, ranks};
 pub(crate) use self::replicas::Measured;
 pub(crate) use self::restart::{best_cutoff, expected_length, restarted};
-pub(crate) use self::share::{share, wilson};
+pub(crate) use self::share::{share, unseen_share, wilson};
 pub(crate) use self::survival::Survival;
 
 /// The chance that each end of an interval is wrong.
@@ -120,7 +125,7 @@ pub(crate) mod simulation {
     use super::{Blocks, End, Run};
     use crate::Rng;
 
-    pub(crate) use super::curve::normal;
+    pub(crate) use super::peak::normal;
 
     /// Standard normal values whose correlation within a block is `shared`.
     pub(crate) fn blocks(count: usize, size: usize, shared: f64, rng: &mut Rng) -> Blocks<f64> {

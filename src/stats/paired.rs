@@ -2,6 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use super::tail::Moments;
 use super::{Estimate, SLACK, TAIL, student};
 use crate::Rng;
 
@@ -12,9 +13,10 @@ const RESAMPLES: usize = 2000;
 /// No approximation is to be trusted this far out.
 const LEAST_P: f64 = 1e-12;
 
-/// The totals of some values, by batch of blocks.
+/// The totals of some logarithms by batch of blocks, and how far unseen long runs could move their
+/// mean.
 #[derive(Clone, Debug)]
-pub(crate) struct Totals(Vec<Batch>);
+pub(crate) struct Totals(Vec<Batch>, f64);
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Batch {
@@ -33,15 +35,15 @@ pub(crate) struct Tested {
 /// There must be a block, and none may be empty.
 impl<Block: IntoIterator<Item = f64>> FromIterator<Block> for Totals {
     fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
-        let mut batches = Vec::new();
+        let (mut batches, mut means) = (Vec::new(), Moments::default());
         for (index, block) in blocks.into_iter().enumerate() {
             batches.extend((index < BATCHES).then(Batch::default));
             let batch = &mut batches[index % BATCHES];
-            for value in block {
-                *batch = Batch { sum: batch.sum + value, count: batch.count + 1.0 };
-            }
+            let (sum, count) = block.into_iter().fold((0.0, 0.0), |(s, c), x| (s + x, c + 1.0));
+            *batch = Batch { sum: batch.sum + sum, count: batch.count + count };
+            means.add(sum / count);
         }
-        Self(batches)
+        Self(batches, means.unseen_in_logs())
     }
 }
 
@@ -61,7 +63,7 @@ impl Totals {
     /// The totals of the differences from `other`, whose values pair off with these.
     pub(crate) fn minus(&self, other: &Self) -> Self {
         let less = |(a, b): (&Batch, &Batch)| Batch { sum: a.sum - b.sum, ..*a };
-        Self(self.0.iter().zip(&other.0).map(less).collect())
+        Self(self.0.iter().zip(&other.0).map(less).collect(), self.1 - other.1)
     }
 
     /// The chance of a total this far from 0, if each batch's sign were a coin's.
@@ -88,7 +90,7 @@ impl Totals {
         let (batches, n) = (&self.0, self.0.len());
         let (value, error) = mean_and_error(batches);
         let within = |reach: f64, p: f64| {
-            let (low, high) = (value - reach, value + reach);
+            let (low, high) = (value - reach + self.1.min(0.0), value + reach + self.1.max(0.0));
             Tested {
                 estimate: Estimate { value, low, high, is_lower_bound: false },
                 p: p.max(self.by_flipping()).clamp(LEAST_P, 1.0),
@@ -108,7 +110,8 @@ impl Totals {
             if error > 0.0 { (mean - value).abs() / error } else { f64::INFINITY }
         };
         let mut pivots: Vec<f64> = (0..RESAMPLES).map(resample).collect();
-        let pivot = value.abs() / error;
+        // Unseen runs may take the mean towards 0, and the test must agree with the interval.
+        let pivot = (value.abs() + (self.1 * value.signum()).min(0.0)).max(0.0) / error;
         let beyond = pivots.iter().filter(|&&each| each >= pivot).count() as f64;
         let rank = ((1.0 - 2.0 * TAIL) * RESAMPLES as f64) as usize;
         let critical = pivots.select_nth_unstable_by(rank, f64::total_cmp).1.max(student(n));
@@ -144,6 +147,18 @@ mod tests {
         let truth = 0.245f64.exp();
         assert!((0.93..0.975).contains(&coverage(truth, |rng| test(&draw(rng)).estimate)));
         assert!(coverage(truth, |rng| test(&unblocked(&draw(rng))).estimate) < 0.8);
+    }
+
+    #[test]
+    fn a_score_and_a_ratio_are_covered_where_long_runs_are_rare_and_the_bootstrap_alone_fails() {
+        // One run in 30 is e^4 times as long, so a fifth of the samples have none.
+        let logs = |rng: &mut Rng| {
+            let log = |_| [0.1 * rng.unit().ln().powi(2) + 4.0 * f64::from(rng.below(30) == 0)];
+            Totals::from_iter((0..50).map(log))
+        };
+        let (truth, steady) = (0.2 + 4.0 / 30.0, Totals::from_iter([[0.0]; 50]));
+        assert!(coverage(-truth, |rng| steady.minus(&logs(rng)).test().estimate) > 0.93);
+        assert!(coverage(truth, |rng| Totals(logs(rng).0, 0.0).test().estimate) < 0.93);
     }
 
     #[test]

@@ -2,7 +2,8 @@
 
 use super::points::INPUT;
 use super::{Point, Row, Summary, distinct};
-use crate::{Error, Estimate, Result, stats};
+use crate::stats::{self, Highest};
+use crate::{Error, Estimate, Result};
 
 /// One solver's rows over the clue counts of one kind of puzzle, rising.
 pub(super) struct Curve<'a> {
@@ -14,31 +15,37 @@ pub(super) struct Curve<'a> {
     pub(super) family: String,
 }
 
-/// Where a curve is highest.
+/// Where a curve's median is highest.
 pub(super) struct Peak<'a> {
     pub(super) row: &'a Row,
-    /// The least and greatest clue counts whose median's interval reaches the peak's.
-    pub(super) rivals: (usize, usize),
+    /// Whether it is higher than both ends of the curve. If not, `row` is an end.
+    pub(super) is_in_range: bool,
+    /// The interval for the hardest clue count, swept or not. It is `None` on a side where the curve
+    /// could be highest at its end, and so beyond.
+    pub(super) clues: [Option<usize>; 2],
+    /// The greatest median.
+    pub(super) height: Estimate,
 }
 
 impl<'a> Curve<'a> {
     pub(super) fn peak(&self) -> Peak<'a> {
         // Among censored medians, the hardest point is the one where the fewest runs finish.
-        let hardness = |row: &Row| {
-            let median = row.median_steps;
-            let failures = if median.is_lower_bound { 1.0 - row.success_rate.value } else { 0.0 };
-            [f64::from(median.is_lower_bound), failures, median.value]
+        let hardness = |at: usize| match self.rows[at] {
+            row if row.median_steps.is_lower_bound => (true, -row.success_rate.value),
+            row => (false, row.median_steps.value),
         };
-        let harder =
-            |best: &'a Row, row: &'a Row| if hardness(row) > hardness(best) { row } else { best };
-        let row = self.rows.iter().copied().fold(self.rows[0], harder);
-        let rivals =
-            self.rows.iter().filter(|other| other.median_steps.high >= row.median_steps.low);
-        let clues = row.point.clues;
-        let rivals = rivals.fold((clues, clues), |(low, high), other| {
-            (low.min(other.point.clues), high.max(other.point.clues))
-        });
-        Peak { row, rivals }
+        let end = self.rows.len() - 1;
+        // The ends go first, so that a tie with one of them is no peak.
+        let harder = |best, at| if hardness(at) > hardness(best) { at } else { best };
+        let top = [end].into_iter().chain(1..end).fold(0, harder);
+        let medians = Vec::from_iter(self.rows.iter().map(|row| row.median_steps));
+        let Highest { contenders: (first, last), height } = Highest::new(&medians, top);
+        // Only a count that was swept can be ruled out, and with it those further from the peak.
+        let clues = [
+            first.checked_sub(1).map(|before| self.rows[before].point.clues + 1),
+            self.rows.get(last + 1).map(|after| after.point.clues - 1),
+        ];
+        Peak { row: self.rows[top], is_in_range: top != 0 && top != end, clues, height }
     }
 }
 

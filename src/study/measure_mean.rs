@@ -21,8 +21,7 @@ pub(super) fn mean(blocks: &Blocks<f64>, range: Range) -> Estimate {
     let (values, plain) = (blocks.values(), stats::mean(blocks));
     let (mean, agree) = (plain.value, values.iter().all(|&value| value == values[0]));
     let is_binary = values.iter().all(|&value| value == 0.0 || value == 1.0);
-    // The most of a point's puzzles that can be of a kind that no block has shown.
-    let unseen = stats::wilson(0.0, blocks.count() as f64).high;
+    let unseen = stats::unseen_share(blocks.count());
     let (low, high) = match range {
         Range::Fixed => (mean, mean),
         // Counts that are all 0 or all 1 are no sign of a share.
@@ -38,7 +37,7 @@ pub(super) fn mean(blocks: &Blocks<f64>, range: Range) -> Estimate {
             let low = if is_signed { f64::NEG_INFINITY } else { (1.0 - unseen) * mean };
             (low.min(plain.low), f64::INFINITY)
         }
-        Range::Unknown => return plain,
+        Range::Unknown => return blocks.mean(),
     };
     Estimate { low, high, ..plain }
 }
@@ -64,6 +63,14 @@ mod tests {
             let Estimate { low, high, .. } = mean(&Blocks::from_iter([[value]; 100]), range);
             assert_eq!([low, high].map(|end| (end * 1000.0).round() / 1000.0), expected, "{value}");
         }
+    }
+
+    #[test]
+    fn a_heavy_tailed_measure_is_covered() {
+        // A Pareto law of index 1.25, whose mean is 5.
+        let sample = |rng: &mut Rng| Blocks::singly((0..400).map(|_| rng.unit().powf(-0.8)));
+        assert!(coverage(5.0, |rng| mean(&sample(rng), Range::Unknown)) > 0.93);
+        assert!(coverage(5.0, |rng| stats::mean(&sample(rng))) < 0.85);
     }
 
     #[test]

@@ -30,13 +30,13 @@ pub struct MeasureRow {
     /// The puzzles whose value is only a lower bound.
     pub at_least: u64,
     /// The mean, if any puzzle has a value. One lower bound leaves its interval no upper end, and
-    /// so do values that all agree, unless the measure is a share.
+    /// so do a heavy tail and values that all agree, unless the measure is a share.
     pub mean: Option<Estimate>,
     /// The median, if any puzzle has a value.
     pub median: Option<Estimate>,
     pub(super) blocks: u64,
-    /// The blocks in which some puzzle has a value.
-    pub(super) defined_blocks: u64,
+    /// Whether several blocks have values, and all are the same.
+    pub(super) values_agree: bool,
     /// The puzzles whose value is a Monte Carlo estimate.
     pub(super) estimated: u64,
     pub(super) defined_share: Estimate,
@@ -88,17 +88,22 @@ impl MeasureRow {
             mean: (defined > 0).then(mean),
             median: (defined > 0).then(|| stats::quantile(&values, 0.5, defined)),
             blocks: found.count() as u64,
-            defined_blocks: values.count() as u64,
+            values_agree: values.count() > 1
+                && values.values().is_sorted_by(|a, b| a.length == b.length),
             estimated: with(|found| matches!(found, Found::Estimate(_))),
             defined_share: stats::share(&found.map(|&found| found != Found::Undefined), puzzles),
             origin: 0,
         })
     }
 
-    /// Whether its mean lacks an upper end only because its values have no spread to go on.
+    /// Whether its mean lacks an upper end, though no value is a lower bound.
+    fn is_open(&self) -> bool {
+        self.mean.is_some_and(|mean| mean.high.is_infinite() && !mean.is_lower_bound)
+    }
+
+    /// Whether that is because its values have no spread to go on.
     fn is_unanimous(&self) -> bool {
-        self.defined_blocks > 1
-            && self.mean.is_some_and(|mean| mean.high.is_infinite() && !mean.is_lower_bound)
+        self.values_agree && self.is_open()
     }
 
     pub(super) fn cells(&self) -> Vec<String> {
@@ -162,6 +167,10 @@ impl Summary {
         if rows().any(|row| row.is_unanimous()) {
             method += " Where a point has none drawn, its values show no spread, and a rare puzzle \
                        that differs could move the mean by any amount.";
+        }
+        if rows().any(|row| row.is_open() && !row.values_agree) {
+            method += " An interval that reaches the top has no upper end: values too rare to have \
+                       been drawn could outweigh the rest.";
         }
         let axis = if is_wide { Axis::log(label) } else { Axis::linear(label) };
         let point = |row: &&MeasureRow| {

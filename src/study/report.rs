@@ -22,8 +22,10 @@ summary { cursor: pointer; padding: .3rem 0 }
 const READING: &str = "\
 Brackets hold 95% intervals, which take only blocks of puzzles as independent: never the repeats on \
 one puzzle, or the puzzles of one chain or population. A run that exhausted its budget is kept as censored, and ≥ \
-marks a figure that this makes a lower bound. The bracket after a hardest clue count spans the \
-counts whose median cannot be told from the peak's.";
+marks a figure that this makes a lower bound. An upper end of ∞ means that the runs set no limit: \
+for a mean, that runs too rare to have been seen could outweigh the rest. The hardest clue count has \
+the highest median. Its interval includes counts that were not swept, and an end such as ≤20 means \
+that the peak may lie outside the range. A curve that is highest at an end has no peak in range.";
 
 const MEASURES_READING: &str = "\
 Means and medians are over the puzzles that have a value; measures.csv says why any has none. ≥ marks \

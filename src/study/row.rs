@@ -80,7 +80,8 @@ pub struct Row {
     /// The Kaplan-Meier median of the steps to finish.
     pub median_steps: Estimate,
     /// The mean steps, with an unfinished run counted where it ended. The interval is for this
-    /// capped mean: nothing bounds what the unfinished runs would have taken.
+    /// capped mean: nothing bounds what the unfinished runs would have taken. Its upper end is
+    /// infinite where the tail may be too heavy for the runs to bound the mean.
     pub mean_steps: Estimate,
     /// The share of puzzles with exactly one solution.
     pub unique_share: Estimate,
@@ -119,7 +120,10 @@ impl Row {
             blocks.map(|block| block.chunk_by(|a, b| a.sample == b.sample).map(puzzle)).collect();
         let puzzles = unique.values().len();
         let success_rate = stats::share(&by_block(runs, |run| run.end() == End::Finished), puzzles);
-        let mean = stats::mean(&by_block(runs, |run| run.steps as f64));
+        // Where a budget stopped the longest run, no run can be longer.
+        let longest = runs.iter().max_by_key(|run| (run.steps, run.end() == End::Censored));
+        let cap = longest.filter(|run| run.end() == End::Censored).map(|run| run.steps as f64);
+        let mean = by_block(runs, |run| run.steps as f64).mean_up_to(cap.unwrap_or(f64::INFINITY));
         let lengths = by_block(runs, |run| stats::Run { length: run.steps as f64, end: run.end() });
         let survival = Survival::new(&lengths);
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::curve::{Curve, label};
+use super::curve::{Curve, Peak, label};
 use super::{Row, Summary, distinct};
 use crate::Estimate;
 
@@ -68,9 +68,27 @@ pub(super) fn header(names: &[&str]) -> Table {
     vec![names.iter().map(|name| (*name).to_owned()).collect()]
 }
 
-/// The upper end for a capped mean would read as one for the mean itself.
 fn mean(row: &Row) -> String {
-    with_interval(row.mean_steps.open_above(row.mean_steps.is_lower_bound), whole)
+    // The upper end for a capped mean would read as one for the mean itself.
+    let mean = row.mean_steps.open_above(row.mean_steps.is_lower_bound);
+    // Rounded outwards, or a narrow interval would be shown as one that misses.
+    with_interval(Estimate { low: mean.low.floor(), high: mean.high.ceil(), ..mean }, whole)
+}
+
+/// The hardest clue count with its interval, or that there is none.
+fn hardest(curve: &Curve<'_>, peak: &Peak<'_>) -> String {
+    let clues = peak.row.point.clues;
+    let [first, last] = [0, curve.rows.len() - 1].map(|end| curve.rows[end].point.clues);
+    if first == last {
+        return format!("only {clues} was swept");
+    }
+    if !peak.is_in_range {
+        return format!("no peak in range (highest at {clues})");
+    }
+    let low = peak.clues[0].or((first == 0).then_some(0));
+    let low = low.map_or_else(|| format!("≤{first}"), |low| low.to_string());
+    let high = peak.clues[1].map_or_else(|| format!("≥{last}"), |high| high.to_string());
+    format!("{clues} [{low}, {high}]")
 }
 
 /// Each curve's hardest clue count.
@@ -80,8 +98,8 @@ pub(super) fn peaks(curves: &[Curve<'_>]) -> Table {
         let peak = curve.peak();
         table.push(vec![
             label(curve.solver, &curve.family),
-            format!("{} [{}, {}]", peak.row.point.clues, peak.rivals.0, peak.rivals.1),
-            with_interval(peak.row.median_steps, whole),
+            hardest(curve, &peak),
+            with_interval(Estimate { high: peak.height.high.ceil(), ..peak.height }, whole),
             mean(peak.row),
             with_interval(peak.row.success_rate, percent),
         ]);
@@ -213,7 +231,12 @@ impl Summary {
             )?;
         }
         writeln!(f)?;
-        write_table(f, &peaks(&curves))
+        let peaks = peaks(&curves);
+        write_table(f, &peaks)?;
+        if peaks.iter().flatten().any(|cell| cell.ends_with("∞]")) {
+            writeln!(f, "∞: the runs set no upper limit; a few very long ones could be missing.")?;
+        }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 mod commands;
 mod common;
 mod compare;
+mod coverage;
 mod crashes;
 mod ensembles;
 mod explain;
@@ -13,6 +14,7 @@ mod format_habits;
 mod format_properties;
 mod grids;
 mod ilp;
+mod intervals;
 mod logic;
 mod logic_data;
 mod logic_scale;

@@ -1,17 +1,19 @@
 //! Fitting the model by least squares on the logarithm of time, and cross-validating it.
 
-use std::iter::zip;
+use rayon::prelude::*;
+use statrs::statistics::Statistics;
 
 use super::{ENTRY, MAX_COEFFICIENT, NAMES, TERMS, Terms, log_seconds, means, play, terms};
 use crate::measure::builtin::Work;
 use crate::measure::play::PLAYS;
 use crate::measure::stream;
 use crate::solve::{Meter, NEVER};
-use crate::stats::spearman;
+use crate::stats::{correlation, fisher, rank_interval, ranks};
 use crate::{Error, Estimate, Grid, Result, Rng, Shape};
 
 pub(crate) const FOLDS: usize = 10;
 const MIN_PUZZLES: usize = 2 * FOLDS;
+const RESAMPLES: usize = 200;
 /// A term is left out if the earlier ones explain all but this share of its sum of squares.
 const REDUNDANT: f64 = 1e-9;
 
@@ -21,7 +23,7 @@ type Observation = (Terms, f64);
 pub(crate) struct Fit {
     /// The measure with the coefficients fitted on every puzzle.
     pub(crate) label: String,
-    /// Between each time and its prediction by a fit on the other folds.
+    /// Between the times of new puzzles and their predictions, by cross-validation.
     pub(crate) spearman: Estimate,
     /// The coefficients that the puzzles say nothing of, which are 0.
     pub(crate) unfitted: Vec<&'static str>,
@@ -47,14 +49,13 @@ pub(crate) fn fit(shape: Shape, terms: &[Terms], seconds: &[f64], seed: u64) -> 
             terms.len()
         )));
     }
+    if seconds.iter().all(|&time| time == seconds[0]) {
+        return Err(Error::input("every puzzle has the same time, so there is nothing to fit"));
+    }
     let logs = seconds.iter().map(|&seconds| libm::log(seconds));
-    let mut data: Vec<Observation> = terms.iter().copied().zip(logs).collect();
+    let data: Vec<Observation> = terms.iter().copied().zip(logs).collect();
     let coefficients = least_squares(data.iter());
-    Rng::new(seed).shuffle(&mut data);
-    let times = Vec::from_iter(data.iter().map(|(_, time)| *time));
-    let spearman = spearman(zip(held_out_predictions(&data), times)).ok_or_else(|| {
-        Error::input("every puzzle has the same time, so there is nothing to fit")
-    })?;
+    let spearman = cross_validate(data, &mut Rng::new(seed));
 
     let (mut label, mut unfitted) = (ENTRY.name.to_owned(), Vec::new());
     for (name, coefficient) in NAMES.into_iter().zip(coefficients) {
@@ -73,13 +74,36 @@ pub(crate) fn fit(shape: Shape, terms: &[Terms], seconds: &[f64], seed: u64) -> 
     Ok(Fit { label, spearman, unfitted })
 }
 
-/// Each observation's prediction by a fit on the folds that it is not in.
-fn held_out_predictions(data: &[Observation]) -> Vec<f64> {
-    let models: [Terms; FOLDS] = std::array::from_fn(|fold| {
-        let others = data.iter().enumerate().filter(|(index, _)| index % FOLDS != fold);
-        least_squares(others.map(|(_, observation)| observation)).map(|c| c.unwrap_or(0.0))
+/// The held-out correlation. The folds' models share most of their data, so its error comes from
+/// resampling the puzzles and fitting every fold again.
+fn cross_validate(mut data: Vec<Observation>, rng: &mut Rng) -> Estimate {
+    rng.shuffle(&mut data);
+    // The copies of a puzzle in a resample keep its fold, so no model is tested on what it has seen.
+    let dealt = Vec::from_iter((0..FOLDS).cycle().zip(data));
+    let (count, seeds) = (dealt.len(), [(); RESAMPLES].map(|()| rng.bits()));
+    let resample = |&seed: &u64| {
+        let mut rng = Rng::new(seed);
+        let drawn = Vec::from_iter((0..count).map(|_| dealt[rng.below(count)]));
+        fisher(held_out_correlation(&drawn), count)
+    };
+    let resamples: Vec<f64> = seeds.par_iter().map(resample).collect();
+    rank_interval(held_out_correlation(&dealt), count, resamples.std_dev())
+}
+
+/// The correlation between the rank of each time and the rank that a fit on the other folds gives
+/// its puzzle among all the puzzles. It is 0 where either never varies.
+///
+/// Predictions of different models are never ranked together. A model that lacks a slow puzzle
+/// predicts less for every puzzle, which would give noise a negative correlation.
+fn held_out_correlation(dealt: &[(usize, Observation)]) -> f64 {
+    let by_model: [Vec<f64>; FOLDS] = std::array::from_fn(|fold| {
+        let others = dealt.iter().filter(|each| each.0 != fold).map(|each| &each.1);
+        let model = least_squares(others).map(|coefficient| coefficient.unwrap_or(0.0));
+        ranks(&Vec::from_iter(dealt.iter().map(|(_, (terms, _))| log_seconds(&model, terms))))
     });
-    data.iter().zip(models.iter().cycle()).map(|((terms, _), m)| log_seconds(m, terms)).collect()
+    let predicted = Vec::from_iter(dealt.iter().enumerate().map(|(at, each)| by_model[each.0][at]));
+    let times = ranks(&Vec::from_iter(dealt.iter().map(|(_, (_, time))| *time)));
+    correlation(&predicted, &times).unwrap_or(0.0)
 }
 
 /// Gauss-Jordan elimination on the normal equations. A redundant term gets no coefficient.
@@ -123,17 +147,22 @@ mod tests {
     }
 
     #[test]
-    fn on_pure_noise_held_out_predictions_show_no_skill_where_fitted_ones_do() {
-        let (mut rng, mut held_out, mut fitted) = (Rng::new(1), 0.0, 0.0);
-        for _ in 0..200 {
-            let data = noise(30, &mut rng);
-            let times = Vec::from_iter(data.iter().map(|(_, time)| *time));
-            let model = least_squares(data.iter()).map(Option::unwrap);
-            let own = Vec::from_iter(data.iter().map(|(terms, _)| log_seconds(&model, terms)));
-            held_out +=
-                spearman(zip(held_out_predictions(&data), times.clone())).unwrap().value / 200.0;
-            fitted += spearman(zip(own, times)).unwrap().value / 200.0;
-        }
-        assert!(held_out < 0.0 && fitted > 0.2, "{held_out} {fitted}");
+    fn pure_noise_shows_no_correlation_either_way() {
+        let mut rng = Rng::new(1);
+        let found = Vec::from_iter((0..200).map(|_| cross_validate(noise(20, &mut rng), &mut rng)));
+        let mean = found.iter().map(|each| each.value).mean();
+        let missed = found.iter().filter(|each| each.low > 0.0 || each.high < 0.0).count();
+        // The mean's standard error is 0.022. Pooled predictions give -0.16, and miss 40 times.
+        assert!(mean.abs() < 0.06 && missed <= 14, "{mean}, {missed}");
+    }
+
+    #[test]
+    fn a_real_correlation_is_found() {
+        let mut rng = Rng::new(1);
+        let mut data = noise(300, &mut rng);
+        data.iter_mut().for_each(|(terms, time)| *time += terms[1]);
+        // Spearman's correlation of normal values whose linear one is 1 / √2.
+        let (truth, found) = (0.6902, cross_validate(data, &mut rng));
+        assert!(found.low < truth && truth < found.high && found.high - found.low < 0.2, "{found}");
     }
 }

@@ -69,7 +69,7 @@ fn expected(runs: &Blocks<Run>, repeats: usize) -> Estimate {
     let puzzles: Blocks<Run> =
         runs.iter().map(|block| block.chunks(repeats).map(stats::expected_length)).collect();
     let is_open = puzzles.values().iter().any(|puzzle| puzzle.end != End::Finished);
-    stats::mean(&puzzles.map(|puzzle| puzzle.length)).open_above(is_open)
+    puzzles.map(|puzzle| puzzle.length).mean().open_above(is_open)
 }
 
 /// The length to 99% success and its cutoff.
