@@ -2,7 +2,7 @@
 
 use super::layout::Plot;
 use super::svg::Spot;
-use super::{Point, Series};
+use super::{Mark, Point, Series};
 
 /// Bands first, so that none veils another series' line.
 pub(super) fn draw(series: &[Series], plot: &Plot) -> String {
@@ -28,7 +28,13 @@ fn intervals(series: &Series, plot: &Plot, opacity: f64) -> String {
     let (style, sparse) = (series.look(), series.is_sparse());
 
     let mut svg = String::new();
-    for stretch in series.runs().flat_map(|run| run.split(|point| point.interval.is_none())) {
+    // A band that rose to one open end would look like a finite spike, so it breaks there.
+    let is_open = |point: &Point| {
+        point.mark != Some(Mark::LowerBound)
+            && point.interval.is_some_and(|ends| ends.1 == f64::INFINITY)
+    };
+    let stretches = series.runs().flat_map(|run| run.split(|point| point.interval.is_none()));
+    for stretch in stretches.flat_map(|run| run.chunk_by(|a, b| is_open(a) == is_open(b))) {
         let (lows, highs): (Vec<_>, Vec<_>) = stretch.iter().filter_map(ends).unzip();
         let has_width = lows.windows(2).any(|pair| pair[0].0 != pair[1].0);
         if has_width && !sparse {

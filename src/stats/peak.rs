@@ -46,8 +46,7 @@ impl Highest {
             Vec::from_iter((0..points.len()).filter(|&at| at == top || points[at].high >= bar));
         // The highest of several is probably a lucky one, so its lower end has Bonferroni's level.
         let z = Normal::standard().inverse_cdf(1.0 - TAIL / contenders.len() as f64);
-        let hidden = hidden_between(&Vec::from_iter(points.iter().map(|point| point.value)), top);
-        let high = value + libm::hypot(high - value, hidden);
+        let high = value + libm::hypot(high - value, hidden_between(points, top));
         let height = Estimate {
             low: (value - (value - low) * z / Z).max(0.0),
             high: points.iter().map(|point| point.high).fold(high, f64::max),
@@ -59,10 +58,11 @@ impl Highest {
 
 /// How much higher than at `top` a curve may be between its points: half its larger fall to the next
 /// lower point, as for a symmetric corner midway between two. It is 0 unless it falls on both sides.
-fn hidden_between(values: &[f64], top: usize) -> f64 {
-    let is_lower = |value: &&f64| **value < values[top];
-    let sides = values[..top].iter().rfind(is_lower).zip(values[top..].iter().find(is_lower));
-    sides.map_or(0.0, |(left, right)| (values[top] - left.min(*right)) / 2.0)
+fn hidden_between(points: &[Estimate], top: usize) -> f64 {
+    let height = points[top].value;
+    let is_lower = |point: &&Estimate| point.value < height;
+    let sides = points[..top].iter().rfind(is_lower).zip(points[top..].iter().find(is_lower));
+    sides.map_or(0.0, |(left, right)| (height - left.value.min(right.value)) / 2.0)
 }
 
 pub(crate) fn normal(rng: &mut Rng) -> f64 {
@@ -109,6 +109,15 @@ fn summit(logs: &[(f64, f64)], crown: f64) -> Summit {
     let right = descent(logs[top..].iter().copied(), half);
     let width = right.unwrap_or(logs[last].0) - left.unwrap_or(logs[0].0);
     Summit { figures: [place, height, width], top, is_cut: left.and(right).is_none() }
+}
+
+/// The distance between the outermost places where the line through `points` is at `level`. It is
+/// infinite if the line starts or ends above it.
+fn widest(points: &[(f64, f64)], level: f64) -> f64 {
+    let mirrored = || points.iter().map(|&(x, y)| (x, -y));
+    let is_closed = points[0].1.max(points[points.len() - 1].1) < level;
+    let sides = descent(mirrored(), -level).zip(descent(mirrored().rev(), -level));
+    sides.filter(|_| is_closed).map_or(f64::INFINITY, |(left, right)| right - left)
 }
 
 impl Curve {
@@ -167,24 +176,28 @@ impl Curve {
             false => place.high.max(logs[last].0).max(after).min(logs[end].0),
         };
 
-        let values = Vec::from_iter(known.iter().map(|(_, y)| y.value));
+        let points = Vec::from_iter(known.iter().map(|point| point.1));
+        let tallest = points[top].value;
         let mut height = height.map(libm::exp);
-        height.low = height.low.min(values[top]);
-        height.high = height.high.max(values[top] + hidden_between(&values, top));
+        height.low = height.low.min(tallest);
+        height.high = height.high.max(Highest::new(&points, top).height.high);
         if logs.iter().any(|(_, y)| y.high.is_infinite()) {
             let least = logs.iter().map(|(_, y)| y.low).fold(f64::NEG_INFINITY, f64::max);
             (height.low, height.high) = (libm::exp(least).min(height.value), f64::INFINITY);
         }
-        if values[top] <= values[0].max(values[end]) {
+        if tallest <= points[0].value.max(points[end].value) {
             let place = Estimate { value: f64::NAN, ..place };
-            let height = Estimate { value: values[top], ..height }.open_above(true);
+            let height = Estimate { value: tallest, ..height }.open_above(true);
             return Peak { is_in_range: false, place, height, width: unknown };
         }
 
         // The sides are straight lines between points, which may be off by part of their spacing.
+        // And a peak that is in truth lower than it looks is also wider.
         let slack = (after - before) / 4.0;
         width.low = width.low.min(width.value - slack).max(0.0);
-        width.high = width.high.max(width.value + slack);
+        let values = Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value)));
+        width.high =
+            width.high.max(width.value + slack).max(widest(&values, log(height.low / 2.0)));
         if resamples.iter().filter(|each| each.is_cut).count() > tail {
             width.high = f64::INFINITY;
         }
@@ -240,8 +253,8 @@ mod tests {
         };
         let (honest, bold) = (covered(0.08), covered(0.02));
         assert!(honest.iter().all(|&hits| hits >= 138), "{honest:?}");
-        // The place is held by the neighbours of the highest point, whatever the points claim.
-        assert!(bold[1..].iter().all(|&hits| hits < 130), "{bold:?}");
+        // The spacing of the points keeps the place and the width wide, whatever the points claim.
+        assert!(bold[1] < 130, "{bold:?}");
     }
 
     #[test]

@@ -83,6 +83,7 @@ pub(super) fn beyond_largest(values: &mut [f64]) -> (f64, f64) {
     values.iter().filter(|&&value| value > 0.0).for_each(|&value| logs.add(libm::log(value)));
     let median = *values.select_nth_unstable_by(count / 2, f64::total_cmp).1;
     let mostly_agree = 2 * values.iter().filter(|&&value| value == median).count() > count;
+    let above_median: f64 = values[count / 2..].iter().map(|value| value - median).sum();
 
     let in_tail = (count / 2).min((3.0 * root) as usize);
     let (_, &mut threshold, tail) =
@@ -95,8 +96,14 @@ pub(super) fn beyond_largest(values: &mut [f64]) -> (f64, f64) {
         few => (0.0, excesses.iter().sum::<f64>() / few.max(1) as f64),
     };
 
-    // A small sample of a power law often lacks its large values, so its shape is not taken on trust.
-    let worst = shape + if logs.skewness() > SKEWED { SHAPE_MARGIN / root } else { 0.0 };
+    // A small sample of a power law often lacks its large values, so its shape is not taken on
+    // trust.
+    let margin = if logs.skewness() > SKEWED { SHAPE_MARGIN / root } else { 0.0 };
+    // Values in clusters, such as whole numbers of restarts, can fit a shape far too heavy. At a
+    // shape of 1, the largest of m excesses is nearly always over 1 / (4 ln m) of their sum.
+    let stands_out = 4.0 * libm::log(count as f64 / 2.0) * (largest - median) >= above_median;
+    let most = if stands_out { f64::INFINITY } else { 0.5 };
+    let (shape, worst) = (shape.min(most), (shape + margin).min(most));
     let excess = if worst < 1.0 {
         (scale + shape * (largest - threshold)).max(0.0) / (1.0 - worst.min(HEAVIEST))
     } else {
@@ -129,6 +136,15 @@ mod tests {
         let (largest, excess) = beyond_largest(&mut quantiles(0.3, 10_000));
         assert!((excess / ((2.0 + 0.3 * largest) / 0.7) - 1.0).abs() < 0.05, "{excess}");
         assert_eq!(beyond_largest(&mut quantiles(1.2, 10_000)).1, f64::INFINITY);
+    }
+
+    #[test]
+    fn clusters_are_not_taken_for_a_heavy_tail() {
+        // A tenth of the values are near 100, and three in a hundred near 200.
+        let cluster = |rank: u32| 100.0 * (f64::from(rank >= 1740) + f64::from(rank >= 1940));
+        let mut values =
+            Vec::from_iter((0..2000).map(|rank| cluster(rank) + f64::from(rank) / 1e3));
+        assert!(beyond_largest(&mut values).1 < 200.0);
     }
 
     #[test]

@@ -196,8 +196,7 @@ fn a_known_ratio_score_median_and_mean_are_covered_and_the_difference_is_found()
     let [found, ratio, score, median, mean] = rates;
     assert!(found > 0.99, "{rates:?}");
     assert!([ratio, score, median].iter().all(|rate| (0.92..0.99).contains(rate)), "{rates:?}");
-    // So few values with so long a tail leave any interval for their mean short of 95%.
-    assert!(mean > 0.87, "{rates:?}");
+    assert!(mean > 0.93, "{rates:?}");
 }
 
 #[test]

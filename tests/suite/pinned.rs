@@ -79,7 +79,7 @@ fn counts_measures_and_estimates_are_pinned() {
     check(
         lines.into_iter().map(String::from),
         &format!("{PUZZLE}\n{SPARSE}"),
-        "f3da081a 954bc47f 2a3074e9",
+        "f3da081a 954bc47f cc0e3273",
     );
 }
 
