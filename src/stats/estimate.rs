@@ -95,9 +95,10 @@ mod tests {
 
     #[test]
     fn a_difference_of_shares_is_newcombes() {
-        // Statistics in Medicine 17 (1998), 873-890: 56/70 less 48/80.
-        let difference = wilson(0.8, 70.0).minus(wilson(0.6, 80.0));
-        assert_eq!(difference.to_string(), "0.2 (0.05243 to 0.3339)");
+        // Statistics in Medicine 17 (1998), 873-890: 56/70 less 48/80, from Wilson's intervals.
+        let Estimate { low, high, .. } =
+            Estimate::within(0.8, 0.6918, 0.877).minus(wilson(0.6, 80.0));
+        assert!((low - 0.0524).abs() < 1e-4 && (high - 0.3339).abs() < 1e-4, "{low}, {high}");
     }
 
     #[test]

@@ -179,8 +179,10 @@ impl Curve {
         let points = Vec::from_iter(known.iter().map(|point| point.1));
         let tallest = points[top].value;
         let mut height = height.map(libm::exp);
-        height.low = height.low.min(tallest);
-        height.high = height.high.max(Highest::new(&points, top).height.high);
+        // Beside a cliff the parabola overshoots, so the points' own interval is always included.
+        let of_points = Highest::new(&points, top).height;
+        height.low = height.low.min(of_points.low);
+        height.high = height.high.max(of_points.high);
         if logs.iter().any(|(_, y)| y.high.is_infinite()) {
             let least = logs.iter().map(|(_, y)| y.low).fold(f64::NEG_INFINITY, f64::max);
             (height.low, height.high) = (libm::exp(least).min(height.value), f64::INFINITY);

@@ -63,9 +63,9 @@ mod tests {
 
     #[test]
     fn it_matches_newcombes_examples() {
-        // Statistics in Medicine 17 (1998), 857-872. The lower end for 1 of 29 is the exact one.
+        // Statistics in Medicine 17 (1998), 857-872. 0.1684 and 0.0009 are his exact ends.
         for (hit, of, low, high) in
-            [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1611), (1, 29, 0.0009, 0.1718)]
+            [(81, 263, 0.2553, 0.3662), (0, 20, 0.0, 0.1684), (1, 29, 0.0009, 0.1718)]
         {
             let estimate = share(&hits(hit, of, 1), of);
             assert!((estimate.low - low).abs() < 1e-4 && (estimate.high - high).abs() < 1e-4);
