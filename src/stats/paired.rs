@@ -2,6 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use super::tail::Moments;
 use super::{Estimate, SLACK, TAIL, student};
 use crate::Rng;
 
@@ -12,13 +13,15 @@ const RESAMPLES: usize = 2000;
 /// No approximation is to be trusted this far out.
 const LEAST_P: f64 = 1e-12;
 
-/// The totals of some values, by batch of blocks.
+/// The totals of some logarithms by batch of blocks.
 #[derive(Clone, Debug)]
 pub(crate) struct Totals {
     batches: Vec<Batch>,
     /// The same values by the period in which they were measured. Times that are measured together
     /// share the state of the machine, and dealing them into batches would hide that.
     periods: Vec<Batch>,
+    /// How far unseen long runs could move their mean.
+    unseen: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,18 +63,18 @@ impl Totals {
     pub(crate) fn by_period(
         blocks: impl IntoIterator<Item = (usize, impl IntoIterator<Item = f64>)>,
     ) -> Self {
-        let (mut batches, mut periods) = (Vec::new(), Vec::new());
+        let (mut batches, mut periods, mut means) = (Vec::new(), Vec::new(), Moments::default());
         for (index, (period, block)) in blocks.into_iter().enumerate() {
             batches.extend((index < BATCHES).then(Batch::default));
             periods.resize(periods.len().max(period + 1), Batch::default());
-            for value in block {
-                for batch in [&mut batches[index % BATCHES], &mut periods[period]] {
-                    *batch = Batch { sum: batch.sum + value, count: batch.count + 1.0 };
-                }
+            let (sum, count) = block.into_iter().fold((0.0, 0.0), |(s, c), x| (s + x, c + 1.0));
+            for batch in [&mut batches[index % BATCHES], &mut periods[period]] {
+                *batch = Batch { sum: batch.sum + sum, count: batch.count + count };
             }
+            means.add(sum / count);
         }
         periods.retain(|period| period.count > 0.0);
-        Self { batches, periods }
+        Self { batches, periods, unseen: means.unseen_in_logs() }
     }
 
     pub(crate) fn mean(&self) -> f64 {
@@ -81,7 +84,8 @@ impl Totals {
     /// The totals of the differences from `other`, whose values pair off with these.
     pub(crate) fn minus(&self, other: &Self) -> Self {
         let batches = differences(&self.batches, &other.batches);
-        Self { batches, periods: differences(&self.periods, &other.periods) }
+        let periods = differences(&self.periods, &other.periods);
+        Self { batches, periods, unseen: self.unseen - other.unseen }
     }
 
     /// If the periods differ more than the batches explain: the standard error that they show, and
@@ -119,7 +123,8 @@ impl Totals {
         let (batches, n) = (&self.batches, self.batches.len());
         let (value, error) = mean_and_error(batches);
         let within = |reach: f64, p: f64| {
-            let (low, high) = (value - reach, value + reach);
+            let (low, high) =
+                (value - reach + self.unseen.min(0.0), value + reach + self.unseen.max(0.0));
             Tested {
                 estimate: Estimate { value, low, high, is_lower_bound: false },
                 p: p.max(self.by_flipping()).clamp(LEAST_P, 1.0),
@@ -139,15 +144,16 @@ impl Totals {
             if error > 0.0 { (mean - value).abs() / error } else { f64::INFINITY }
         };
         let mut pivots: Vec<f64> = (0..RESAMPLES).map(resample).collect();
-        let pivot = value.abs() / error;
+        // Unseen runs may take the mean towards 0, and the test must agree with the interval.
+        let pivot = (value.abs() + (self.unseen * value.signum()).min(0.0)).max(0.0) / error;
         let beyond = pivots.iter().filter(|&&each| each >= pivot).count() as f64;
         let rank = ((1.0 - 2.0 * TAIL) * RESAMPLES as f64) as usize;
         let critical = pivots.select_nth_unstable_by(rank, f64::total_cmp).1.max(student(n));
         let (reach, p) = (critical * error, (beyond / RESAMPLES as f64).max(2.0 * law.sf(pivot)));
-        let Some((error, law)) = self.drift(error) else { return within(reach, p) };
+        let Some((whole, law)) = self.drift(error) else { return within(reach, p) };
         within(
-            reach.max(law.inverse_cdf(1.0 - TAIL) * error),
-            p.max(2.0 * law.sf(value.abs() / error)),
+            reach.max(law.inverse_cdf(1.0 - TAIL) * whole),
+            p.max(2.0 * law.sf(pivot * error / whole)),
         )
     }
 }
@@ -196,6 +202,18 @@ mod tests {
             assert!((0.93..0.985).contains(&covered), "{shared}: {covered}");
         }
         assert!(coverage(0.0, |rng| totals(0.9, 1, rng).test().estimate) < 0.6);
+    }
+
+    #[test]
+    fn a_score_and_a_ratio_are_covered_where_long_runs_are_rare_and_the_bootstrap_alone_fails() {
+        // One run in 30 is e^4 times as long, so a fifth of the samples have none.
+        let logs = |rng: &mut Rng| {
+            let log = |_| [0.1 * rng.unit().ln().powi(2) + 4.0 * f64::from(rng.below(30) == 0)];
+            Totals::from_iter((0..50).map(log))
+        };
+        let (truth, steady) = (0.2 + 4.0 / 30.0, Totals::from_iter([[0.0]; 50]));
+        assert!(coverage(-truth, |rng| steady.minus(&logs(rng)).test().estimate) > 0.93);
+        assert!(coverage(truth, |rng| Totals { unseen: 0.0, ..logs(rng) }.test().estimate) < 0.93);
     }
 
     #[test]

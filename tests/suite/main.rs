@@ -3,6 +3,7 @@
 mod commands;
 mod common;
 mod compare;
+mod coverage;
 mod crashes;
 mod edited_spec;
 mod ensembles;
@@ -14,6 +15,7 @@ mod format_habits;
 mod format_properties;
 mod grids;
 mod ilp;
+mod intervals;
 mod large_grids;
 mod logic;
 mod logic_data;
