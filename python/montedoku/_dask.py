@@ -26,7 +26,7 @@ def _for_workers(
     Dask sends nested functions whole, so they run on a worker that has another version or none.
     """
     wanted, wanted_parts = VERSION, _core.revisions()
-    wanted_code = [_fingerprint.of_code(solver.function) for solver in own]
+    wanted_code = [_fingerprint.hashes(solver.function) for solver in own]
 
     def check(dask_worker: Any) -> None:
         try:
@@ -58,7 +58,7 @@ def _for_workers(
 
         # A function from a module is sent by its name, and the worker imports its own copy.
         for solver, code in zip(own, wanted_code, strict=True):
-            if not _fingerprint.has_code(solver.function, code):
+            if not _fingerprint.is_copy(solver.function, code):
                 raise RuntimeError(
                     f"the worker `{get_worker().name}` has other code for the solver "
                     f"`{solver.name}` than this client; give it the same files and the same "

@@ -9,6 +9,7 @@ import argparse
 import dis
 import functools
 import hashlib
+import importlib.util
 import sys
 import sysconfig
 import types
@@ -45,13 +46,11 @@ def _slots(kind: type) -> set[str]:
 class _Description:
     """Text that is the same for the same code, in any process."""
 
-    def __init__(self, solver: object, with_state: bool) -> None:
+    def __init__(self, solver: object) -> None:
         inner = solver
         while isinstance(inner, functools.partial):
             inner = inner.func
         self._package = str(getattr(inner, "__module__", "")).partition(".")[0]
-        self._with_state = with_state
-        self._modules_seen: set[tuple[str, str]] = set()
         self._positions: dict[int, int] = {}
         self._queue: list[tuple[Any, Callable[[Any], object]]] = [(solver, self.of)]
 
@@ -67,22 +66,24 @@ class _Description:
         if package in sys.stdlib_module_names or package == "montedoku":
             return True
         file = getattr(sys.modules.get(package), "__file__", None)
+        if package and package not in sys.modules:
+            file = getattr(importlib.util.find_spec(package), "origin", None)
         folders = Path(file).resolve().parents if file else []
         return any(
             each in _LIBRARY_FOLDERS or each.name in ("site-packages", "dist-packages")
             for each in folders
         )
 
-    def of(self, value: Any, names: frozenset[str] = frozenset()) -> object:
-        """`names` are those in the code that holds `value`: the attributes that it may read."""
+    def of(self, value: Any) -> object:
         if isinstance(value, _PLAIN):
             return repr(value)
         if isinstance(value, tuple):
-            return [self.of(item, names) for item in value]
+            return [self.of(item) for item in value]
         if isinstance(value, frozenset):
             return sorted(repr(self.of(item)) for item in value)
         if isinstance(value, types.ModuleType):
-            return self._module(value, names)
+            is_library = self._is_library(value.__name__)
+            return value.__name__ if is_library else self._later(value, self._module)
         if isinstance(value, types.FunctionType | type):
             if self._is_library(value.__module__):
                 return [value.__module__, value.__qualname__]
@@ -95,12 +96,9 @@ class _Description:
             return self.of((value.fget, value.fset))
         if isinstance(value, types.BuiltinFunctionType | np.ufunc):
             return value.__name__
-        # Caches, static methods and compilers such as numba keep the function here.
-        with suppress(AttributeError, KeyError, TypeError):
-            return self.of(vars(value)["__wrapped__"])
         if isinstance(value, staticmethod | classmethod):
             return self.of(value.__func__)
-        return [self.of(type(value)), self._later(value, self._state) if self._with_state else None]
+        return [self.of(type(value)), self._later(value, self._state)]
 
     def _later(self, value: Any, describe: Callable[[Any], object]) -> int:
         """The number of the line that describes `value`."""
@@ -112,8 +110,8 @@ class _Description:
     def _state(self, value: Any) -> object:
         """What a value that can be changed in place holds now."""
         if isinstance(value, np.ndarray):
-            held = self.of(value.tolist()) if value.dtype.hasobject else value.tobytes()
-            return [value.shape, str(value.dtype), held]
+            cells = self.of(value.tolist()) if value.dtype.hasobject else value.tobytes()
+            return [value.shape, str(value.dtype), cells]
         if isinstance(value, Mapping):
             return [self.of(item) for item in value.items()]
         if isinstance(value, list | bytearray):
@@ -121,23 +119,40 @@ class _Description:
         if isinstance(value, set):
             return self.of(frozenset(value))
         if self._is_library(type(value).__module__) and not isinstance(value, _RECORDS):
-            return None
+            # Caches, `np.vectorize` and compilers such as numba hold a function of the user's.
+            held = getattr(value, "__dict__", {})
+            return [
+                self.of(held[name]) for name in ("__wrapped__", "func", "pyfunc") if name in held
+            ]
         slots = [name for each in type(value).__mro__ for name in _slots(each)]
         names = sorted({*getattr(value, "__dict__", ()), *slots} - _BOOKKEEPING)
         return [[name, self.of(getattr(value, name, None))] for name in names]
 
-    def _module(self, module: types.ModuleType, names: frozenset[str]) -> object:
-        if self._is_library(module.__name__):
-            return module.__name__
-        used = [(module.__name__, name) for name in sorted(names & vars(module).keys())]
-        new = [pair for pair in used if pair not in self._modules_seen]
-        self._modules_seen.update(new)
-        return [[name, self.of(vars(module)[name], names)] for _, name in new]
+    def _module(self, module: types.ModuleType) -> object:
+        return self.of(tuple(sorted(item for item in vars(module).items() if item[0][:2] != "__")))
 
     def _class(self, kind: type) -> object:
-        left_out = _BOOKKEEPING | _slots(kind)
-        members = sorted(item for item in vars(kind).items() if item[0] not in left_out)
-        return self.of((kind.__bases__, tuple(members)))
+        # Under `__name__` and `_name_`, libraries keep records that pickling changes.
+        members = [
+            (name, member)
+            for name, member in vars(kind).items()
+            if name not in _BOOKKEEPING | _slots(kind)
+            and (isinstance(member, types.FunctionType) or not name[0] == name[-1] == "_")
+        ]
+        return self.of((kind.__bases__, tuple(sorted(members))))
+
+    def _imported(
+        self, function: types.FunctionType, steps: list[dis.Instruction]
+    ) -> Iterator[Any]:
+        """The user's modules that `function` imports as it runs."""
+        steps = [step for step in steps if step.opname != "EXTENDED_ARG"]
+        for level, names, step in zip(steps, steps[1:], steps[2:], strict=False):
+            if step.opname == "IMPORT_NAME" and (level.argval or not self._is_library(step.argval)):
+                # The function may have a way to do without it.
+                with suppress(ImportError):
+                    yield __import__(
+                        step.argval, function.__globals__, None, names.argval or (), level.argval
+                    )
 
     def _code(self, code: types.CodeType) -> object:
         def operand(step: dis.Instruction) -> object:
@@ -153,7 +168,6 @@ class _Description:
     def _function(self, function: types.FunctionType) -> object:
         code = function.__code__
         steps = [step for each in _nested(code) for step in dis.get_instructions(each)]
-        names = frozenset(step.argval for step in steps if step.opcode in dis.hasname)
         read = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
         variables = {
             name: function.__globals__[name] for name in read & function.__globals__.keys()
@@ -162,52 +176,43 @@ class _Description:
             # An enclosed variable may not have been set yet.
             with suppress(ValueError):
                 variables[name] = cell.cell_contents
-        # A variable that the function itself sets, such as a counter, is state.
-        for step in steps:
-            if step.opname in ("STORE_GLOBAL", "STORE_DEREF") and not self._with_state:
-                variables.pop(step.argval, None)
         keywords = tuple(sorted((function.__kwdefaults__ or {}).items()))
         values = (function.__defaults__, keywords, tuple(sorted(variables.items())))
-        return [self._code(code), self.of(values, names)]
+        return [self._code(code), self.of((values, tuple(self._imported(function, steps))))]
 
 
-def _hash(solver: object, with_state: bool) -> str:
+def _hash(solver: object) -> str:
     digest = hashlib.sha256()
-    for line in _Description(solver, with_state).lines():
+    for line in _Description(solver).lines():
         digest.update(line.encode(errors="backslashreplace"))
     return digest.hexdigest()[:32]
-
-
-def of_code(solver: object) -> str:
-    """The hash without lists, dictionaries and other values that running the solver may change."""
-    return _hash(solver, with_state=False)
-
-
-_confirmed: set[str] = set()
-
-
-def has_code(solver: object, code: str) -> bool:
-    """Whether `of_code` gives `code`. Once it has, no run of the solver can undo that."""
-    if code not in _confirmed and of_code(solver) == code:
-        _confirmed.add(code)
-    return code in _confirmed
 
 
 # A hash that a solver had after a sweep, and the one that it had before.
 _before_sweep: dict[str, str] = {}
 
 
-def of_code_and_state(solver: object) -> str:
-    """The whole hash, as it was before any sweep of this process filled the solver's caches."""
-    now = _hash(solver, with_state=True)
-    return _before_sweep.get(now, now)
+def hashes(solver: object) -> tuple[str, str]:
+    """The hash before any sweep of this process filled the solver's caches, and the hash now."""
+    now = _hash(solver)
+    return _before_sweep.get(now, now), now
 
 
 @contextmanager
 def running(solver: object) -> Iterator[str]:
-    """Gives `of_code_and_state`, and takes whatever changes meanwhile as the solver's own doing."""
-    before = of_code_and_state(solver)
+    """Gives the first of `hashes`, and takes any change meanwhile as the solver's own doing."""
+    before, _ = hashes(solver)
     try:
         yield before
     finally:
-        _before_sweep[_hash(solver, with_state=True)] = before
+        _before_sweep[_hash(solver)] = before
+
+
+_confirmed: set[tuple[str, str]] = set()
+
+
+def is_copy(solver: object, original: tuple[str, str]) -> bool:
+    """Whether it is the solver with these `hashes`. Once it is, running it cannot undo that."""
+    if original not in _confirmed and set(hashes(solver)) & set(original):
+        _confirmed.add(original)
+    return original in _confirmed

@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster
 from test_solvers import SOURCE, defined
 
 import montedoku as md
-from montedoku._fingerprint import of_code
+from montedoku._fingerprint import hashes
 
 HOST = "127.0.0.1"
 
@@ -138,12 +138,12 @@ def test_a_worker_of_the_same_version_with_another_revision_of_a_part_is_refused
 
 
 def test_a_worker_whose_copy_of_a_solvers_module_differs_is_refused(client, monkeypatch):
-    Path("tabu.py").write_text("STEPS = 3\ndef tabu(p, s): [s.step() for _ in range(STEPS)]")
+    Path("tabu.py").write_text("STEPS = [3]\ndef tabu(p, s): [s.step() for _ in range(*STEPS)]")
     monkeypatch.syspath_prepend(".")
     solver = importlib.import_module("tabu").tabu
     with workers(client, "behind", preload=f"import sys; sys.path.append({str(Path.cwd())!r})"):
         assert len(md.sweep(clues=40, samples=2, solvers=solver, cluster=client).trials) == 2
-        monkeypatch.setattr("tabu.STEPS", 4)
+        monkeypatch.setattr("tabu.STEPS", [4])
         with pytest.raises(RuntimeError, match="`behind` has other code for the solver `tabu`"):
             md.sweep(clues=40, samples=2, solvers=solver, cluster=client)
 
@@ -151,7 +151,7 @@ def test_a_worker_whose_copy_of_a_solvers_module_differs_is_refused(client, monk
 def test_a_function_that_is_sent_whole_keeps_its_hash():
     solver = defined(SOURCE.replace("@functools.cache", ""))
     sent = cloudpickle.dumps(functools.partial(solver, scale=2))
-    check = "import pickle, sys; from montedoku._fingerprint import of_code; "
-    check += "print(of_code(pickle.load(sys.stdin.buffer)))"
+    check = "import pickle, sys; from montedoku._fingerprint import hashes; "
+    check += "print(hashes(pickle.load(sys.stdin.buffer))[1])"
     there = subprocess.check_output([sys.executable, "-c", check], input=sent).decode().strip()
-    assert there == of_code(functools.partial(solver, scale=2)) != of_code(solver)
+    assert there == hashes(functools.partial(solver, scale=2))[1] != hashes(solver)[1]

@@ -1,13 +1,16 @@
 import _thread
+import importlib
 import random
 import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
 import montedoku as md
+from montedoku._fingerprint import hashes
 
 FOUR = "1..4.4.22..3.3.1"
 
@@ -125,6 +128,27 @@ def test_a_change_to_a_function_or_to_what_it_uses_is_seen_without_a_revision(ol
     with pytest.raises(ValueError, match="`mine` has changed since its rows were made"):
         md.sweep(solvers=defined(SOURCE.replace(old, new)), samples=4, **study)
     assert len(md.open_run("run").trials) == 2
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "def mine(p):\n import moves\n return moves.go(1)",
+        "def mine(p):\n from moves import go\n return go(1)",
+        "import moves\nmine = functools.partial(lambda p, m: m.go(1), m=moves)",
+        "from moves import go\nMOVES = [np.vectorize(go)]\nmine = lambda p: MOVES[0](1)",
+        "from moves import go\nclass S:\n a = functools.cached_property(go)\nmine = lambda p: S",
+    ],
+)
+def test_a_change_in_a_module_is_seen_however_the_solver_reaches_it(use, monkeypatch):
+    monkeypatch.syspath_prepend(".")
+    found = []
+    for body in ["x", "x", "x + 1"]:
+        Path("moves.py").write_text(f"def go(x): return {body}")
+        sys.modules.pop("moves", None)
+        importlib.invalidate_caches()
+        found.append(hashes(defined(f"import functools, numpy as np\n{use}")))
+    assert found[0] == found[1] != found[2]
 
 
 def test_comments_caches_and_another_process_change_nothing():

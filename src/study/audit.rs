@@ -3,22 +3,23 @@
 //! Folders of format 1 have no lock. Their spec may have been edited, so it is held to the
 //! `[record]` below it and to the rows themselves. Each check gives the first falsehood that it finds.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::log::Rows;
 use super::manifest::{Manifest, STUDY_FILE};
-use super::points::Puzzles;
 use super::readings::{Identity, MEASURES_FILE};
 use super::task::trial_seed;
-use super::trials::{TRIALS_FILE, Trial, Trials};
-use super::{Plan, Point, Progress};
+use super::trials::{Observation, TRIALS_FILE, Trial, Trials};
+use super::{Point, points};
 use crate::files::cannot_read;
-use crate::solve::{self, Budget, Status};
+use crate::solve::{self, Budget, Solver, Status, Stop};
 use crate::{Error, Grid, Result, Shape};
 
 /// The refusal of a folder in which a check has found `falsehood`.
-pub(super) fn refusal(dir: &Path, falsehood: &str) -> Error {
+fn refusal(dir: &Path, falsehood: &str) -> Error {
     Error::input(format!(
         "it has been edited, and is not true of the folder's rows: {falsehood}. A run can only gain \
          samples, clue counts, solvers and measures; undo the edit, or sweep into another folder"
@@ -52,12 +53,21 @@ fn other_seed(manifest: &Manifest) -> String {
     format!("they were not made with the seed {}", manifest.seed)
 }
 
-/// The checks that need no solver or sampler.
-pub(super) fn by_reading(
+/// Every check but that of [`seed_of_measures`]. `own` are any solvers that are not built in.
+pub(super) fn check(
     dir: &Path,
     manifest: &Manifest,
     trials: &Trials,
+    own: &[Arc<dyn Solver>],
+    stop: Stop<'_>,
 ) -> Result<Option<String>> {
+    match by_reading(dir, manifest, trials)?.or_else(|| lowered_timeout(manifest, trials)) {
+        None => raised_limit(dir, manifest, trials, own, stop),
+        falsehood => Ok(falsehood),
+    }
+}
+
+fn by_reading(dir: &Path, manifest: &Manifest, trials: &Trials) -> Result<Option<String>> {
     if let Some(falsehood) = manifest.conflict_with_record()? {
         return Ok(Some(falsehood));
     }
@@ -93,66 +103,109 @@ pub(super) fn by_reading(
     Ok(of_seed.or(of_rows).or(of_repeats))
 }
 
-/// The checks that repeat a little of the work. `plan` must agree with `manifest`.
-pub(super) fn by_replaying(
+/// A busy machine lets the odd run pass its time limit, but then others are stopped at it.
+fn lowered_timeout(manifest: &Manifest, trials: &Trials) -> Option<String> {
+    let timeout = manifest.timeout?;
+    let bound = 2.0 * timeout + 1e-3;
+    let runs = || {
+        trials
+            .iter()
+            .filter(|((_, solver), _)| solve::is_built_in(solver))
+            .flat_map(|(_, runs)| runs)
+    };
+    let is_stopped = |run: &Observation| run.status == Status::Exhausted;
+    // A solver may take up to a second to notice that its time is up.
+    let late = runs().filter(|run| run.seconds > bound + f64::from(is_stopped(run))).count();
+    let is_seen =
+        runs().any(|run| is_stopped(run) && (0.9 * timeout..=bound).contains(&run.seconds));
+    (100 * late > runs().count() && !is_seen).then(|| format!("they ran far past {timeout} s"))
+}
+
+/// A run that ended short of both limits was either under others, or gave up by itself. Running one
+/// such trial of each solver again tells which.
+fn raised_limit(
     dir: &Path,
     manifest: &Manifest,
-    plan: &Plan,
-    progress: &dyn Progress,
+    trials: &Trials,
+    own: &[Arc<dyn Solver>],
+    stop: Stop<'_>,
 ) -> Result<Option<String>> {
-    let stop = || progress.should_stop();
-    // A run that ended short of both limits was either under others, or gave up by itself. One
-    // such run of each solver is enough to tell which.
-    let mut unproven = plan.solvers.clone();
-    let mut has_trials = false;
-    let of_limits = search(&dir.join(TRIALS_FILE), usize::MAX, |rows| {
+    let is_short = |solver: &str, shape: Shape, (status, steps, seconds): (Status, u64, f64)| {
+        status == Status::Exhausted
+            && manifest.record.budget(solver, shape).is_some_and(|budget| steps < budget)
+            && manifest.timeout.is_none_or(|timeout| seconds < 0.9 * timeout)
+    };
+    let suspects = trials.iter().filter(|((point, solver), runs)| {
+        runs.iter().any(|run| is_short(solver, point.shape, (run.status, run.steps, run.seconds)))
+    });
+    let mut suspects = HashSet::<&str>::from_iter(suspects.map(|((_, solver), _)| solver.as_str()));
+    let most_rows = if suspects.is_empty() { 0 } else { usize::MAX };
+    search(&dir.join(TRIALS_FILE), most_rows, |rows| {
         let trial: Trial<'_> = rows.parse()?;
-        has_trials = true;
-        let is_past =
-            |share: f64| manifest.timeout.is_some_and(|most| trial.seconds > share * most);
-        let position = unproven.iter().position(|solver| solver.name() == trial.solver);
-        let (Status::Exhausted, Some(position), false) = (trial.status, position, is_past(0.9))
-        else {
-            return Ok(None);
-        };
-        let shape = trial.point()?.shape;
-        if trial.steps >= plan.budget.steps_or(unproven[position].default_max_steps(shape)) {
+        let (name, shape) = (trial.solver, trial.point()?.shape);
+        if !is_short(name, shape, (trial.status, trial.steps, trial.seconds))
+            || !suspects.remove(name)
+        {
             return Ok(None);
         }
-        let Some(puzzle) = grid(trial.puzzle, shape) else { return Ok(None) };
-        let (solver, budget) =
-            (unproven.swap_remove(position), Budget::default().max_steps(trial.steps + 1));
-        let again = solve::run_until(&*solver, &puzzle, budget, trial.seed, &stop)?;
+        // Only the solver that made the row can repeat it.
+        let solver = own.iter().find(|own| own.name() == name).cloned();
+        let solver = solver.or_else(|| solve::named(name).ok().map(Arc::from));
+        let solver = solver.filter(|solver| manifest.record.has_solver(&**solver));
+        let Some((solver, puzzle)) = solver.zip(grid(trial.puzzle, shape)) else { return Ok(None) };
+        let budget = Budget::default().max_steps(trial.steps + 1);
+        let again = solve::run_until(&*solver, &puzzle, budget, trial.seed, stop)?;
         Ok(((again.status, again.steps) != (trial.status, trial.steps)).then(|| {
             format!(
-                "`{}` was stopped after {} steps, by another max_steps or timeout",
-                trial.solver, trial.steps
+                "`{name}` was stopped after {} steps, by another max_steps or timeout",
+                trial.steps
             )
         }))
-    })?;
-    if has_trials {
-        return Ok(of_limits);
-    }
+    })
+}
 
-    // A row of measures has no seed, but its puzzle was drawn with the study's.
-    let mut is_proven = false;
+/// For a folder with no trials. A row of measures has no seed, but its puzzle was drawn with the
+/// study's, so one is drawn again.
+fn seed_of_measures(dir: &Path, manifest: &Manifest, stop: Stop<'_>) -> Result<Option<String>> {
+    let mut is_proven = manifest.record.input.is_some();
     search(&dir.join(MEASURES_FILE), 1000, |rows| {
         let row: Identity<'_> = rows.parse()?;
-        let names = [row.ensemble, row.sampler, row.pattern];
-        let point = Point::new(Shape::from_box_label(row.box_label)?, names, row.clues);
         // Every seed gives the same blank board.
-        let cell =
-            plan.cells.iter().find(|cell| cell.point == point && row.clues > 0 && !is_proven);
-        let Some((Puzzles::Drawn(supply), size)) = cell.map(|cell| (&cell.puzzles, cell.block))
-        else {
+        if is_proven || row.clues == 0 {
             return Ok(None);
-        };
+        }
         is_proven = true;
-        let mut draws = supply.block(manifest.seed, row.block.into(), &stop);
-        let draw =
-            draws.nth((u64::from(row.sample) % size) as usize).expect("the stream is endless")?;
+        let names = [row.ensemble, row.sampler, row.pattern];
+        let supply =
+            points::supply(&Point::new(Shape::from_box_label(row.box_label)?, names, row.clues))?;
+        if !manifest.record.has_supply(&supply) {
+            return Ok(None);
+        }
+        let place =
+            u64::from(row.sample) % manifest.block.unwrap_or(supply.method.block as u64).max(1);
+        let mut draws = supply.block(manifest.seed, row.block.into(), stop);
+        let draw = draws.nth(place as usize).expect("the stream is endless")?;
         Ok((draw.puzzle.to_string() != row.puzzle).then(|| other_seed(manifest)))
     })
+}
+
+/// Refuses a folder that is to gain rows or be merged, unless it passes every check.
+pub(super) fn require(
+    dir: &Path,
+    manifest: &Manifest,
+    trials: &Trials,
+    own: &[Arc<dyn Solver>],
+    stop: Stop<'_>,
+) -> Result<()> {
+    // With a lock it cannot have been edited. With no rows it is only a spec, and may say anything.
+    if manifest.is_locked || trials.is_empty() && !dir.join(MEASURES_FILE).exists() {
+        return Ok(());
+    }
+    let falsehood = match check(dir, manifest, trials, own, stop)? {
+        None if trials.is_empty() => seed_of_measures(dir, manifest, stop)?,
+        falsehood => falsehood,
+    };
+    falsehood.map_or(Ok(()), |falsehood| Err(refusal(dir, &falsehood)))
 }
 
 /// The puzzle of a row, unless the row has been damaged.

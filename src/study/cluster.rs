@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::manifest::FORMAT;
 use super::task::{Batch, Bench, Destination, Origin, Task};
-use super::{Census, Fieldwork, Ledger, Plan, Point, Progress, Run, Survey, schedule};
+use super::{Census, Fieldwork, Ledger, Plan, Point, Progress, Run, Survey, points, schedule};
 use crate::sample::rarity::Chances;
-use crate::sample::{ENSEMBLES, SAMPLERS, Source, Supply};
+use crate::sample::{ENSEMBLES, SAMPLERS, Supply};
 use crate::setting::{self, Entry};
 use crate::solve::{self, Budget, Solver};
 use crate::{Error, Grid, Result, Shape, measure};
@@ -232,8 +232,7 @@ fn supply(point: &Point) -> Result<Arc<Supply>> {
     if let Some(supply) = known().get(point) {
         return Ok(supply.clone());
     }
-    let source = Source::new(point.shape).ensemble(&point.ensemble)?.sampler(&point.sampler)?;
-    let supply = Arc::new(source.pattern(&point.pattern)?.clues(point.clues).prepare()?);
+    let supply = Arc::new(points::supply(point)?);
     Ok(known().entry(point.clone()).or_insert(supply).clone())
 }
 

@@ -44,11 +44,7 @@ pub(super) fn extended(
 ) -> Result<(Manifest, Option<Record>)> {
     let (mut stored, _) = Manifest::read(dir)?;
     let manifest = Manifest::new(plan, plan.seed.unwrap_or(stored.seed), input_text);
-    // Without a lock or rows it is only a spec, which may say anything.
-    let is_audited = !stored.is_locked && (!trials.is_empty() || dir.join(MEASURES_FILE).exists());
-    if is_audited && let Some(falsehood) = audit::by_reading(dir, &stored, trials)? {
-        return Err(audit::refusal(dir, &falsehood));
-    }
+    audit::require(dir, &stored, trials, &plan.solvers, &|| progress.should_stop())?;
     // A solver that has left no row, as when it failed at once, is free to change.
     let with_rows = HashSet::<&String>::from_iter(trials.keys().map(|(_, solver)| solver));
     stored.record.solvers.retain(|solver, _| with_rows.contains(solver));
@@ -65,9 +61,6 @@ pub(super) fn extended(
              solvers and measures; choose another folder with --out"
         ))
         .at(dir.display()));
-    }
-    if is_audited && let Some(falsehood) = audit::by_replaying(dir, &stored, plan, progress)? {
-        return Err(audit::refusal(dir, &falsehood));
     }
     Ok((manifest, Some(stored.record)))
 }

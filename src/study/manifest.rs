@@ -39,7 +39,7 @@ pub(super) struct Manifest {
     measures: Vec<String>,
     pub(super) samples: Option<u64>,
     pub(super) repeats: u64,
-    block: Option<u64>,
+    pub(super) block: Option<u64>,
     max_steps: Option<u64>,
     pub(super) timeout: Option<f64>,
     input: Option<String>,

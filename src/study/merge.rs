@@ -14,6 +14,7 @@ use super::summary::output_files;
 use super::trials::{self, TRIALS_FILE};
 use super::{Clues, Progress, Run, audit, distinct, outputs};
 use crate::files::{self, cannot_read};
+use crate::solve::NEVER;
 use crate::{Error, Result};
 
 struct Part<'a> {
@@ -143,11 +144,7 @@ impl<'a> Part<'a> {
         let path = trials.enter(dir);
         let file = File::open(&path).map_err(|error| cannot_read(&path, &error))?;
         let trials = trials::read_showing(&file, &path, &mut |rows| trials.judge(rows))?;
-        if !manifest.is_locked
-            && let Some(falsehood) = audit::by_reading(dir, manifest, &trials)?
-        {
-            return Err(audit::refusal(dir, &falsehood));
-        }
+        audit::require(dir, manifest, &trials, &[], NEVER)?;
         let read = |sieve: &mut Sieve| {
             let path = sieve.enter(dir);
             readings::read_showing(&path, &manifest.measure_names(), &mut |rows| sieve.judge(rows))

@@ -21,6 +21,19 @@ use crate::{Error, Result};
 /// A line for each version of each file: its hash and its name.
 const LIST: &str = ".montedoku-files";
 
+/// The last column of each table of format 1. A table that ends in another has gained one.
+const LAST_COLUMNS: [&str; 9] = [
+    "unique_undecided",
+    "median_is_lower_bound",
+    "run",
+    "cutoff",
+    "finding",
+    "success_high",
+    "finished_is_lower_bound",
+    "minimal_effective_replicas",
+    "is_lower_bound",
+];
+
 /// A file's name and content.
 pub(crate) type Output = (String, Vec<u8>);
 
@@ -49,9 +62,11 @@ fn looks_like_output(name: &str, bytes: &[u8]) -> bool {
     let has = |bytes: &[u8], text: &str| memchr::memmem::find(bytes, text.as_bytes()).is_some();
     match name.rsplit('.').next() {
         Some("csv") => {
-            line.starts_with(super::Point::COLUMNS.as_bytes())
-                || line.ends_with(b",low,high,is_lower_bound")
-                || line.starts_with(b"clues,") && has(line, ",standard_error")
+            let last = line.rsplit(|&byte| byte == b',').next().unwrap_or_default();
+            let starts = [super::Point::COLUMNS, "clues,log10_p_unique,", "finding,", "series,"];
+            starts.iter().any(|start| line.starts_with(start.as_bytes()))
+                && LAST_COLUMNS.iter().any(|column| last == column.as_bytes())
+                && csv::Reader::from_reader(bytes).byte_records().all(|row| row.is_ok())
         }
         Some("svg") => line.ends_with(br#" role="img" stroke-linejoin="round">"#),
         Some("png") => raster::is_chart(bytes),

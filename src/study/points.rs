@@ -121,6 +121,12 @@ pub(super) fn drawn(spec: &Spec, shapes: &[Shape], samples: u64) -> Result<Vec<C
     cells.into_iter().collect::<Result<_>>().map_err(spec.at("clues"))
 }
 
+/// What draws the puzzles of a point.
+pub(super) fn supply(point: &Point) -> Result<Supply> {
+    let source = Source::new(point.shape).ensemble(&point.ensemble)?.sampler(&point.sampler)?;
+    source.pattern(&point.pattern)?.clues(point.clues).prepare()
+}
+
 /// The points of a study of the puzzles in a file. With no `shapes`, the file decides them.
 pub(super) fn given(
     spec: &Spec,

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::points::{Cell, Puzzles};
 use super::{Clues, Plan, distinct};
 use crate::sample::Supply;
+use crate::solve::Solver;
 use crate::{Result, Shape};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -259,6 +260,21 @@ impl Record {
             }
         }
         Ok(None)
+    }
+
+    /// Whether this very solver made its rows.
+    pub(super) fn has_solver(&self, solver: &dyn Solver) -> bool {
+        self.solvers.get(solver.name()).is_some_and(|part| part.revision == solver.revision())
+    }
+
+    /// Whether some of its puzzles were drawn just as `supply` draws them.
+    pub(super) fn has_supply(&self, Supply { source, method }: &Supply) -> bool {
+        let has = |parts: &Parts, name, revision| {
+            parts.get(name).is_some_and(|part: &Part| part.revision == revision)
+        };
+        has(&self.ensembles, source.ensemble.name(), source.ensemble.revision())
+            && has(&self.samplers, source.sampler.name(), source.sampler.revision())
+            && self.methods.iter().any(|record| record.method == method.name)
     }
 
     /// The steps that `solver` was allowed on this shape.

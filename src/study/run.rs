@@ -13,6 +13,7 @@ use super::readings::{self, MEASURES_FILE};
 use super::trials::{self, TRIALS_FILE, Trials};
 use super::{Comparison, MeasureRow, Row, Summary, Terms, audit};
 use crate::files::cannot_read;
+use crate::solve::NEVER;
 use crate::{Error, Result};
 
 /// A run folder, as it was when opened.
@@ -67,7 +68,7 @@ impl Run {
 
         let falsehood = match manifest.is_locked || trials.is_empty() {
             true => None,
-            false => audit::by_reading(dir, &manifest, &trials)?,
+            false => audit::check(dir, &manifest, &trials, &[], NEVER)?,
         };
         let has_rivals = manifest.solvers.len() > 1 && !trials.is_empty();
         let mut summary = Summary::new(dir, (manifest, spec), rows, measured);

@@ -5,7 +5,7 @@
 //! solver's code into its caches. So puzzles go in small groups, and a *pass* runs one repeat of
 //! one solver over a whole group. After each pass the group waits while other groups have theirs.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -31,6 +31,8 @@ struct Group<'a> {
 
 /// A group that has passes to come.
 struct Waiting<'a> {
+    /// Its place among the groups, in the order in which they were made.
+    number: u64,
     group: Arc<Group<'a>>,
     next_run: usize,
     since: Instant,
@@ -48,27 +50,42 @@ struct Queue<'a> {
     drawn: VecDeque<(&'a Point, Vec<Drawn>)>,
     /// The one that has waited longest is first.
     waiting: VecDeque<Waiting<'a>>,
+    /// Those that have waited enough, by number. The oldest goes first, so that samples are finished
+    /// in order: an interrupted run can be compared, and a sample's number says when it was timed.
+    ready: BTreeMap<u64, Waiting<'a>>,
+    groups: u64,
     idle_threads: usize,
 }
 
 impl<'a> Queue<'a> {
     fn next(&mut self) -> Option<Step<'a>> {
-        if self.waiting.front().is_none_or(|first| first.since.elapsed() < WAIT) {
+        while self.waiting.front().is_some_and(|first| first.since.elapsed() >= WAIT) {
+            self.ready.extend(self.waiting.pop_front().map(|first| (first.number, first)));
+        }
+        if self.ready.is_empty() {
             let drawn = self.drawn.pop_front().map(|(point, drawn)| Step::Examine(point, drawn));
             if let Some(step) = drawn.or_else(|| self.batches.next().map(Step::Draw)) {
                 return Some(step);
             }
         }
-        let Waiting { group, next_run: start, .. } = self.waiting.pop_front()?;
+        let oldest = self.ready.pop_first().map(|(_, oldest)| oldest);
+        let Waiting { number, group, next_run: start, .. } =
+            oldest.or_else(|| self.waiting.pop_front())?;
         let pass = group.runs[start..].iter().take_while(|run| run.0 == group.runs[start].0);
         let end = start + pass.count();
-        self.wait(group.clone(), end);
+        self.wait(number, group.clone(), end);
         Some(Step::Pass(group, start..end))
     }
 
-    fn wait(&mut self, group: Arc<Group<'a>>, next_run: usize) {
+    /// Examining a puzzle is a search too, so even the first pass waits.
+    fn add(&mut self, group: Group<'a>) {
+        self.groups += 1;
+        self.wait(self.groups, Arc::new(group), 0);
+    }
+
+    fn wait(&mut self, number: u64, group: Arc<Group<'a>>, next_run: usize) {
         if next_run < group.runs.len() {
-            self.waiting.push_back(Waiting { group, next_run, since: Instant::now() });
+            self.waiting.push_back(Waiting { number, group, next_run, since: Instant::now() });
         }
     }
 }
@@ -116,8 +133,7 @@ impl<'a> Schedule<'a> {
             }
             Step::Examine(point, drawn) => {
                 let group = self.group(point, drawn)?;
-                // Examining a puzzle is a search too, so even the first pass waits.
-                self.queue().wait(Arc::new(group), 0);
+                self.queue().add(group);
             }
             Step::Pass(group, runs) => {
                 for &((solver, repeat), subject) in &group.runs[runs] {
@@ -154,6 +170,8 @@ pub(super) fn run<'a>(bench: &'a Bench<'a>, batches: impl Iterator<Item = Batch<
         batches: Box::new(batches.fuse()),
         drawn: VecDeque::new(),
         waiting: VecDeque::new(),
+        ready: BTreeMap::new(),
+        groups: 0,
         idle_threads: rayon::current_num_threads() - 1,
     };
     let schedule = Schedule { bench, queue: Mutex::new(queue) };

@@ -87,6 +87,35 @@ fn a_folder_of_format_1_is_held_to_its_record_and_its_rows() {
 }
 
 #[test]
+fn without_a_lock_a_time_limit_is_held_to_where_the_runs_stopped() {
+    let desk = Desk::new();
+    desk.ok(
+        "sweep --clues 24 --samples 4 --solvers anneal:temperature=9 --timeout 0.05 --out run",
+        "",
+    );
+    std::fs::remove_file(desk.path("run/study.lock")).unwrap();
+    let (spec, trials) = (desk.read("run/study.toml"), desk.read("run/trials.csv"));
+    // Each ran until the limit, whatever that took on this machine.
+    let stopped_at = |seconds: &str| {
+        let lines = trials.lines().enumerate().map(|(at, line)| {
+            let mut cells = Vec::from_iter(line.split(','));
+            cells[15] = if at == 0 { cells[15] } else { seconds };
+            cells.join(",") + "\n"
+        });
+        desk.write("run/trials.csv", &String::from_iter(lines));
+    };
+    for (seconds, cause) in [("0.01", "stopped after"), ("5.0", "ran far past 0.05 s")] {
+        stopped_at(seconds);
+        desk.refuses(RESUME, &[cause]);
+        desk.refuses("merge run --out merged", &[cause]);
+        assert!(desk.ok("plot run", "").stdout.contains(cause));
+    }
+    stopped_at("0.051");
+    edit(&desk, &spec, "samples = 4", "samples = 5");
+    desk.ok(RESUME, "");
+}
+
+#[test]
 fn rows_of_measures_alone_prove_their_seed_too() {
     let desk = Desk::new();
     desk.ok(
@@ -97,6 +126,7 @@ fn rows_of_measures_alone_prove_their_seed_too() {
     let spec = desk.read("run/study.toml");
     edit(&desk, &spec, "seed = 7", "seed = 8");
     desk.refuses(RESUME, &["not made with the seed 8"]);
+    desk.refuses("merge run --out merged", &["not made with the seed 8"]);
     edit(&desk, &spec, "samples = 3", "samples = 5");
     desk.ok(RESUME, "");
     assert_eq!(desk.measures("run").len(), 10);

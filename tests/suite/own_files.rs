@@ -61,6 +61,11 @@ fn a_folder_without_its_list_is_redrawn_but_for_what_is_plainly_not_ours() {
     desk.stored("input", "old");
     desk.write("old/ranking.csv", "solver,rank\nmine,1\n");
     desk.refuses("plot old", &["ranking.csv"]);
+    for edit in [|text: String| text.replace('\n', ",note\n"), |text| text + "see the log\n"] {
+        desk.stored("sweep", "noted");
+        desk.write("noted/summary.csv", &edit(desk.read("noted/summary.csv")));
+        desk.refuses("plot noted", &["summary.csv"]);
+    }
 }
 
 #[test]

@@ -44,6 +44,20 @@ fn other_puzzles_come_between_two_runs_on_one_and_a_solver_keeps_its_turn_for_a_
 }
 
 #[test]
+fn samples_are_finished_in_order_so_that_an_interrupted_run_can_be_compared() {
+    let slow = |name| Own(name, |_: &Grid| std::thread::sleep(Duration::from_millis(7)));
+    let study = Study::new(Shape::NINE).clues([50]).samples(30).repeats(2).seed(1);
+    let desk = Desk::new();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| study.own_solver(slow("a")).own_solver(slow("b")).run(desk.path("run"), &()))
+        .unwrap();
+    let first_half = &desk.table("run/trials.csv")[..60];
+    let runs =
+        |sample| first_half.iter().filter(|row| number(row, "sample") == f64::from(sample)).count();
+    assert!((0..30).filter(|&sample| runs(sample) == 4).count() >= 10);
+}
+
+#[test]
 fn processor_time_counts_a_helper_thread_and_never_passes_the_wall_clock() {
     const WORK: Duration = Duration::from_millis(4);
     let work = || {
