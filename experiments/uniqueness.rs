@@ -66,10 +66,13 @@ fn removing(lab: &Experiment) -> Result<()> {
 }
 
 fn rarity(lab: &Experiment) -> Result<()> {
-    let (fewest, walkers, replicas) = lab.size((23, 20, 8), (17, 2500, 64));
-    let survey = Survey::new(Shape::NINE, fewest).walkers(walkers).replicas(replicas);
-    let census = survey.seed(lab.seed).run(lab.progress())?;
-    let rows = census.rows();
+    // A replica down to 17 clues takes fifty times as long as one down to 21, so there are fewer.
+    let [(middle, many), (fewest, few)] = lab.size([(25, 4), (23, 4)], [(21, 384), (17, 32)]);
+    let survey = |down_to, replicas| {
+        Survey::new(Shape::NINE, down_to).replicas(replicas).seed(lab.seed).run(lab.progress())
+    };
+    let mut rows = survey(middle, many)?.rows();
+    rows.extend(survey(fewest, few)?.rows().into_iter().filter(|row| row.clues < middle));
     let curve = |of: fn(&CensusRow) -> Estimate| -> Curve {
         rows.iter().map(|row| (row.clues as f64, of(row))).filter(|(_, y)| y.value > 0.0).collect()
     };
@@ -88,18 +91,16 @@ fn rarity(lab: &Experiment) -> Result<()> {
     let estimated = Curve::from_iter(BERTHIER.map(against));
     let listed = Curve::from_iter([against((17.0, KNOWN_17 / grid_classes))]);
 
-    // The rest of the warning is about the flags of `montedoku estimate`.
-    let warning = census.warning().and_then(|all| Some(all.split_once(';')?.0.to_owned()));
     let caption = format!(
-        "Planted 9×9 puzzles from exact grids; {replicas} independent replicas of {walkers} \
-         walkers; seed: {}. Frequencies down to 30 clues and splitting below, with 95% intervals.{}",
-        lab.seed,
-        warning.map_or_else(String::new, |warning| format!(" Warning: {warning}."))
+        "Planted 9×9 puzzles from exact grids; {many} independent replicas down to {middle} clues \
+         and {few} below; seed: {}. Frequencies down to 31 clues and splitting below, with 95% \
+         intervals. One that reaches the edge has no upper end.",
+        lab.seed
     );
     let chart = |title, y| Chart::new(title, Axis::integer("Clues"), y).caption(&caption);
     let chances = chart("The chance of one solution", Axis::log("P(unique)"));
     lab.chart("p_unique", &chances.series(Series::of("", &unique)))?;
-    let y = Axis::linear("This estimate ÷ the published count");
+    let y = Axis::log("This estimate ÷ the published count");
     let ratios = chart("Minimal puzzles, against the published counts", y)
         .series(Series::of("Denis Berthier's estimates", &estimated))
         .series(Series::of("the 49,158 known classes", &listed));

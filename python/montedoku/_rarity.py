@@ -44,6 +44,7 @@ def estimate(
 ) -> Census:
     """Estimates how many puzzles are unique and minimal, as `montedoku estimate` does.
 
+    Without `walkers`, a pilot run chooses them for each clue count.
     A call with the same `out` resumes, and may add replicas. `cluster` is as for `sweep`.
     """
     choices = flags(

@@ -99,7 +99,7 @@ def test_a_cluster_resumes_and_extends_local_work(client, lines_of):
     large = {**small, "solvers": "anneal,exact", "measures": "clues,solutions"}
     md.sweep(**large, out="local")
     md.sweep(**small, samples=7, out="remote")
-    survey = {"down_to": 25, "walkers": 10, "seed": 4}
+    survey = {"down_to": 8, "size": 6, "seed": 4}
     md.estimate(**survey, replicas=2, out="grown")
     with workers(client, "only"):
         md.sweep(**large, out="remote", cluster=client)

@@ -9,7 +9,7 @@ use super::sweep::quoted;
 use crate::study::{Clues, Fieldwork, Ledger, Progress, Survey, parse_count, parse_seed};
 use crate::{Result, Shape};
 
-/// Estimate how many puzzles are unique and minimal at each clue count, with standard errors
+/// Estimate how many puzzles are unique and minimal at each clue count, with intervals
 #[derive(clap::Args)]
 #[command(after_help = "Example: montedoku estimate --down-to 21")]
 pub(crate) struct Args {
@@ -21,7 +21,7 @@ pub(crate) struct Args {
     /// Independent replicas, whose spread gives the errors [default: 32]
     #[arg(long, value_name = "R", value_parser = |text: &str| parse_count(text, 2..=10_000))]
     replicas: Option<u64>,
-    /// Walkers in each replica [default: 400 up to 9×9, 20 beyond]
+    /// Walkers at every level of each replica [default: a pilot run chooses them for each level, from 400 up (20 beyond 9×9)]
     #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=1_000_000))]
     walkers: Option<u64>,
     /// The clue count below which splitting takes over [default: where 1 puzzle in 100 is unique]

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use super::ensembles::dig;
 use super::grids::default_sampler;
 use super::rarity::threshold;
-use super::splitting::Pace;
+use super::splitting::{Pace, Schedule, Stage};
 use crate::solve::{Meter, NEVER};
 use crate::{Error, Grid, Result, Rng, Shape};
 
@@ -157,6 +157,17 @@ impl Outlook {
         libm::exp(-self.spare_clues(clues))
     }
 
+    /// Whether spare clues may be so few that a usual population has few ancestors below this level.
+    /// On other shapes than 9×9 the forecast of them may be ten times too high.
+    pub(super) fn may_be_scarce(self, clues: usize) -> bool {
+        self.spare_clues(clues) < if self.shape == Shape::NINE { 0.25 } else { 1.0 }
+    }
+
+    /// The ancestors of a level's children, for each of its walkers. It too is fitted to 9×9.
+    pub(super) fn ancestor_share(self, clues: usize) -> f64 {
+        (0.3 * libm::pow(self.spare_clues(clues), 0.7)).min(1.0)
+    }
+
     /// P(unique), at or below `start`.
     pub(super) fn unique_rate(self, clues: usize) -> f64 {
         0.01 * (clues + 1..=self.start)
@@ -175,19 +186,17 @@ impl Outlook {
         clues as f64 * (1.5 * solve_seconds(self.shape) + enumerating)
     }
 
-    /// What splitting spends on one walker, from `start` down to `clues`.
-    pub(super) fn walker_seconds(
-        self,
-        start: usize,
-        clues: usize,
-        grid_seconds: f64,
-    ) -> Option<f64> {
-        let founding = (grid_seconds + solve_seconds(self.shape)) / self.unique_rate(start);
-        let level = |clues: usize| self.pace(clues).sweeps as f64 * self.sweep_seconds(clues);
+    /// What splitting spends on one population, which must have a stage.
+    pub(super) fn descent_seconds(self, schedule: &Schedule, grid_seconds: f64) -> Option<f64> {
+        let (first, last) = (schedule.0.first()?, schedule.0.last()?);
+        let founder = (grid_seconds + solve_seconds(self.shape)) / self.unique_rate(first.clues);
+        let level = |&Stage { clues, walkers, pace }: &Stage| {
+            (walkers * pace.sweeps) as f64 * self.sweep_seconds(clues)
+        };
+        let seconds = first.walkers as f64 * founder + schedule.0.iter().map(level).sum::<f64>();
         // A level that finds no spare clue sends its population back to the start.
-        let restarts = 1.0 + 1e-3 / self.spare_clues(clues + 1);
-        (!self.is_unknown(clues))
-            .then(|| (founding + (clues..=start).map(level).sum::<f64>()) * restarts)
+        let restarts = 1.0 + 1e-3 / self.spare_clues(last.clues + 1);
+        (!self.is_unknown(last.clues)).then_some(seconds * restarts)
     }
 }
 

@@ -4,21 +4,27 @@
 //! order, and note when it becomes unique. The puzzles that are unique at that level then found a
 //! population, and splitting gives the ratio from each level to the next.
 
+use std::fmt;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::Sampler;
 use super::ensembles::{check_fewest, fewest_clues};
 use super::forecast::{Outlook, check_cost, solve_seconds};
-use super::method::decided;
 pub(crate) use super::pattern::ln_choose;
-use super::splitting::{Population, REVISION, Walker};
-use crate::solve::{Meter, Stop, exact};
+use super::splitting::{self, PILOT_REVISION, Population, REVISION, Schedule, Stage, Walker};
+use crate::solve::Stop;
 use crate::{Error, Grid, Result, Rng, Shape};
 
 /// The grids that a replica reveals cell by cell, for each walker.
 const TRIES_PER_WALKER: usize = 10;
 /// Those and the further ones that it tests only at the starting level, where about 1 in 100 is unique.
 const FOUNDING_TRIES: usize = 50;
+/// The factor by which a pilot may raise a level's walkers, or the founding tries.
+const GROWTH: usize = 8;
+/// More walkers for each child of the level above would mostly repeat each other's work.
+const MOST_COPIES: usize = 4;
 
 /// The fewest of `order`'s cells that make `grid` unique, or `floor` if that many already do.
 /// More clues never add a solution, so halving finds it.
@@ -43,6 +49,20 @@ pub(crate) struct Chances {
     pub(crate) minimal: f64,
 }
 
+/// What a replica spends on splitting.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Effort {
+    /// The grids that it tests at the starting level.
+    founding_tries: usize,
+    schedule: Schedule,
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "tries:{} {}", self.founding_tries, self.schedule)
+    }
+}
+
 /// What every replica of an estimate does.
 pub(crate) struct Rarity {
     pub(crate) shape: Shape,
@@ -50,40 +70,84 @@ pub(crate) struct Rarity {
     pub(crate) down_to: usize,
     /// The clue count below which splitting takes over.
     pub(crate) start: usize,
+    /// At every level; with a pilot, the fewest that a level gets.
     pub(crate) walkers: usize,
+    pub(crate) has_pilot: bool,
+    /// Even, until [`Self::run_pilot`] replaces it.
+    pub(crate) effort: Effort,
     /// Roughly what a replica takes; `None` where it may be any time at all.
     pub(crate) seconds: Option<f64>,
 }
 
 impl Rarity {
+    /// Without a number of `walkers`, a pilot is to choose them.
     pub(crate) fn new(
         shape: Shape,
         sampler: Arc<dyn Sampler>,
         down_to: usize,
         start: Option<usize>,
-        walkers: usize,
+        walkers: Option<usize>,
     ) -> Result<Self> {
         check_fewest(shape, down_to)?;
         let outlook = Outlook::of(shape);
         let start = start.unwrap_or(outlook.start);
-        let revealing =
-            FOUNDING_TRIES as f64 * (sampler.seconds(shape) + 2.0 * solve_seconds(shape));
-        let splitting = if down_to <= start {
+        let splits = down_to <= start;
+        let has_pilot = splits && walkers.is_none();
+        let walkers = walkers.unwrap_or(if shape.side() <= 9 { 400 } else { 20 });
+        let effort = Effort {
+            founding_tries: if splits { walkers * FOUNDING_TRIES } else { 0 },
+            schedule: Schedule::even(outlook, start, down_to, walkers),
+        };
+
+        let revealing = (walkers * FOUNDING_TRIES) as f64
+            * (sampler.seconds(shape) + 2.0 * solve_seconds(shape));
+        let splitting = if splits {
             let last_walked = down_to.max(fewest_clues(shape) + 1);
-            outlook.walker_seconds(start.max(outlook.start), last_walked, 0.0)
+            let first = start.max(outlook.start).max(last_walked);
+            let even = Schedule::even(outlook, first, last_walked, walkers);
+            outlook.descent_seconds(&even.likely(if has_pilot { GROWTH } else { 1 }, outlook), 0.0)
         } else {
             (!outlook.is_unknown(down_to)).then_some(0.0)
         };
-        let seconds = splitting.map(|splitting| walkers as f64 * (revealing + splitting));
+        let seconds = splitting.map(|splitting| revealing + splitting);
         check_cost(&format!("one replica down to {down_to} clues on {shape}"), seconds, || {
             "ask for more clues".to_owned()
         })?;
-        Ok(Self { shape, sampler, down_to, start, walkers, seconds })
+        Ok(Self { shape, sampler, down_to, start, walkers, has_pilot, effort, seconds })
     }
 
     /// It changes whenever the seeded output does.
     pub(crate) fn revision(&self) -> String {
-        format!("{REVISION}.{}", self.sampler.revision())
+        let pilot = if self.has_pilot { format!(".{PILOT_REVISION}") } else { String::new() };
+        format!("{REVISION}.{}{pilot}", self.sampler.revision())
+    }
+
+    /// Chooses the effort from what one population measures. No replica may share its `rng`.
+    pub(crate) fn run_pilot(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
+        let (chances, founders) = self.reveal(rng, stop)?;
+        let pilot = Population::new(&founders, self.walkers, rng);
+        let schedule = self.effort.schedule.clone().piloted(GROWTH, pilot, rng, stop)?;
+        // About one founder for each walker.
+        let tries = (schedule.walkers(0) as f64 / chances[self.start].unique) as usize;
+        let founding_tries = tries.clamp(self.tries(), GROWTH * self.effort.founding_tries);
+        self.effort = Effort { founding_tries, schedule };
+        Ok(())
+    }
+
+    /// The most walkers that a level gets.
+    pub(crate) fn most_walkers(&self) -> usize {
+        self.effort.schedule.0.iter().map(|stage| stage.walkers).fold(self.walkers, usize::max)
+    }
+
+    /// What one more walker would add to a replica's chance at `clues`, if it were two levels up
+    /// and both of its next clues were spare. `unique` gives the chance at a clue count.
+    ///
+    /// Where spare clues are rare, such a walker's family carries much of the true chance, and a
+    /// whole run may meet none. Elsewhere this is tiny beside the estimate.
+    pub(crate) fn one_family(&self, clues: usize, unique: impl Fn(usize) -> f64) -> f64 {
+        let above = self.start.min(clues + 2);
+        let walkers = self.effort.schedule.walkers(self.start - above);
+        unique(above) / walkers as f64 / libm::exp(ln_choose(above, clues))
     }
 
     /// The grids that one replica reveals.
@@ -105,18 +169,20 @@ impl Rarity {
     ) -> Result<Vec<Chances>> {
         let (mut chances, founders) = self.reveal(rng, stop)?;
         tick();
-        let mut population = Population::new(&founders, self.walkers, rng);
+        let schedule = &self.effort.schedule;
+        let mut population = Population::new(&founders, schedule.walkers(0), rng);
         let mut unique = chances[self.start].unique;
-        for clues in (self.down_to..=self.start).rev() {
+        for (index, &Stage { clues, pace, .. }) in schedule.0.iter().enumerate() {
             // A starved replica stays in the average, as 0.
             chances[clues] = Chances::default();
             if clues == fewest_clues(self.shape) {
                 // Every unique puzzle here is minimal, so the dearest level needs no walk.
                 chances[clues] = Chances { unique, minimal: unique };
             } else if !population.is_starved() {
-                let pace = Outlook::of(self.shape).pace(clues);
                 let pace = if clues == self.down_to { pace.at_a_glance() } else { pace };
-                let level = population.descend(pace, true, rng, stop)?;
+                let level = population.explore(pace, true, rng, stop)?;
+                let next = schedule.walkers(index + 1).min(MOST_COPIES * population.children());
+                population.descend(next, rng);
                 chances[clues] = Chances { unique, minimal: unique * level.minimal_share };
                 unique *= level.spare_share;
             }
@@ -130,16 +196,13 @@ impl Rarity {
         let (cells, lowest) = (self.shape.cells(), self.start.max(self.down_to - 1));
         let (mut grids, mut order) = (self.sampler.start(self.shape), Vec::from_iter(0..cells));
         let (mut chances, mut founders) = (vec![Chances::default(); cells + 1], Vec::new());
-        let founding_tries =
-            if self.down_to <= self.start { self.walkers * FOUNDING_TRIES } else { 0 };
+        let founding_tries = self.effort.founding_tries;
         for tried in 0..self.tries().max(founding_tries) {
             if stop() {
                 return Err(Error::interrupted());
             }
             let grid = grids.next(rng, stop)?;
-            let is_unique = |puzzle: &Grid| {
-                decided(exact::is_unique(puzzle, Some(&grid), &mut Meter::unlimited(stop)))
-            };
+            let is_unique = |puzzle: &Grid| splitting::is_unique(puzzle, &grid, stop);
             if tried >= self.tries() {
                 let puzzle = grid.keeping(rng.choose(&mut order, self.start));
                 if is_unique(&puzzle)? {

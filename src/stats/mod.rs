@@ -36,7 +36,7 @@ pub(crate) use self::mean::mean;
 pub(crate) use self::order::{finished_by, quantile};
 pub(crate) use self::paired::{Totals, holm};
 pub use self::ranks::spearman;
-pub(crate) use self::replicas::Measured;
+pub(crate) use self::replicas::{Measured, effective_count};
 pub(crate) use self::restart::{best_cutoff, expected_length, restarted};
 pub(crate) use self::share::{share, wilson};
 pub(crate) use self::survival::Survival;

@@ -1,7 +1,11 @@
 //! Means and ratios over independent, unbiased replicas, of which there are at least 2.
 
 use super::chains::moments;
-use super::{Estimate, mean};
+use super::{Estimate, TAIL, student, wilson};
+
+/// From this tail shape up, no sample of a practical size can bound a mean (Vehtari and others,
+/// Pareto smoothed importance sampling, JMLR 2024).
+const HEAVY_TAIL: f64 = 0.7;
 
 /// An estimate with its standard error.
 #[derive(Clone, Copy, Debug)]
@@ -10,15 +14,82 @@ pub(crate) struct Measured {
     pub(crate) standard_error: f64,
 }
 
+/// How many equal values would share a total as evenly as these do: (Σx)² / Σx².
+pub(crate) fn effective_count(values: &[f64]) -> f64 {
+    let total: f64 = values.iter().sum();
+    if total == 0.0 {
+        0.0
+    } else {
+        values.iter().map(|value| (value / total).powi(2)).sum::<f64>().recip()
+    }
+}
+
+/// Hill's estimate of k, where the chance of a value above x falls as x^(−1/k). It is near 0 for
+/// values that nearly agree, and infinite or NaN if only the largest few are above 0.
+fn tail_shape(values: &[f64]) -> f64 {
+    let mut falling = values.to_vec();
+    falling.sort_unstable_by(|a, b| b.total_cmp(a));
+    let total = values.len();
+    let count = (total / 5).min(3 * total.isqrt()).max(3).min(total - 1);
+    falling[..count].iter().map(|value| libm::log(value / falling[count])).sum::<f64>()
+        / count as f64
+}
+
+/// Wilson and Hilferty's quantile of the gamma law with this mean and standard deviation.
+/// `quantile` is the same quantile of a standard normal or Student law.
+fn gamma_quantile(mean: f64, deviation: f64, quantile: f64) -> f64 {
+    let third = deviation / mean / 3.0;
+    mean * (1.0 - third * third + quantile * third).max(0.0).powi(3)
+}
+
+/// Fay and Feuer's gamma interval (Statistics in Medicine 16, 1997), from the replicas' spread.
+///
+/// Replicas that have missed a rare large value are too low and look too sure. So the upper end
+/// allows for one more replica, as far out as those past the largest are expected to be, and at least
+/// `jump` above the mean. Where the tail is too heavy to say how far that is, the end is open.
+fn interval(values: &[f64], mean: f64, error: f64, jump: f64) -> Estimate {
+    let count = values.len() as f64;
+    if values.iter().all(|&value| value == values[0]) {
+        // All that agreement shows is that few replicas can be lower.
+        return Estimate::within(mean, mean * libm::pow(TAIL, 1.0 / count), f64::INFINITY);
+    }
+    let (t, shape) = (student(values.len()), tail_shape(values));
+    let high = if shape < HEAVY_TAIL {
+        let most = values.iter().copied().fold(0.0, f64::max);
+        let unseen = (most / (1.0 - shape) - mean).max(jump) / count;
+        gamma_quantile(mean + unseen, libm::hypot(error, unseen), t)
+    } else {
+        f64::INFINITY
+    };
+    Estimate::within(mean, gamma_quantile(mean, error, -t), high)
+}
+
 impl Measured {
     /// The mean of values that are never negative.
     pub(crate) fn mean(values: &[f64]) -> Self {
+        Self::mean_allowing(values, 0.0)
+    }
+
+    /// The same, where a rare event that they may all have missed would add `jump` to one value.
+    pub(crate) fn mean_allowing(values: &[f64], jump: f64) -> Self {
         // Scaled, so that the powers of very small values do not vanish.
         let scale = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let scaled: Vec<f64> = values.iter().map(|value| value / scale).collect();
+        let standard_error = (moments(&scaled).1 / values.len() as f64).sqrt() * scale;
+        let mean = values.iter().sum::<f64>() / values.len() as f64;
+        Self { estimate: interval(values, mean, standard_error, jump), standard_error }
+    }
+
+    /// The `share` of independent `tries` that succeeded.
+    ///
+    /// Wilson's interval covers as little as 84% where about one success or failure is expected, so
+    /// each end is taken half a try further out. Half a try each way also keeps the error above 0.
+    pub(crate) fn frequency(share: f64, tries: f64) -> Self {
+        let moved = |by: f64| wilson((share + by / tries).clamp(0.0, 1.0), tries);
+        let padded = (share * tries + 0.5) / (tries + 1.0);
         Self {
-            estimate: mean(&values.iter().map(|&each| [each]).collect()),
-            standard_error: (moments(&scaled).1 / values.len() as f64).sqrt() * scale,
+            estimate: Estimate::within(share, moved(-0.5).low, moved(0.5).high),
+            standard_error: (padded * (1.0 - padded) / tries).sqrt(),
         }
     }
 
@@ -38,7 +109,82 @@ impl Measured {
 
 #[cfg(test)]
 mod tests {
+    use statrs::distribution::{Binomial, Discrete};
+
+    use super::super::simulation::{coverage, normal};
     use super::*;
+    use crate::Rng;
+
+    /// Log-normal replicas whose true mean is 1.
+    fn replicas(count: usize, sigma: f64, rng: &mut Rng) -> Measured {
+        let replica = |_| (sigma * normal(rng) - sigma * sigma / 2.0).exp();
+        Measured::mean(&Vec::from_iter((0..count).map(replica)))
+    }
+
+    #[test]
+    fn it_covers_under_any_tail_where_students_interval_does_not() {
+        for count in [4, 32, 200] {
+            for sigma in [0.05, 0.5, 1.0, 1.5, 2.5] {
+                let covered = coverage(1.0, |rng| replicas(count, sigma, rng).estimate);
+                assert!(covered >= 0.93, "{count}, {sigma}: {covered}");
+            }
+        }
+        let students = coverage(1.0, |rng| {
+            let Measured { estimate: Estimate { value, .. }, standard_error } =
+                replicas(32, 1.5, rng);
+            let reach = student(32) * standard_error;
+            Estimate::within(value, value - reach, value + reach)
+        });
+        assert!(students < 0.85, "{students}");
+    }
+
+    #[test]
+    fn replicas_that_nearly_agree_keep_a_tight_interval() {
+        let mut rng = Rng::new(1);
+        for _ in 0..100 {
+            let Measured { estimate, standard_error } = replicas(32, 0.05, &mut rng);
+            assert!(estimate.high - estimate.low < 1.5 * 2.0 * student(32) * standard_error);
+        }
+    }
+
+    #[test]
+    fn few_finds_leave_the_upper_end_open_and_a_possible_jump_widens_it() {
+        for finds in [0, 1, 5] {
+            let values = Vec::from_iter((0..32).map(|replica| f64::from(replica < finds)));
+            assert_eq!(Measured::mean(&values).estimate.high, f64::INFINITY);
+        }
+        let high = |jump| Measured::mean_allowing(&[0.9, 1.0, 1.1].repeat(10), jump).estimate.high;
+        assert!(high(0.01) == high(0.0) && high(0.0) < 1.05 && high(30.0) > 4.0);
+    }
+
+    #[test]
+    fn a_frequency_is_covered_however_rare_and_by_wilsons_interval_is_not() {
+        let least_coverage = |interval: fn(f64, f64) -> Estimate| {
+            let covered = |step: i32| {
+                let chance = 1e-6 * 1.02f64.powi(step);
+                let law = Binomial::new(chance, 10_000).unwrap();
+                let covers = |&hits: &u64| {
+                    let Estimate { low, high, .. } = interval(hits as f64 / 1e4, 1e4);
+                    (low..=high).contains(&chance)
+                };
+                (0..100).filter(covers).map(|hits| law.pmf(hits)).sum()
+            };
+            (0..400).map(covered).fold(1.0, f64::min)
+        };
+        assert!(least_coverage(|share, tries| Measured::frequency(share, tries).estimate) > 0.94);
+        assert!(least_coverage(wilson) < 0.85);
+    }
+
+    #[test]
+    fn a_frequency_of_one_still_has_an_error() {
+        assert!((Measured::frequency(1.0, 1e4).standard_error / 7.07e-5 - 1.0).abs() < 0.01);
+    }
+
+    #[test]
+    fn one_replica_that_carries_the_mean_counts_as_about_one() {
+        assert_eq!([&[2.0; 4][..], &[0.0, 3.0], &[0.0; 2]].map(effective_count), [4.0, 1.0, 0.0]);
+        assert!(effective_count(&[1e-200, 1e-200, 1e-198]) < 1.1);
+    }
 
     #[test]
     fn replicas_are_averaged_before_any_logarithm_and_a_zero_counts() {

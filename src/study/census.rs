@@ -9,7 +9,7 @@ use super::survey::Fieldwork;
 use crate::chart::{Axis, Chart, Point, Series};
 use crate::sample::grid_count;
 use crate::sample::rarity::{Chances, Rarity, ln_choose};
-use crate::stats::{self, Measured};
+use crate::stats::{Measured, effective_count};
 use crate::{Estimate, Result, files};
 
 /// The files that [`Census::save`] writes.
@@ -19,9 +19,6 @@ pub(super) const CENSUS_FILES: [&str; 5] =
 const HEADER: &str = "clues,log10_p_unique,standard_error,log10_p_low,log10_p_high,minimal_share,minimal_share_error,\
     log10_unique_per_grid,log10_minimal_per_grid,minimal_standard_error,log10_minimal_low,log10_minimal_high,\
     log10_unique_puzzles,log10_minimal_puzzles,method,replicas,starved,effective_replicas,minimal_effective_replicas";
-
-/// An interval needs about this many replicas of equal weight.
-const ENOUGH_REPLICAS: f64 = 8.0;
 
 /// One clue count's estimates, as chances for a planted puzzle.
 struct Level {
@@ -39,6 +36,7 @@ struct Level {
 }
 
 /// How rare unique and minimal puzzles are at one clue count. Where no replica saw one, the value is 0.
+/// Where a few replicas carry an estimate, its upper end is infinite.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CensusRow {
@@ -60,40 +58,33 @@ pub struct Census {
     levels: Vec<Level>,
 }
 
-/// A binomial share. Half a try each way keeps its error above 0 where all tries agreed.
-fn frequency(share: f64, tries: f64) -> Measured {
-    let padded = (share * tries + 0.5) / (tries + 1.0);
-    Measured {
-        estimate: stats::wilson(share, tries),
-        standard_error: (padded * (1.0 - padded) / tries).sqrt(),
+/// The mean of the replicas' chances, whose interval stops at 1 unless it is open.
+fn mean_chance(values: &[f64], jump: f64) -> Measured {
+    let mut mean = Measured::mean_allowing(values, jump);
+    if mean.estimate.high.is_finite() || mean.estimate.value == 1.0 {
+        mean.estimate.high = mean.estimate.high.min(1.0);
     }
-}
-
-/// How many equal values would share a total as evenly as these do: (Σx)² / Σx².
-fn effective_count(values: &[f64]) -> f64 {
-    let total: f64 = values.iter().sum();
-    if total == 0.0 {
-        0.0
-    } else {
-        values.iter().map(|value| (value / total).powi(2)).sum::<f64>().recip()
-    }
+    mean
 }
 
 impl Census {
     /// `results` has what [`Fieldwork::replica`] gave for each replica, in order.
     pub(crate) fn new(work: Fieldwork, results: &[Vec<Chances>]) -> Self {
         let (rarity, replicas) = (&work.rarity, work.replicas);
+        let average = |values: &[f64]| values.iter().sum::<f64>() / replicas as f64;
+        let unique_at =
+            |clues: usize| average(&Vec::from_iter(results.iter().map(|each| each[clues].unique)));
         let level = |clues: usize| {
             let (uniques, minimals): (Vec<f64>, Vec<f64>) =
                 results.iter().map(|each| (each[clues].unique, each[clues].minimal)).unzip();
-            let [mut unique, mut minimal] =
-                [&uniques, &minimals].map(|values| Measured::mean(values));
-            // Frequencies are binomial, which gives an interval even where all replicas agree.
-            if clues > rarity.start {
-                let tries = (replicas * rarity.tries()) as f64;
-                [unique, minimal] =
-                    [unique, minimal].map(|mean| frequency(mean.estimate.value, tries));
-            }
+            let [unique, minimal] = [&uniques, &minimals].map(|values| {
+                // Frequencies are binomial, which gives an interval even where all replicas agree.
+                if clues > rarity.start {
+                    Measured::frequency(average(values), (replicas * rarity.tries()) as f64)
+                } else {
+                    mean_chance(values, rarity.one_family(clues, unique_at))
+                }
+            });
             let starved = uniques.iter().filter(|&&chance| chance == 0.0).count();
             let log_masks = ln_choose(rarity.shape.cells(), clues) / std::f64::consts::LN_10;
             Level {
@@ -122,10 +113,11 @@ impl Census {
         self.levels.iter().map(row).collect()
     }
 
-    /// The table that `montedoku estimate` prints. What no replica saw is an empty cell, never 0.
+    /// The table that `montedoku estimate` prints. What no replica saw is an empty cell, never 0,
+    /// and an open end is `inf` or `-inf`.
     pub fn to_csv(&self) -> String {
         let cell = |number: f64| {
-            if number.is_finite() { format!("{:.6}", number + 0.0) } else { String::new() }
+            if number.is_nan() { String::new() } else { format!("{:.6}", number + 0.0) }
         };
         let small =
             |number: f64| if number.is_finite() { format!("{number:.5e}") } else { String::new() };
@@ -134,9 +126,9 @@ impl Census {
         let mut text = format!("{HEADER}\n");
         for Level { clues, unique, minimal, share, starved, effective, log_masks } in &self.levels {
             let logs = |measured: &Measured| {
-                let estimate = measured.estimate;
-                let high = if estimate.high > 0.0 { estimate.high.min(1.0) } else { f64::NAN };
-                [estimate.value, estimate.low, high].map(libm::log10)
+                let Estimate { value, low, high, .. } = measured.estimate;
+                let [value, low] = if value > 0.0 { [value, low] } else { [f64::NAN; 2] };
+                [value, low, high].map(libm::log10)
             };
             let ([p, p_low, p_high], [m, m_low, m_high]) =
                 (logs(unique), logs(minimal).map(|log| log + log_masks));
@@ -172,29 +164,26 @@ impl Census {
         text
     }
 
-    /// What a reader must know before trusting the rows that splitting made.
+    /// Names the estimates whose intervals have no upper end, if there are any.
     pub fn warning(&self) -> Option<String> {
-        // Where half the replicas' worth is lost, the tail is heavy enough that much may be unseen.
-        let enough = ENOUGH_REPLICAS.max(self.work.replicas as f64 / 2.0);
-        let thin = |which: usize, what: &str| {
-            let is_thin = |level: &&Level| {
-                let effective = level.effective[which];
-                // No minimal puzzle seen is no estimate, and where they are many they follow `unique`.
-                level.clues <= self.work.rarity.start
-                    && effective < enough
-                    && (which == 0 || effective > 0.0 && level.effective[0] >= enough)
-            };
-            let counts =
-                Vec::from_iter(self.levels.iter().rev().filter(is_thin).map(|level| level.clues));
+        let open = |what: &str, is_open: fn(&Level) -> bool| {
+            let levels = self.levels.iter().rev().filter(|level| is_open(level));
+            let counts = Vec::from_iter(levels.map(|level| level.clues));
             (!counts.is_empty())
                 .then(|| format!("{what} puzzles at {} clues", Clues::write(&counts)))
         };
-        let thin = Vec::from_iter([thin(0, "unique"), thin(1, "minimal")].into_iter().flatten());
-        (!thin.is_empty()).then(|| {
+        let unique = open("unique", |level| level.unique.estimate.high.is_infinite());
+        // No minimal puzzle seen is no estimate, and where they are many they follow `unique`.
+        let minimal = open("minimal", |level| {
+            let Estimate { value, high, .. } = level.minimal.estimate;
+            value > 0.0 && high.is_infinite() && level.unique.estimate.high.is_finite()
+        });
+        let open = Vec::from_iter(unique.into_iter().chain(minimal));
+        (!open.is_empty()).then(|| {
             format!(
-                "the estimates of {} rest on fewer than {enough} replicas' worth of finds, so they are \
-                 more often too low than too high and their errors are rough; raise --walkers or --replicas",
-                thin.join(" and of ")
+                "a few replicas carry the estimates of {}, so those may be far too low and their \
+                 intervals have no upper end; raise --replicas or --walkers",
+                open.join(" and of ")
             )
         })
     }
@@ -207,6 +196,9 @@ impl Census {
         let dir = dir.as_ref();
         files::prepare_folder(dir)?;
         let Rarity { shape, walkers, start, sampler, .. } = &self.work.rarity;
+        let most = self.work.rarity.most_walkers();
+        let walkers =
+            if most > *walkers { format!("{walkers} to {most}") } else { most.to_string() };
         let caption = format!(
             "Size: {shape}; sampler: {}; {} independent replicas of {walkers} walkers; seed: {}. Frequencies down to \
              {start} clues and splitting below, with 95% intervals. Counts at which none was seen are left out.{}",
@@ -245,21 +237,5 @@ impl Census {
             ),
         ];
         charts.par_iter().try_for_each(|(name, chart)| chart.save(dir.join(name)))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn one_replica_that_carries_the_mean_counts_as_about_one() {
-        assert_eq!([&[2.0; 4][..], &[0.0, 3.0], &[0.0; 2]].map(effective_count), [4.0, 1.0, 0.0]);
-        assert!(effective_count(&[1e-200, 1e-200, 1e-198]) < 1.1);
-    }
-
-    #[test]
-    fn a_frequency_of_one_still_has_an_error() {
-        assert!((frequency(1.0, 1e4).standard_error / 7.07e-5 - 1.0).abs() < 0.01);
     }
 }

@@ -15,7 +15,7 @@ use super::execute::Held;
 use super::points::Puzzles;
 use super::task::{Bench, Destination, Task};
 use super::{Census, Fieldwork, Ledger, Plan, Point, Progress, Run, Survey};
-use crate::sample::rarity::Chances;
+use crate::sample::rarity::{Chances, Effort};
 use crate::sample::{Draw, Source, Supply};
 use crate::solve::{self, Budget, Solver};
 use crate::{Error, Grid, Result, Shape, measure};
@@ -47,6 +47,8 @@ enum Order {
         sampler: String,
         /// The fewest clues, the starting count and the walkers.
         counts: [usize; 3],
+        /// As the client's pilot chose it, so that no worker runs one.
+        effort: Effort,
         seed: u64,
         number: usize,
     },
@@ -166,6 +168,7 @@ impl Fieldwork {
                 box_label: rarity.shape.box_label(),
                 sampler: rarity.sampler.name().to_owned(),
                 counts: [rarity.down_to, rarity.start, rarity.walkers],
+                effort: rarity.effort.clone(),
                 seed: *seed,
                 number,
             });
@@ -233,11 +236,14 @@ pub(crate) fn fulfil(
             let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
             encode(&Rows { lines, block_time: start.elapsed() / count })
         }
-        Order::Replica { box_label, sampler, counts: [down_to, start, walkers], seed, number } => {
+        Order::Replica { box_label, sampler, counts, effort, seed, number } => {
+            let [down_to, start, walkers] = counts;
             let survey = Survey::new(Shape::from_box_label(&box_label)?, down_to);
             let mut survey = survey.walkers(walkers as u64).seed(seed);
             (survey.start, survey.sampler) = (Some(start), Some(sampler));
-            let chances = survey.prepare(str::to_owned, progress)?.replica(number, progress)?;
+            let mut work = survey.prepare(str::to_owned, progress)?;
+            work.rarity.effort = effort;
+            let chances = work.replica(number, progress)?;
             let bits = chances.iter().map(|each| [each.unique, each.minimal].map(f64::to_bits));
             let replica: Replica = (number, bits.collect());
             encode(&replica)

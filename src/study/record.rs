@@ -62,6 +62,26 @@ pub(super) struct MethodRecord {
     pub(super) block: u64,
 }
 
+impl MethodRecord {
+    /// Says so if `earlier` drew one of the same points by another method.
+    fn change_since(&self, earlier: &Self) -> Option<String> {
+        let law =
+            |of: &Self| [&of.box_label, &of.ensemble, &of.sampler, &of.pattern].map(String::clone);
+        let Self { ensemble, method, .. } = self;
+        if law(self) != law(earlier) || *method == earlier.method {
+            return None;
+        }
+        let shape = Shape::from_box_label(&self.box_label).ok()?;
+        let [now, then] = [self, earlier].map(|of| of.clues.parse::<Clues>().ok()?.on(shape).ok());
+        let (now, then) = now.zip(then)?;
+        let clues = now.into_iter().find(|clues| then.contains(clues))?;
+        Some(format!(
+            "`{ensemble}` at {clues} clues was drawn by `{}` and is now by `{method}`, so its seeded output differs",
+            earlier.method
+        ))
+    }
+}
+
 type Parts = BTreeMap<String, Part>;
 
 /// One solver, measure, sampler or ensemble.
@@ -197,11 +217,14 @@ impl Record {
             ("solver", &self.solvers, &earlier.solvers),
             ("measure", &self.measures, &earlier.measures),
         ];
-        kinds.into_iter().find_map(|(kind, now, then)| {
+        let revised = kinds.into_iter().find_map(|(kind, now, then)| {
             now.iter().find_map(|(name, now)| {
                 let (then, now) = (then.get(name)?.revision, now.revision);
                 (then != now).then(|| format!("the {kind} `{name}` was revision {then} and is now {now}, so its seeded output differs"))
             })
-        })
+        });
+        let redrawn =
+            |now: &MethodRecord| earlier.methods.iter().find_map(|then| now.change_since(then));
+        revised.or_else(|| self.methods.iter().find_map(redrawn))
     }
 }

@@ -11,13 +11,16 @@ use crate::sample::rarity::{Chances, Rarity};
 use crate::sample::{Source, cost_note};
 use crate::{Error, Result, Rng, Shape};
 
+/// A pilot that may take longer is announced, since no progress is shown while it runs.
+const LONG_PILOT_SECONDS: f64 = 10.0;
+
 /// An estimate of how rare unique and minimal puzzles are. Whatever is not set is as in `montedoku
 /// estimate`. Nothing is checked until [`Survey::run`].
 ///
 /// ```
 /// use montedoku::{Shape, study::Survey};
 ///
-/// let census = Survey::new(Shape::from_side(4)?, 4).walkers(50).seed(1).run(&())?;
+/// let census = Survey::new(Shape::from_side(4)?, 4).seed(1).run(&())?;
 /// let fewest = census.rows().pop().expect("there is a row for each clue count");
 /// assert!((fewest.unique.value - 0.049).abs() < 0.01);
 /// # Ok::<(), montedoku::Error>(())
@@ -60,7 +63,7 @@ impl Survey {
         Self { replicas: Some(replicas), ..self }
     }
 
-    /// Sets the effort of each replica.
+    /// Gives every level of each replica this many walkers. Otherwise a pilot run chooses them.
     pub fn walkers(self, walkers: u64) -> Self {
         Self { walkers: Some(walkers), ..self }
     }
@@ -76,7 +79,7 @@ impl Survey {
     /// If no puzzle with so few clues is unique or a replica would take over a year, or if
     /// `progress` stops the run.
     pub fn run(&self, progress: &dyn Progress) -> Result<Census> {
-        self.prepare(str::to_owned, progress)?.run(None, progress)
+        self.prepare(str::to_owned, progress)?.piloted(progress)?.run(None, progress)
     }
 
     /// `place` turns the name of a choice, such as `down_to`, into what the user wrote.
@@ -89,8 +92,8 @@ impl Survey {
         let at = |choice: &'static str| move |error: Error| error.at(place(choice));
         let count = |count: u64, range| parse_count(&count.to_string(), range).map(|n| n as usize);
         let replicas = count(self.replicas.unwrap_or(32), 2..=10_000).map_err(at("replicas"))?;
-        let walkers = self.walkers.unwrap_or(if shape.side() <= 9 { 400 } else { 20 });
-        let walkers = count(walkers, 1..=1_000_000).map_err(at("walkers"))?;
+        let walkers = self.walkers.map(|walkers| count(walkers, 1..=1_000_000));
+        let walkers = walkers.transpose().map_err(at("walkers"))?;
         shape.check_clues(self.down_to).map_err(at("down_to"))?;
         shape.check_clues(self.start.unwrap_or(0)).map_err(at("start"))?;
 
@@ -113,6 +116,22 @@ impl Survey {
 }
 
 impl Fieldwork {
+    /// Runs the pilot, if it has one. What it chooses depends only on the survey and its seed, and
+    /// not on the number of replicas.
+    pub(super) fn piloted(mut self, progress: &dyn Progress) -> Result<Self> {
+        if self.rarity.has_pilot {
+            // A pilot takes at most what a replica does.
+            if self.rarity.seconds.is_none_or(|seconds| seconds > LONG_PILOT_SECONDS) {
+                progress
+                    .note("a pilot run is choosing the walkers; it may take as long as a replica");
+            }
+            let identity = format!("pilot/{}", self.rarity.shape.box_label());
+            let mut rng = Rng::new(derive_seed(self.seed, &identity));
+            self.rarity.run_pilot(&mut rng, &|| progress.should_stop())?;
+        }
+        Ok(self)
+    }
+
     /// One replica's chances, by clue count. They depend only on the survey and `number`.
     pub(crate) fn replica(&self, number: usize, progress: &dyn Progress) -> Result<Vec<Chances>> {
         let identity = format!("replica/{}/{number}", self.rarity.shape.box_label());
@@ -161,13 +180,15 @@ type Keep<'a> = &'a (dyn Fn(usize, Vec<Chances>) -> Result<()> + Sync);
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Estimate;
     use crate::sample::sampler;
+    use crate::study::CensusRow;
 
     /// How many of 30 seeds give an interval that holds `truth`.
     fn covering(side: usize, grids: &str, clues: usize, start: Option<usize>, truth: f64) -> usize {
         let covers = |&seed: &u64| {
             let (shape, grids) = (Shape::from_side(side).unwrap(), sampler(grids).unwrap().into());
-            let rarity = Rarity::new(shape, grids, clues, start, 4).unwrap();
+            let rarity = Rarity::new(shape, grids, clues, start, Some(4)).unwrap();
             let census = Fieldwork { rarity, replicas: 16, seed }.run(None, &()).unwrap();
             let estimate = census.rows().last().unwrap().unique;
             (estimate.low..=estimate.high).contains(&truth)
@@ -188,6 +209,35 @@ mod tests {
     #[test]
     fn they_miss_when_the_grids_are_biased() {
         assert!(covering(4, "naive:keep=12:rounds=1", 4, None, 25_728.0 / 524_160.0) < 25);
+    }
+
+    /// The share of 100 seeds whose last row covers `truth`, with few walkers.
+    fn thin_coverage(survey: &Survey, of: fn(&CensusRow) -> Estimate, truth: f64) -> f64 {
+        let covers = |&seed: &u64| {
+            let estimate = of(survey.clone().seed(seed).run(&()).unwrap().rows().last().unwrap());
+            (estimate.low..=estimate.high).contains(&truth)
+        };
+        (1..=100).filter(covers).count() as f64 / 100.0
+    }
+
+    #[test]
+    fn rows_that_few_finds_carry_are_covered() {
+        let [four, six] = [4, 6].map(|side| Shape::from_side(side).unwrap());
+        let survey = Survey { start: Some(9), ..Survey::new(four, 6).walkers(10).replicas(16) };
+        let minimal = thin_coverage(&survey, |row| row.minimal, 1536.0 / 2_306_304.0);
+        let survey = Survey::new(six, 8).walkers(4).replicas(16);
+        let unique = thin_coverage(&survey, |row| row.unique, 10f64.powf(-5.81383));
+        assert!(minimal >= 0.93 && unique >= 0.93, "{minimal}, {unique}");
+    }
+
+    #[test]
+    fn a_pilot_adds_walkers_only_where_spare_clues_are_scarce() {
+        let most_walkers = |down_to| {
+            let work = Survey::new(Shape::NINE, down_to).seed(1).prepare(str::to_owned, &());
+            work.unwrap().piloted(&()).unwrap().rarity.most_walkers()
+        };
+        assert_eq!(most_walkers(25), 400);
+        assert!(most_walkers(18) > 1000);
     }
 
     #[test]

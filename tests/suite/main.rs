@@ -3,6 +3,7 @@
 mod commands;
 mod common;
 mod compare;
+mod coverage_estimate;
 mod crashes;
 mod ensembles;
 mod explain;

@@ -49,11 +49,12 @@ fn samples_are_pinned() {
         "solvable --clues 28",
         "random --clues 40",
         "dug",
+        "unique --size 6 --clues 8",
     ];
     check(
         laws.iter().map(|law| format!("sample --seed 1 --count 3 --ensemble {law}")),
         "",
-        "b7e5e0ca 972c324a 6371fdde 31e7efce 7d0eef6c 1994e7f5 9e056e5d f62672be",
+        "b7e5e0ca 972c324a 6371fdde 31e7efce 7d0eef6c 1994e7f5 9e056e5d f62672be 719a0def",
     );
 }
 
@@ -75,11 +76,12 @@ fn counts_measures_and_estimates_are_pinned() {
         "count -",
         "measure - --measures solutions,backbone,rating,dependency,refutation,human",
         "estimate --down-to 24 --walkers 8 --replicas 4 --seed 1",
+        "estimate --size 6 --down-to 9 --replicas 2 --seed 1",
     ];
     check(
         lines.into_iter().map(String::from),
         &format!("{PUZZLE}\n{SPARSE}"),
-        "f3da081a 954bc47f 2a3074e9",
+        "f3da081a 954bc47f 926a85d2 336bd264",
     );
 }
 

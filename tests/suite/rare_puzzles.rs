@@ -296,6 +296,75 @@ fn an_estimate_resumes_from_a_file_cut_anywhere_and_gains_only_replicas() {
 }
 
 #[test]
+fn a_piloted_estimate_is_the_same_on_any_threads_or_resumed_and_mixes_with_no_other() {
+    let (desk, survey) = (Desk::new(), "estimate --size 6 --down-to 8");
+    let whole = desk.ok(&format!("{survey} --replicas 3 --seed 3 --threads 1 --out whole"), "");
+    desk.ok(&format!("{survey} --replicas 2 --seed 3 --threads 2 --out part"), "");
+    assert_eq!(desk.ok(&format!("{survey} --replicas 3 --out part"), "").stdout, whole.stdout);
+
+    // The forecast alone would give 9 clues one sweep.
+    let (text, walkers) =
+        (desk.read("part/replicas.csv"), &desk.table("part/replicas.csv")[0]["walkers"]);
+    assert!(
+        walkers.split(' ').any(|stage| stage.starts_with("9:") && !stage.contains("*1/")),
+        "{walkers}"
+    );
+    desk.refuses(&format!("{survey} --walkers 400 --out part"), &["a pilot run chose its walkers"]);
+    let (before, after) = text.rsplit_once("tries:").unwrap();
+    desk.write("part/replicas.csv", &format!("{before}tries:1{after}"));
+    desk.refuses(&format!("{survey} --out part"), &["chose other walkers and moves"]);
+    desk.write("part/replicas.csv", &text.replace(",2.1.1,", ",2.1.0,"));
+    desk.refuses(&format!("{survey} --out part"), &["its revision is 2.1.0"]);
+}
+
+#[test]
+fn a_stored_estimate_opens_whole_and_resumes_and_extends_by_its_own_command() {
+    let command = include_str!("../fixtures/format-1/estimate.args").trim();
+    let replicas = include_str!("../fixtures/format-1/estimate/replicas.csv");
+    let table = include_str!("../fixtures/format-1/estimate/estimate.csv");
+    let desk = Desk::new();
+    desk.write("old/replicas.csv", replicas);
+    desk.write("old/estimate.csv", table);
+    let values = |table: &str| {
+        let columns = ["clues", "log10_p_unique", "standard_error", "log10_minimal_per_grid"];
+        Vec::from_iter(records(table).iter().map(|row| columns.map(|column| row[column].clone())))
+    };
+    assert_eq!(values(&desk.ok(&format!("{command} --out old"), "").stdout), values(table));
+    assert_eq!(desk.read("old/replicas.csv"), replicas);
+
+    // A replica that was cut short comes back to the last digit.
+    desk.write("old/replicas.csv", &replicas[..replicas.len() - 5]);
+    desk.ok(&format!("{command} --out old"), "");
+    assert_eq!(desk.read("old/replicas.csv"), replicas);
+    let extended = records(&desk.ok(&format!("{command} --replicas 33 --out old"), "").stdout);
+    assert!(extended[0]["replicas"] == "33" && desk.read("old/replicas.csv").starts_with(replicas));
+}
+
+#[test]
+fn a_row_of_few_ancestors_is_wide_or_open_and_the_rows_above_stay_tight() {
+    let table = estimate("--down-to 17 --walkers 50 --replicas 12 --seed 1");
+    let reach = |clues| {
+        let row = at(&table, clues);
+        number(row, "log10_p_high") - number(row, "log10_p_unique")
+    };
+    // The 49,158 known classes.
+    assert!(number(at(&table, 17), "log10_p_high") > -22.16);
+    assert!(reach(18) > 0.5 && reach(25) < 0.2, "{}, {}", reach(18), reach(25));
+}
+
+#[test]
+fn a_sweep_is_not_resumed_where_a_point_is_now_drawn_by_another_method() {
+    let desk = Desk::new();
+    let study = "sweep --size 6 --ensemble unique --solvers exact --samples 5 --seed 1 --out run";
+    desk.ok(&format!("{study} --clues 8"), "");
+    desk.ok(&format!("{study} --clues 8,12"), "");
+    let record = desk.read("run/study.toml");
+    let unpiloted = "walkers=200:start=11";
+    desk.write("run/study.toml", &record.replace("walkers=auto:start=11:pilot=1", unpiloted));
+    desk.refuses(&format!("{study} --clues 8,12"), &["at 8 clues", unpiloted]);
+}
+
+#[test]
 fn diagnose_passes_the_default_chain_and_flags_a_frozen_one() {
     let desk = Desk::new();
     let output = desk.ok("diagnose --seed 1 --out good", "");

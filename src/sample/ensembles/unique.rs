@@ -7,12 +7,12 @@
 use super::Ensemble;
 use crate::sample::forecast::{CHEAP, Outlook, hit_rate, pilot_meter, solve_seconds};
 use crate::sample::grids::Grids;
-use crate::sample::method::{Method, Request, decided};
+use crate::sample::method::{Method, Request};
 use crate::sample::pattern::Masks;
 use crate::sample::splitting::{self, Splitting, Walker};
 use crate::sample::{Pattern, Subject};
 use crate::setting::{AUTO, Entry, Parameter, Setting};
-use crate::solve::{Meter, NEVER, Stop, exact};
+use crate::solve::{NEVER, Stop, exact};
 use crate::{Error, Result, Rng, Shape};
 
 const PARAMETERS: &[Parameter] = &[
@@ -83,8 +83,7 @@ pub(in crate::sample) fn by_rejection(
     while !stop() {
         let grid = grids.next(rng, stop)?;
         let puzzle = masks.reveal(&grid, rng, stop)?;
-        // No budget: giving up on the hard puzzles would change the law.
-        if decided(exact::is_unique(&puzzle, Some(&grid), &mut Meter::unlimited(stop)))? {
+        if splitting::is_unique(&puzzle, &grid, stop)? {
             return Ok(Walker::new(puzzle, grid));
         }
     }

@@ -1,13 +1,20 @@
 //! Unique and minimal puzzles where rejection is hopeless.
 //!
 //! A population starts by rejection where that is cheap, and loses one clue a level. Its puzzles
-//! are uniform in the limit of many walkers, with a bias of order 1 / walkers. Those of one
-//! population share ancestors, so they make one block.
+//! are uniform in the limit of many walkers, with a bias of order 1 / ancestors.
+//! Those of one population share ancestors, so they make one block.
 
 mod population;
+mod schedule;
+mod search;
+mod small_board;
 mod walker;
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 pub(super) use self::population::{Pace, Population};
+pub(super) use self::schedule::{Schedule, Stage};
+pub(super) use self::search::is_unique;
 pub(super) use self::walker::Walker;
 use self::walker::{Gibbs, Mover};
 use super::ensembles::{dig_to, unique_by_rejection};
@@ -19,13 +26,18 @@ use crate::setting::{AUTO, Parameter, Setting};
 use crate::solve::Stop;
 use crate::{Error, Result, Rng, Shape};
 
-/// Raised whenever the seeded output of `unique`, `minimal` or an estimate changes.
+/// Raised whenever the seeded output of `unique`, `minimal` or an estimate changes, where no pilot
+/// chose the schedule.
 pub(super) const REVISION: u32 = 2;
+
+/// Raised whenever a pilot's choices change. It is part of the name of a method that has one.
+pub(super) const PILOT_REVISION: u32 = 1;
 
 pub(super) const WALKERS: Parameter = Parameter {
     name: "walkers",
-    default: "200",
-    about: "walkers in a population; an eighth as many puzzles are taken from it (splitting)",
+    default: AUTO,
+    about: "walkers in a population, which gives an eighth as many puzzles; by default 200, and \
+            more at the levels where a pilot run finds few spare clues (splitting)",
 };
 
 pub(super) const START: Parameter = Parameter {
@@ -40,12 +52,19 @@ const WALKERS_A_PUZZLE: usize = 8;
 /// The last level gets this many brief rounds, to part close relatives.
 const FINAL_ROUNDS: usize = 12;
 
-/// Below this many spare clues a puzzle, a default population descends from only a few.
-const SCARCE_SPARE_CLUES: f64 = 0.1;
+/// The walkers of a default population, and the factor by which a pilot may raise them.
+const USUAL_WALKERS: usize = 200;
+const GROWTH: usize = 64;
+
+/// A sample's pilot has this many walkers, so that it can count a small share of ancestors.
+const PILOT_WALKERS: usize = 800;
+
+/// A population with fewer ancestors than this may leave a large bias.
+const FEW_ANCESTORS: f64 = 15.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Splitting {
-    walkers: usize,
+    walkers: Option<usize>,
     start: Option<usize>,
 }
 
@@ -53,6 +72,7 @@ pub(super) struct Splitting {
 #[derive(Clone, Copy)]
 struct Descent {
     shape: Shape,
+    /// At the last level, and at least as many at the others.
     walkers: usize,
     start: usize,
     clues: usize,
@@ -61,7 +81,7 @@ struct Descent {
 impl Splitting {
     pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
         Ok(Self {
-            walkers: setting.number(WALKERS.name, WALKERS_A_PUZZLE..=1_000_000)?,
+            walkers: setting.number_or_auto(WALKERS.name, WALKERS_A_PUZZLE..=1_000_000)?,
             start: setting.number_or_auto(START.name, 1..=4096)?,
         })
     }
@@ -76,36 +96,47 @@ impl Splitting {
                 shape.cells()
             )));
         }
-        Ok(Descent { shape, walkers: self.walkers, start, clues })
+        Ok(Descent { shape, walkers: self.walkers.unwrap_or(USUAL_WALKERS), start, clues })
     }
 
     /// The method for unique puzzles, or for the minimal ones among them.
     pub(super) fn method(self, request: Request, only_minimal: bool) -> Result<Method> {
         let Request { shape, clues, grid_seconds, .. } = request;
         let (descent, outlook) = (self.descent(shape, clues)?, Outlook::of(shape));
-        let block = self.walkers / WALKERS_A_PUZZLE;
+        let Descent { walkers, start, .. } = descent;
+        let has_pilot = self.walkers.is_none() && start > clues && outlook.may_be_scarce(clues + 1);
+        let likely = descent.even().likely(if has_pilot { GROWTH } else { 1 }, outlook);
+        let block = walkers / WALKERS_A_PUZZLE;
         let share = if only_minimal { outlook.minimal_share(clues) } else { 1.0 };
         let rounds = FINAL_ROUNDS as f64 + 0.5 / share;
         let filtering =
             rounds * outlook.pace(clues).briefly().sweeps as f64 * outlook.sweep_seconds(clues);
-        let per_walker = outlook.walker_seconds(descent.start, clues, grid_seconds);
-        let seconds = per_walker.map(|seconds| WALKERS_A_PUZZLE as f64 * (seconds + filtering));
-        let name = format!("splitting:walkers={}:start={}", self.walkers, descent.start);
+        let seconds = (outlook.descent_seconds(&likely, grid_seconds))
+            .map(|seconds| WALKERS_A_PUZZLE as f64 * (seconds / walkers as f64 + filtering));
+        let name = if has_pilot {
+            format!("splitting:walkers={AUTO}:start={start}:pilot={PILOT_REVISION}")
+        } else {
+            format!("splitting:walkers={walkers}:start={start}")
+        };
+        // The pilot waits for the first draw, which can be interrupted.
+        let schedule = Arc::new(Mutex::new((!has_pilot).then(|| descent.even())));
         let method = Method::new(&name, seconds, move || {
-            let mut ready: Vec<Walker> = Vec::new();
+            let (schedule, mut ready) = (schedule.clone(), Vec::<Walker>::new());
             Box::new(move |grids, rng, stop| {
                 if ready.is_empty() {
-                    ready = descent.harvest(only_minimal, grids, rng, stop)?;
+                    let schedule = descent.piloted_once(&schedule, stop)?;
+                    ready = descent.harvest(&schedule, only_minimal, grids, rng, stop)?;
                     rng.shuffle(&mut ready);
                     ready.truncate(block);
                 }
                 Ok(ready.swap_remove(0).into_draw())
             })
         });
-        let is_thin =
-            outlook.spare_clues(clues + 1) * self.walkers as f64 / 200.0 < SCARCE_SPARE_CLUES;
+        let most = likely.0.iter().map(|stage| stage.walkers).max().unwrap_or(walkers);
+        let is_thin = outlook.may_be_scarce(clues + 1)
+            && outlook.ancestor_share(clues + 1) * (most as f64) < FEW_ANCESTORS;
         let warning = is_thin.then(|| {
-            format!("at {clues} clues a population of {} walkers has few ancestors, so its bias may be large: raise `walkers`", self.walkers)
+            format!("at {clues} clues a population of {most} walkers has few ancestors, so its bias may be large: raise `walkers`")
         });
         Ok(Method { guarantee: Guarantee::Asymptotic, block, warning, ..method })
     }
@@ -127,7 +158,7 @@ impl Splitting {
                 let walker = if can_dig && number % 2 == 1 {
                     dig_to(clues, grids, rng, stop)?
                 } else {
-                    descent.harvest(false, grids, rng, stop)?.swap_remove(0)
+                    descent.harvest(&descent.even(), false, grids, rng, stop)?.swap_remove(0)
                 };
                 Ok(Box::new(Gibbs { walker, mover: Mover::new(shape, cap) }))
             }),
@@ -136,17 +167,50 @@ impl Splitting {
 }
 
 impl Descent {
-    /// A population at the last level. One that starves on the way is replaced.
-    fn arrive(self, grids: &mut dyn Grids, rng: &mut Rng, stop: Stop<'_>) -> Result<Population> {
+    fn even(self) -> Schedule {
+        Schedule::even(Outlook::of(self.shape), self.start, self.clues, self.walkers)
+    }
+
+    /// The schedule in `known`, which a pilot fills if it is empty. The pilot's seed is fixed, so a
+    /// request has one schedule under every seed and on every machine.
+    fn piloted_once(self, known: &Mutex<Option<Schedule>>, stop: Stop<'_>) -> Result<Schedule> {
+        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(schedule) = &*known {
+            return Ok(schedule.clone());
+        }
+        let (mut grids, rng) = (default_sampler(self.shape).start(self.shape), &mut Rng::new(0));
+        let founders = self.founders(PILOT_WALKERS, &mut *grids, rng, stop)?;
+        let pilot = Population::new(&founders, PILOT_WALKERS, rng);
+        Ok(known.insert(self.even().piloted(GROWTH, pilot, rng, stop)?).clone())
+    }
+
+    fn founders(
+        self,
+        count: usize,
+        grids: &mut dyn Grids,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<Vec<Walker>> {
         let mut masks = Pattern::Uniform.start(self.shape, self.start);
+        (0..count).map(|_| unique_by_rejection(&mut masks, grids, rng, stop)).collect()
+    }
+
+    /// A population at the last level. One that starves on the way is replaced.
+    fn arrive(
+        self,
+        schedule: &Schedule,
+        grids: &mut dyn Grids,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<Population> {
         loop {
-            let founder = |_| unique_by_rejection(&mut masks, grids, rng, stop);
-            let founders = (0..self.walkers).map(founder).collect::<Result<Vec<_>>>()?;
-            let (mut population, mut clues) =
-                (Population::new(&founders, self.walkers, rng), self.start);
-            while clues > self.clues && !population.is_starved() {
-                population.descend(Outlook::of(self.shape).pace(clues), false, rng, stop)?;
-                clues -= 1;
+            let founders = self.founders(schedule.walkers(0), grids, rng, stop)?;
+            let mut population = Population::new(&founders, founders.len(), rng);
+            for (stage, next) in schedule.0.iter().zip(&schedule.0[1..]) {
+                if !population.is_starved() {
+                    population.explore(stage.pace, false, rng, stop)?;
+                    population.descend(next.walkers, rng);
+                }
             }
             if !population.is_starved() {
                 return Ok(population);
@@ -157,12 +221,13 @@ impl Descent {
     /// At least half as many puzzles as walkers, from one population.
     fn harvest(
         self,
+        schedule: &Schedule,
         only_minimal: bool,
         grids: &mut dyn Grids,
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<Vec<Walker>> {
-        let (mut population, mut found) = (self.arrive(grids, rng, stop)?, Vec::new());
+        let (mut population, mut found) = (self.arrive(schedule, grids, rng, stop)?, Vec::new());
         let pace = Outlook::of(self.shape).pace(self.clues).briefly();
         (1..FINAL_ROUNDS).try_for_each(|_| population.roam(pace, rng, stop))?;
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
@@ -175,5 +240,38 @@ impl Descent {
             }
         }
         Ok(found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::NEVER;
+
+    /// The mean ancestors of the last level, over a few populations.
+    fn ancestors(descent: Descent, schedule: &Schedule) -> f64 {
+        let (mut grids, rng) =
+            (default_sampler(descent.shape).start(descent.shape), &mut Rng::new(1));
+        let above = Schedule(schedule.0[..schedule.0.len() - 1].to_vec());
+        let pace = above.0.last().unwrap().pace;
+        let count = |_| {
+            let mut population = descent.arrive(&above, &mut *grids, rng, NEVER).unwrap();
+            population.explore(pace, false, rng, NEVER).unwrap().ancestors
+        };
+        (0..2).map(count).sum::<f64>() / 2.0
+    }
+
+    #[test]
+    fn a_pilot_gives_a_deep_population_the_ancestors_that_it_would_lack() {
+        for (side, clues) in [(6, 8), (9, 20)] {
+            let (shape, default) =
+                (Shape::from_side(side).unwrap(), Splitting { walkers: None, start: None });
+            let request = Request { shape, clues, pattern: Pattern::Uniform, grid_seconds: 0.0 };
+            assert!(default.method(request, false).unwrap().name.contains("pilot"));
+            let descent = default.descent(shape, clues).unwrap();
+            let piloted = descent.piloted_once(&Mutex::new(None), NEVER).unwrap();
+            let [before, after] = [descent.even(), piloted].map(|each| ancestors(descent, &each));
+            assert!(before < 25.0 && after > 25.0, "{shape}: {before}, {after}");
+        }
     }
 }

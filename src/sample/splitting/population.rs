@@ -8,9 +8,20 @@
 //! shares is an unbiased estimate for any number of walkers, however slowly they mix. That needs
 //! each level's pace to be fixed before the run, and not taken from the walkers themselves.
 
-use super::walker::{Mover, Walker};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::walker::{Child, Mover, Walker};
 use crate::solve::Stop;
+use crate::stats::effective_count;
 use crate::{Result, Rng};
+
+/// The levels over which ancestors are counted. Moves part relatives that are more distant.
+pub(super) const GENERATIONS: usize = 3;
+
+/// A puzzle's ancestors, nearest first, by their places in their populations.
+type Lineage = [usize; GENERATIONS];
 
 /// What one level saw.
 #[derive(Clone, Copy)]
@@ -19,10 +30,13 @@ pub(in crate::sample) struct Level {
     pub(in crate::sample) spare_share: f64,
     /// The share of puzzles that are minimal, if an estimate asked for it.
     pub(in crate::sample) minimal_share: f64,
+    /// The walkers from [`GENERATIONS`] levels above the children that have any among them. Unequal
+    /// families count as fewer equal ones.
+    pub(super) ancestors: f64,
 }
 
-/// The effort at one level.
-#[derive(Clone, Copy)]
+/// How walkers move at one level.
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(in crate::sample) struct Pace {
     pub(in crate::sample) sweeps: usize,
     /// The solutions past which a Gibbs move gives up.
@@ -34,7 +48,7 @@ pub(in crate::sample) struct Pace {
 }
 
 impl Pace {
-    /// From a forecast of the mean spare clues of the level above.
+    /// From the mean spare clues of the level above, as forecast or as a pilot found them.
     ///
     /// A low cap gives the most moves for the time. But as spare clues grow rare it leaves walkers
     /// on small islands, and new spare clues take longer to find, so both figures rise.
@@ -58,9 +72,19 @@ impl Pace {
     }
 }
 
+/// As `sweeps/cap/poll`, with a poll of 0 where minimal puzzles are sought at every move.
+impl fmt::Display for Pace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.sweeps, self.cap, if self.is_crowded { 0 } else { self.poll })
+    }
+}
+
 pub(in crate::sample) struct Population {
     walkers: Vec<Walker>,
-    size: usize,
+    /// By walker. Resampling keeps the order, so relatives are neighbours.
+    lineages: Vec<Lineage>,
+    /// What [`Self::explore`] found: a puzzle of the next level for each spare clue that was met.
+    children: Vec<(Child, Lineage)>,
 }
 
 /// `count` of `0..total`, each with the same expected number of copies and little chance in it.
@@ -72,11 +96,14 @@ fn spread(total: usize, count: usize, rng: &mut Rng) -> impl Iterator<Item = usi
 impl Population {
     /// `size` walkers, resampled from independent uniform `founders`. It is empty if they are.
     pub(in crate::sample) fn new(founders: &[Walker], size: usize, rng: &mut Rng) -> Self {
-        let mut walkers = Vec::new();
-        if !founders.is_empty() {
-            walkers.extend(spread(founders.len(), size, rng).map(|pick| founders[pick].clone()));
-        }
-        Self { walkers, size }
+        let picks = if founders.is_empty() {
+            Vec::new()
+        } else {
+            spread(founders.len(), size, rng).collect()
+        };
+        let copy = |pick: usize| (founders[pick].clone(), [pick; GENERATIONS]);
+        let (walkers, lineages) = picks.into_iter().map(copy).unzip();
+        Self { walkers, lineages, children: Vec::new() }
     }
 
     /// Whether a level above found no spare clue.
@@ -90,29 +117,17 @@ impl Population {
 
     /// Sweeps every walker for this level's time.
     pub(super) fn roam(&mut self, pace: Pace, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
-        self.sweep(pace, &mut self.mover(pace), false, rng, stop).map(drop)
+        let mut mover = self.mover(pace);
+        for walker in &mut self.walkers {
+            for _ in 0..pace.sweeps {
+                walker.sweep(&mut mover, false, rng, stop)?;
+            }
+        }
+        Ok(())
     }
 
     fn mover(&self, pace: Pace) -> Mover {
         Mover::new(self.walkers[0].shape(), pace.cap)
-    }
-
-    /// If `is_watched`, it returns the share of the states visited that were minimal.
-    fn sweep(
-        &mut self,
-        pace: Pace,
-        mover: &mut Mover,
-        is_watched: bool,
-        rng: &mut Rng,
-        stop: Stop<'_>,
-    ) -> Result<f64> {
-        let mut minimal = 0.0;
-        for walker in &mut self.walkers {
-            for _ in 0..pace.sweeps {
-                minimal += walker.sweep(mover, is_watched, rng, stop)?;
-            }
-        }
-        Ok(minimal / (self.walkers.len() * pace.sweeps).max(1) as f64)
     }
 
     /// The share that are minimal, among one walker in `poll`.
@@ -122,33 +137,52 @@ impl Population {
         Ok(answers.map(|answer| answer.map(f64::from)).sum::<Result<f64>>()? / asked as f64)
     }
 
-    /// Measures this level and moves to the next. The population must not be starved.
-    ///
-    /// If it is `for_estimate`, it counts minimal puzzles, and shrinks where it finds few spare clues.
-    pub(in crate::sample) fn descend(
+    /// Moves the walkers, measures this level and finds children. The population must not be starved.
+    pub(in crate::sample) fn explore(
         &mut self,
         pace: Pace,
-        for_estimate: bool,
+        counts_minimal: bool,
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<Level> {
-        let mut mover = self.mover(pace);
-        mover.children = Some(Vec::new());
-        let is_watched = for_estimate && pace.is_crowded;
-        let mut minimal_share = self.sweep(pace, &mut mover, is_watched, rng, stop)?;
-        if for_estimate && !is_watched {
-            minimal_share = self.poll(pace.poll, rng, stop)?;
+        let (mut mover, is_watched) = (self.mover(pace), counts_minimal && pace.is_crowded);
+        let mut minimal = 0.0;
+        for (place, (walker, &lineage)) in self.walkers.iter_mut().zip(&self.lineages).enumerate() {
+            mover.children = Some(Vec::new());
+            for _ in 0..pace.sweeps {
+                minimal += walker.sweep(&mut mover, is_watched, rng, stop)?;
+            }
+            let lineage = std::array::from_fn(|up| if up == 0 { place } else { lineage[up - 1] });
+            let children = mover.children.take().into_iter().flatten();
+            self.children.extend(children.map(|child| (child, lineage)));
         }
-        let moves = self.walkers.len() * self.walkers[0].clues() * pace.sweeps;
-        let children = mover.children.unwrap_or_default();
-        self.walkers.clear();
-        if !children.is_empty() {
-            // More copies of few ancestors would mostly repeat each other's work.
-            let most = if for_estimate { 4 * children.len() } else { usize::MAX };
-            let chosen = spread(children.len(), self.size.min(most), rng);
-            self.walkers.extend(chosen.map(|pick| children[pick].grow()));
-        }
-        Ok(Level { spare_share: children.len() as f64 / moves.max(1) as f64, minimal_share })
+        let families = self.children.chunk_by(|(_, a), (_, b)| a.last() == b.last());
+        let ancestors = effective_count(&Vec::from_iter(families.map(|all| all.len() as f64)));
+        let sweeps = self.walkers.len() * pace.sweeps;
+        Ok(Level {
+            spare_share: self.children.len() as f64
+                / (sweeps * self.walkers[0].clues()).max(1) as f64,
+            minimal_share: if counts_minimal && !is_watched {
+                self.poll(pace.poll, rng, stop)?
+            } else {
+                minimal / sweeps.max(1) as f64
+            },
+            ancestors,
+        })
+    }
+
+    /// The puzzles that [`Self::explore`] found for the next level.
+    pub(in crate::sample) fn children(&self) -> usize {
+        self.children.len()
+    }
+
+    /// Moves to the next level, as `size` walkers resampled from the children.
+    pub(in crate::sample) fn descend(&mut self, size: usize, rng: &mut Rng) {
+        let children = std::mem::take(&mut self.children);
+        let picks = (!children.is_empty()).then(|| spread(children.len(), size, rng));
+        let chosen = picks.into_iter().flatten().map(|pick| &children[pick]);
+        (self.walkers, self.lineages) =
+            chosen.map(|(child, lineage)| (child.grow(), *lineage)).unzip();
     }
 }
 

@@ -7,17 +7,18 @@
 
 use std::rc::Rc;
 
+use super::search::{self, Replacements};
 use crate::sample::Draw;
 use crate::sample::markov::{Markov, fingerprint};
 use crate::sample::method::decided;
-use crate::solve::exact::{self, Clue, Sightings};
+use crate::solve::exact::{self, Clue};
 use crate::solve::{Meter, Stop};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 #[derive(Clone)]
 pub(in crate::sample) struct Walker {
     puzzle: Grid,
-    /// Its solution. The 9×9 kernel takes no guide, so there it may be that of an earlier puzzle.
+    /// Its solution. Where the search takes no guide, it may be that of an earlier puzzle.
     guide: Rc<Grid>,
     /// The cells of the clues.
     cells: Vec<usize>,
@@ -35,16 +36,14 @@ pub(super) struct Child {
 
 /// What makes the moves of one level. A walker must keep to one cap.
 pub(super) struct Mover {
-    /// The solutions past which a move gives up.
-    cap: u64,
-    sightings: Sightings,
+    replacements: Replacements,
     /// If they are wanted: a child for each move that dropped a spare clue.
     pub(super) children: Option<Vec<Child>>,
 }
 
 impl Mover {
     pub(super) fn new(shape: Shape, cap: u64) -> Self {
-        Self { cap, sightings: Sightings::new(shape), children: None }
+        Self { replacements: Replacements::new(shape, cap), children: None }
     }
 }
 
@@ -92,10 +91,9 @@ impl Walker {
             return Ok(false);
         }
         self.puzzle.cells_mut()[clue.cell] = 0;
-        let is_forced =
-            exact::is_forced(&self.puzzle, clue, &self.guide, &mut Meter::unlimited(stop));
+        let is_forced = search::is_forced(&self.puzzle, clue, &self.guide, stop);
         self.puzzle.cells_mut()[clue.cell] = clue.digit;
-        decided(is_forced)
+        is_forced
     }
 
     pub(in crate::sample) fn is_minimal(&mut self, stop: Stop<'_>) -> Result<bool> {
@@ -135,7 +133,7 @@ impl Walker {
     fn replace(
         &mut self,
         slot: usize,
-        Mover { cap, sightings, children }: &mut Mover,
+        Mover { replacements, children }: &mut Mover,
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<bool> {
@@ -144,18 +142,14 @@ impl Walker {
             return Ok(false);
         }
         self.puzzle.cells_mut()[old.cell] = 0;
-        let solutions = sightings.take(&self.puzzle, &self.guide, *cap, stop)?;
-        let is_spare = solutions == Some(1);
+        let (is_spare, new) = replacements.draw(&self.puzzle, old, &self.guide, rng, stop)?;
         if is_spare {
             self.hint = slot;
             if let Some(children) = children {
                 children.push(Child { puzzle: self.puzzle.clone(), guide: self.guide.clone() });
             }
         }
-        // Leaving out the old clue keeps the move symmetric, and wastes fewer of them.
-        sightings.strike(old);
-        let others = solutions.map(|_| sightings.sole_clues()).filter(|&others| others > 0);
-        let Some(new) = others.and_then(|others| sightings.sole_clue(rng.below(others))) else {
+        let Some(new) = new else {
             self.puzzle.cells_mut()[old.cell] = old.digit;
             self.is_stuck[old.cell] = !is_spare;
             return Ok(false);
@@ -163,7 +157,7 @@ impl Walker {
         self.puzzle.cells_mut()[new.cell] = new.digit;
         self.cells[slot] = new.cell;
         self.is_stuck.fill(false);
-        if self.shape() != Shape::NINE && self.guide.cells()[new.cell] != new.digit {
+        if search::takes_guide(self.shape()) && self.guide.cells()[new.cell] != new.digit {
             let found =
                 exact::solve_near(&self.puzzle, Some(&self.guide), &mut Meter::unlimited(stop));
             self.guide = Rc::new(decided(found)?.expect("the new clue was seen in a solution"));
