@@ -77,7 +77,9 @@ fn rarity(lab: &Experiment) -> Result<()> {
         rows.iter().map(|row| (row.clues as f64, of(row))).filter(|(_, y)| y.value > 0.0).collect()
     };
     let unique = curve(|row| row.unique);
-    lab.record("clues at which half are unique", "planted", unique.crossing(0.5));
+    // An open upper end far below would hold any level, though P(unique) only rises with clues.
+    let upper: Curve = unique.points().iter().copied().filter(|point| point.0 >= 30.0).collect();
+    lab.record("clues at which half are unique", "planted", upper.crossing(0.5));
 
     // Hardly any puzzle has a symmetry of its own, so a class is the whole group.
     let grid_classes = grid_count(Shape::NINE).zip(symmetry::order(Shape::NINE));
@@ -94,7 +96,7 @@ fn rarity(lab: &Experiment) -> Result<()> {
     let caption = format!(
         "Planted 9×9 puzzles from exact grids; {many} independent replicas down to {middle} clues \
          and {few} below; seed: {}. Frequencies down to 31 clues and splitting below, with 95% \
-         intervals. One that reaches the edge has no upper end.",
+         intervals; one that reaches the top is open.",
         lab.seed
     );
     let chart = |title, y| Chart::new(title, Axis::integer("Clues"), y).caption(&caption);
