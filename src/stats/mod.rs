@@ -41,7 +41,7 @@ pub(crate) use self::peak::Highest;
 pub use self::peak::Peak;
 pub use self::ranks::spearman;
 pub(crate) use self::ranks::{correlation, fisher, rank_interval, ranks};
-pub(crate) use self::replicas::Measured;
+pub(crate) use self::replicas::{Measured, effective_count};
 pub(crate) use self::restart::{best_cutoff, expected_length, restarted};
 pub(crate) use self::share::{share, unseen_share, wilson};
 pub(crate) use self::survival::Survival;

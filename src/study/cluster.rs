@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::manifest::FORMAT;
 use super::task::{Batch, Bench, Destination, Origin, Task};
 use super::{Census, Fieldwork, Ledger, Plan, Point, Progress, Run, Survey, points, schedule};
-use crate::sample::rarity::Chances;
-use crate::sample::{ENSEMBLES, SAMPLERS, Supply};
+use crate::sample::rarity::{Chances, Effort};
+use crate::sample::{ENSEMBLES, PILOT_REVISION, SAMPLERS, Supply};
 use crate::setting::{self, Entry};
 use crate::solve::{self, Budget, Solver};
 use crate::{Error, Grid, Result, Shape, measure};
@@ -47,6 +47,8 @@ enum Order {
         sampler: String,
         /// The fewest clues, the starting count and the walkers.
         counts: [usize; 3],
+        /// As the client's pilot chose it, so that no worker runs one.
+        effort: Effort,
         seed: u64,
         number: usize,
     },
@@ -125,7 +127,10 @@ pub(crate) fn revisions() -> Result<BTreeMap<String, u32>> {
         of("measure", measure::MEASURES, |part| part.revision())?,
         of("ensemble", ENSEMBLES, |part| part.revision())?,
         of("sampler", SAMPLERS, |part| part.revision())?,
-        vec![("the run folder".to_owned(), FORMAT)],
+        vec![
+            ("the run folder".to_owned(), FORMAT),
+            ("splitting's pilot".to_owned(), PILOT_REVISION),
+        ],
     ];
     Ok(parts.into_iter().flatten().collect())
 }
@@ -212,6 +217,7 @@ impl Fieldwork {
                 box_label: rarity.shape.box_label(),
                 sampler: rarity.sampler.name().to_owned(),
                 counts: [rarity.down_to, rarity.start, rarity.walkers],
+                effort: rarity.effort.clone(),
                 seed: *seed,
                 number,
             });
@@ -267,11 +273,14 @@ pub(crate) fn fulfil(
             let lines = lines.into_inner().unwrap_or_else(PoisonError::into_inner);
             encode(&Rows { lines, batch_time: start.elapsed() / count })
         }
-        Order::Replica { box_label, sampler, counts: [down_to, start, walkers], seed, number } => {
+        Order::Replica { box_label, sampler, counts, effort, seed, number } => {
+            let [down_to, start, walkers] = counts;
             let survey = Survey::new(Shape::from_box_label(&box_label)?, down_to);
             let mut survey = survey.walkers(walkers as u64).seed(seed);
             (survey.start, survey.sampler) = (Some(start), Some(sampler));
-            let chances = survey.prepare(str::to_owned, progress)?.replica(number, progress)?;
+            let mut work = survey.prepare(str::to_owned, progress)?;
+            work.rarity.effort = effort;
+            let chances = work.replica(number, progress)?;
             let bits = chances.iter().map(|each| [each.unique, each.minimal].map(f64::to_bits));
             let replica: Replica = (number, bits.collect());
             encode(&replica)

@@ -50,8 +50,9 @@ pub(super) fn extended(
     stored.record.solvers.retain(|solver, _| with_rows.contains(solver));
     let conflict = manifest.conflict_with(&stored);
     let conflict = conflict.map_err(|error| error.at(dir.join(STUDY_FILE).display()))?;
-    // The spec may carry a record of its own, which must not be contradicted either.
-    let of_spec = plan.earlier.clone().and_then(|mut earlier| {
+    // An edit to the record in the folder's own spec is no extension either.
+    let is_own_spec = read_text(&dir.join(STUDY_FILE)).ok() == plan.spec_text;
+    let of_spec = plan.earlier.clone().filter(|_| is_own_spec).and_then(|mut earlier| {
         earlier.solvers.retain(|solver, _| with_rows.contains(solver));
         manifest.record.change_since(&earlier)
     });

@@ -242,7 +242,6 @@ impl Manifest {
             differs("timeout", stored.timeout.as_slice(), self.timeout.as_slice()),
             differs("shard", shard(stored).as_slice(), shard(self).as_slice()),
             self.record.change_since(&stored.record),
-            self.record.block_change_since(&stored.record)?,
             (samples(self) < samples(stored))
                 .then(|| format!("it has more samples than {}", samples(self))),
             (stored

@@ -68,8 +68,25 @@ impl MethodRecord {
         self.clues.parse::<Clues>()?.on(Shape::from_box_label(&self.box_label)?)
     }
 
-    fn family(&self) -> [&str; 4] {
-        [&self.box_label, &self.ensemble, &self.sampler, &self.pattern].map(String::as_str)
+    /// Says so if `earlier` drew one of the same points by another method, or in other blocks.
+    fn change_since(&self, earlier: &Self) -> Option<String> {
+        let law =
+            |of: &Self| [&of.box_label, &of.ensemble, &of.sampler, &of.pattern].map(String::clone);
+        let Self { ensemble, method, block, .. } = self;
+        if (method, *block) == (&earlier.method, earlier.block) || law(self) != law(earlier) {
+            return None;
+        }
+        let (now, then) = (self.clue_counts().ok()?, earlier.clue_counts().ok()?);
+        let clues = now.into_iter().find(|clues| then.contains(clues))?;
+        Some(if *method == earlier.method {
+            format!("its block is {}, and this one's is {block}", earlier.block)
+        } else {
+            format!(
+                "`{ensemble}` at {clues} clues was drawn by `{}` and is now by `{method}`, so its \
+                 seeded output differs",
+                earlier.method
+            )
+        })
     }
 }
 
@@ -237,29 +254,14 @@ impl Record {
             ("solver", &self.solvers, &earlier.solvers),
             ("measure", &self.measures, &earlier.measures),
         ];
-        kinds.into_iter().find_map(|(kind, now, then)| {
+        let revised = kinds.into_iter().find_map(|(kind, now, then)| {
             now.iter().find_map(|(name, now)| {
                 Some(format!("the {kind} `{name}` {}", now.change_since(then.get(name)?)?))
             })
-        })
-    }
-
-    /// The first point of `earlier` whose blocks are now of another size.
-    pub(super) fn block_change_since(&self, earlier: &Self) -> Result<Option<String>> {
-        for then in &earlier.methods {
-            let is_other =
-                |now: &&MethodRecord| now.family() == then.family() && now.block != then.block;
-            for now in self.methods.iter().filter(is_other) {
-                let counts = now.clue_counts()?;
-                if then.clue_counts()?.iter().any(|clues| counts.contains(clues)) {
-                    return Ok(Some(format!(
-                        "its block is {}, and this one's is {}",
-                        then.block, now.block
-                    )));
-                }
-            }
-        }
-        Ok(None)
+        });
+        let redrawn =
+            |now: &MethodRecord| earlier.methods.iter().find_map(|then| now.change_since(then));
+        revised.or_else(|| self.methods.iter().find_map(redrawn))
     }
 
     /// Whether this very solver made its rows.

@@ -133,6 +133,15 @@ fn rows_of_measures_alone_prove_their_seed_too() {
 }
 
 #[test]
+fn another_folders_spec_under_new_flags_starts_a_run_that_resumes() {
+    let desk = Desk::new();
+    desk.stored("shard-0", "old");
+    for _ in 0..2 {
+        desk.ok("sweep old/study.toml --max-steps 50 --block 2 --out run", "");
+    }
+}
+
+#[test]
 fn a_spec_that_sets_nothing_is_refused() {
     let desk = Desk::new();
     for text in ["", "\u{feff}\n", "# clues = 30\n"] {

@@ -4,6 +4,7 @@ mod commands;
 mod common;
 mod compare;
 mod coverage;
+mod coverage_estimate;
 mod crashes;
 mod edited_spec;
 mod ensembles;
