@@ -226,10 +226,21 @@ def read(
     format: str | None = None,
     symbols: str | None = None,
     column: str | int | None = None,
+    rules: str | None = None,
+    encoding: str | None = None,
+    skip_solutions: bool = False,
     skip_invalid: bool = False,
 ) -> Puzzles:
     """The puzzles of a file, in any form that the tool reads. The keywords settle any doubt."""
     choices = flags(
-        size=size, box=box, format=format, symbols=symbols, column=column, skip_invalid=skip_invalid
+        size=size,
+        box=box,
+        format=format,
+        symbols=symbols,
+        column=column,
+        rules=rules,
+        encoding=encoding,
+        skip_solutions=skip_solutions,
+        skip_invalid=skip_invalid,
     )
     return wrap(_noted(Batch.from_file(path, choices)))

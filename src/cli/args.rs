@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::ordered::Feed;
 use super::{Halt, console};
-use crate::format::{Format, Options, Reader, Symbols, write};
+use crate::format::{Encoding, Format, Options, Reader, Rules, Symbols, write};
 use crate::rng::fresh_seed;
 use crate::sample::Source;
 use crate::solve::Budget;
@@ -120,6 +120,15 @@ pub(crate) struct Reading {
     /// The CSV column, by name or number, or the JSON key that holds the puzzles [default: detected]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
+    /// Take the puzzles to have these rules, whatever the file says: classic
+    #[arg(long, value_name = "RULES")]
+    rules: Option<Rules>,
+    /// The encoding of a file with no byte-order mark, such as windows-1252 [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// Skip each full grid that solves the puzzle before it [default: detected, unless --format is given]
+    #[arg(long)]
+    skip_solutions: bool,
     /// Skip bad records and count them, where the default is to refuse the file
     #[arg(long)]
     skip_invalid: bool,
@@ -128,6 +137,9 @@ pub(crate) struct Reading {
 impl Reading {
     pub(crate) fn options(&self, shape: Option<Shape>) -> Options {
         let mut options = Options::default().skip_invalid(self.skip_invalid);
+        options = options.skip_solutions(self.skip_solutions);
+        options = self.rules.into_iter().fold(options, Options::rules);
+        options = self.encoding.into_iter().fold(options, Options::encoding);
         options = shape.into_iter().fold(options, Options::shape);
         options = self.format.into_iter().fold(options, Options::format);
         options = self.symbols.into_iter().fold(options, Options::symbols);
@@ -182,9 +194,10 @@ impl Puzzles {
         Ok(self.reading.options(self.board.shape()?))
     }
 
-    /// The options for a second file, whose form may differ but whose symbols are the same.
+    /// The options for a second file, whose form may differ but whose symbols and rules are the same.
     pub(super) fn companion_options(&self) -> Options {
-        self.reading.symbols.into_iter().fold(Options::default(), Options::symbols)
+        let options = self.reading.rules.into_iter().fold(Options::default(), Options::rules);
+        self.reading.symbols.into_iter().fold(options, Options::symbols)
     }
 
     pub(super) fn open(&self, options: Options) -> Result<Reader<'static>> {

@@ -11,11 +11,15 @@ use crate::{Error, Result, Shape};
 /// The most puzzles in one picture.
 const MAX_DRAWN: u64 = 300;
 
+/// The puzzles that are read before the options are shown. Those without a clue settle no symbols.
+const SHOWING: usize = 200;
+
 /// Write the puzzles of any file in another form
 #[derive(clap::Args)]
 #[command(after_help = "Every form but svg can be read again.\n\n\
                         Examples:\n  montedoku convert easy.opensudoku > easy.txt\n  \
                         montedoku convert rated.csv --to json --keep id,difficulty\n  \
+                        montedoku convert data.jsonl --show-options\n  \
                         montedoku convert puzzle.sdk --to svg > puzzle.svg")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -25,6 +29,9 @@ pub(super) struct Args {
     to: Target,
     #[command(flatten)]
     keep: Keep,
+    /// Print the reading flags that detection chose, in place of the puzzles
+    #[arg(long, conflicts_with_all = ["to", "keep"])]
+    show_options: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -45,6 +52,9 @@ enum Target {
 const COLUMNS: [&str; 3] = ["index", "box", "puzzle"];
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
+    if args.show_options {
+        return show_options(&args.puzzles);
+    }
     let names = args.keep.names(&COLUMNS);
     let is_bare = matches!(args.to, Target::Line | Target::Grid);
     if is_bare && !names.is_empty() {
@@ -63,6 +73,18 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
             .map_err(|error| Error::failure(error.to_string()))
     })?;
     if args.to == Target::Json { console::print("\n]\n") } else { Ok(()) }
+}
+
+fn show_options(puzzles: &Puzzles) -> Result<(), Halt> {
+    let mut reader = puzzles.open(puzzles.options()?)?;
+    let read = reader.by_ref().take(SHOWING).try_for_each(|puzzle| puzzle.map(drop));
+    console::say_notes(&reader);
+    // What was chosen before a refusal is what its user must correct.
+    let options = reader.chosen().to_string();
+    if !options.is_empty() {
+        console::print(options + "\n")?;
+    }
+    Ok(read?)
 }
 
 fn write_entry(

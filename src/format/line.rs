@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::message::{quote, wrong_length};
-use crate::{Error, Grid, Result, Shape};
+use crate::{Grid, Shape};
 
 /// The largest side whose digits are one character each.
 pub(super) const MAX_PACKED_SIDE: usize = 25;
@@ -32,24 +31,22 @@ pub(crate) fn write_line(grid: &Grid, text: &mut Vec<u8>) {
     text.pop();
 }
 
-/// The strict inverse of `Display`: any text that it would not print for this shape is refused.
-pub(crate) fn parse_line(text: &str, shape: Shape) -> Result<Grid> {
-    let packed = shape.side() <= MAX_PACKED_SIDE;
-    let grid =
-        if packed { from_packed(text.as_bytes(), b'.', shape) } else { from_numbers(text, shape) };
-    grid.ok_or_else(|| {
-        let count = if packed { text.chars().count() } else { text.split(' ').count() };
-        Error::input(if count == shape.cells() {
-            format!("{} is not a {shape} puzzle line", quote(text.as_bytes()))
-        } else {
-            wrong_length(count, shape)
-        })
-    })
+/// The grid in `text`, if that is what `Display` prints, the same with another blank, or numbers.
+#[inline]
+pub(super) fn from_plain(text: &str, shape: Shape) -> Option<Grid> {
+    if text.len() > shape.cells() {
+        return from_numbers(text, shape);
+    }
+    let blank = text.bytes().find(|b| !matches!(b, b'1'..=b'9' | b'A'..=b'P')).unwrap_or(b'.');
+    // A line of nothing but strokes may be a border.
+    let is_stroke = || b"-_*".contains(&blank) && text.bytes().any(|byte| byte != blank);
+    (matches!(blank, b'.' | b'0') || is_stroke())
+        .then(|| from_packed(text.as_bytes(), blank, shape))?
 }
 
 /// The grid in `text`, if that is exactly its cells in `1-9`, `A-P` and this one blank.
 #[inline]
-pub(super) fn from_packed(text: &[u8], blank: u8, shape: Shape) -> Option<Grid> {
+fn from_packed(text: &[u8], blank: u8, shape: Shape) -> Option<Grid> {
     if text.len() != shape.cells() || shape.side() > MAX_PACKED_SIDE {
         return None;
     }
@@ -75,35 +72,4 @@ fn from_numbers(text: &str, shape: Shape) -> Option<Grid> {
         });
     }
     Grid::new(shape, cells).ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn parsing_inverts_display_for_every_side() {
-        for shape in Shape::defaults() {
-            let cells = (0..shape.cells()).map(|cell| (cell % (shape.side() + 1)) as u8);
-            let grid = Grid::new(shape, cells.collect()).unwrap();
-            assert_eq!(parse_line(&grid.to_string(), shape).unwrap(), grid);
-        }
-    }
-
-    #[test]
-    fn parsing_refuses_what_display_never_prints() {
-        let refusal = |text: &str, side| {
-            parse_line(text, Shape::from_side(side).unwrap()).unwrap_err().to_string()
-        };
-        assert_eq!(refusal("1..............", 4), "15 cells, but a 4×4 puzzle has 16");
-        for (side, symbols) in [(4, "05-é "), (16, "0aH"), (25, "Q:@")] {
-            for symbol in symbols.chars() {
-                let text = format!("{symbol}{}", ".".repeat(side * side - 1));
-                assert!(refusal(&text, side).ends_with("puzzle line"), "{symbol}");
-            }
-        }
-        for word in ["27", "01", "+1", ".", ""] {
-            assert!(refusal(&format!("{word}{}", " 0".repeat(675)), 26).ends_with("puzzle line"));
-        }
-    }
 }

@@ -1,10 +1,12 @@
 //! What a user may say about a file, where its text leaves a doubt.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::{Error, Result, Shape};
 
-/// How a [`Reader`](super::Reader) reads. The default detects everything and skips nothing.
+/// How a [`Reader`](super::Reader) reads. The default detects everything and skips no bad
+/// record. `Display` writes the options as the flags of a command.
 ///
 /// ```
 /// use montedoku::format::{Options, Reader};
@@ -22,7 +24,10 @@ pub struct Options {
     pub(super) format: Option<Format>,
     pub(super) symbols: Option<Symbols>,
     pub(super) column: Option<String>,
+    pub(super) encoding: Option<Encoding>,
+    pub(super) rules: Option<Rules>,
     pub(super) keep: Vec<Kept>,
+    pub(super) skip_solutions: bool,
     pub(super) skip_invalid: bool,
 }
 
@@ -61,6 +66,24 @@ impl Options {
         Self { column: Some(column.into()), ..self }
     }
 
+    /// Reads a file with no byte-order mark in this encoding, in place of UTF-8.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
+    }
+
+    /// Takes the puzzles to have these rules, whatever the file says of them.
+    #[must_use]
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules: Some(rules), ..self }
+    }
+
+    /// Passes over each full grid that solves the puzzle before it, even with [`Self::format`].
+    #[must_use]
+    pub fn skip_solutions(self, skip_solutions: bool) -> Self {
+        Self { skip_solutions, ..self }
+    }
+
     /// Adds CSV columns or JSON keys to those that [`Reader::kept`](super::Reader::kept) gives.
     #[must_use]
     pub fn keep(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
@@ -80,6 +103,25 @@ impl Options {
     }
 }
 
+impl fmt::Display for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let quoted = |name: &str| format!("--column='{}'", name.replace('\'', r"'\''"));
+        let column = |name| if is_plain(name) { format!("--column {name}") } else { quoted(name) };
+        let flags = [
+            self.format.map(|format| format!("--format {format:?}").to_lowercase()),
+            self.column.as_deref().map(column),
+            self.shape.map(|shape| format!("--box {}", shape.box_label())),
+            self.symbols.map(|set| format!("--symbols {}", ["1-9A-G", "A-P", "0-F"][set as usize])),
+            self.encoding.map(|encoding| format!("--encoding {}", encoding.0.name())),
+            self.rules.map(|rules| format!("--rules {rules:?}").to_lowercase()),
+            self.skip_solutions.then(|| "--skip-solutions".into()),
+            self.skip_invalid.then(|| "--skip-invalid".into()),
+        ];
+        f.write_str(&Vec::from_iter(flags.into_iter().flatten()).join(" "))
+    }
+}
+
 /// A way of laying out puzzles. `FromStr` takes the names of `--format`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,7 +136,7 @@ pub enum Format {
     Sheet,
     /// A grid of candidates, as SudoCue saves a game.
     Sdx,
-    /// JSON or JSON Lines.
+    /// JSON, JSON Lines, ipuz, or an array as Python, numpy or MiniZinc writes it.
     Json,
     /// OpenSudoku's XML.
     Xml,
@@ -110,7 +152,7 @@ impl FromStr for Format {
             "csv" | "tsv" => Self::Csv,
             "sheet" => Self::Sheet,
             "sdx" => Self::Sdx,
-            "json" | "jsonl" => Self::Json,
+            "json" | "jsonl" | "ipuz" | "dzn" => Self::Json,
             "xml" | "opensudoku" => Self::Xml,
             _ => {
                 let choices = ["line", "grid", "csv", "sheet", "sdx", "json", "xml"];
@@ -143,5 +185,36 @@ impl FromStr for Symbols {
             "0-F" | "0-9A-F" | "0-8" | "0-15" | "HEX" => Self::FromZero,
             _ => return Err(Error::unknown("symbols", name, &["1-9A-G", "0-F", "A-P", "numbers"])),
         })
+    }
+}
+
+/// The rules that puzzles are solved by. `FromStr` takes the names of `--rules`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Each digit once in every row, column and box.
+    Classic,
+}
+
+impl FromStr for Rules {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let rules = name.eq_ignore_ascii_case("classic").then_some(Self::Classic);
+        rules.ok_or_else(|| Error::unknown("rules", name, &["classic"]))
+    }
+}
+
+/// A text encoding. `FromStr` takes the labels of the WHATWG standard, such as `windows-1252`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Self> {
+        let usual = ["utf-8", "windows-1252", "utf-16le", "utf-16be", "macintosh", "shift_jis"];
+        let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        encoding.map(Self).ok_or_else(|| Error::unknown("encoding", label, &usual))
     }
 }

@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::path::Path;
-use std::{fmt, io};
+use std::str::FromStr;
+use std::{fmt, io, mem};
 
-use super::alphabet::Decoder;
-use super::context::Context;
-use super::detect::{Form, no_puzzle};
-use super::message::{Fault, Parsed, counted};
+use super::grid::mistaken;
+use super::message::{Fault, Parsed, counted, no_puzzle};
 use super::options::Options;
-use super::source::{PREVIEW_LINES, Source};
+use super::records::{Context, Form};
+use super::text::Source;
 use crate::{Error, Grid, Result, Shape};
 
 /// The most skipped records that get a note each.
@@ -40,22 +40,22 @@ const SKIPS_SHOWN: usize = 10;
 pub struct Reader<'a> {
     name: String,
     source: Source<'a>,
-    state: State,
     context: Context,
-    /// The last puzzle, while its solution may come next.
-    unsolved: Option<Grid>,
-    solutions: usize,
-    /// The puzzle lines that may yet be checked for being the solution of the one above.
-    unchecked_lines: usize,
-    skipped: usize,
-    has_puzzles: bool,
+    progress: Progress,
     notes: Vec<String>,
 }
 
-enum State {
-    Unread,
-    Reading(Form),
-    Ended,
+#[derive(Default)]
+struct Progress {
+    /// Detected when the first puzzle is asked for.
+    form: Option<Form>,
+    has_ended: bool,
+    /// The last puzzle, while its solution may come next.
+    unsolved: Option<Grid>,
+    /// The numbers of puzzles read, and of solutions and bad records passed over.
+    puzzles: usize,
+    solutions: usize,
+    skipped: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -80,33 +80,28 @@ impl<'a> Reader<'a> {
 
     /// Reads `source`, which needs no buffering, and calls it `name` in messages.
     pub fn new(name: impl Into<String>, source: impl io::Read + Send + 'a) -> Self {
-        Self {
-            name: name.into(),
-            source: Source::new(source),
-            state: State::Unread,
-            context: Context::default(),
-            unsolved: None,
-            solutions: 0,
-            unchecked_lines: PREVIEW_LINES,
-            skipped: 0,
-            has_puzzles: false,
-            notes: Vec::new(),
-        }
+        let (context, progress, notes) = Default::default();
+        Self { name: name.into(), source: Source::new(source), context, progress, notes }
     }
 
     /// Reads with these options, in place of any set before.
     #[must_use]
     pub fn options(mut self, options: Options) -> Self {
-        self.context.decoder = Decoder::new(options.symbols);
-        self.context.options = options;
-        self
+        self.source.set_encoding(options.encoding.map_or(encoding_rs::UTF_8, |label| label.0));
+        Self { context: Context::new(options), ..self }
     }
 
     /// Sets [`Options::shape`] alone.
     #[must_use]
-    pub(crate) fn shape(mut self, shape: Shape) -> Self {
-        self.context.options.shape = Some(shape);
-        self
+    pub(crate) fn shape(self, shape: Shape) -> Self {
+        let options = self.context.options.clone().shape(shape);
+        self.options(options)
+    }
+
+    /// The options that were given, with those that detection has chosen for the puzzles so far.
+    /// They read the file in the same way.
+    pub fn chosen(&self) -> Options {
+        Options { symbols: self.context.decoder.settled, ..self.context.chosen.clone() }
     }
 
     /// What has been assumed or passed over so far, for the user to see. Notes are only ever
@@ -122,7 +117,7 @@ impl<'a> Reader<'a> {
 
     /// The number of bad records that [`Options::skip_invalid`] has passed over so far.
     pub fn skipped(&self) -> usize {
-        self.skipped
+        self.progress.skipped
     }
 
     /// The file's name in messages.
@@ -135,98 +130,89 @@ impl<'a> Reader<'a> {
         self.context.line
     }
 
+    /// A table's delimiter, and what its row of units has in the kept columns.
+    pub(crate) fn table(&self) -> (Option<u8>, &[String]) {
+        (self.context.delimiter, &self.context.units)
+    }
+
     #[inline]
-    pub(super) fn read(&mut self) -> Parsed<Option<Grid>> {
+    fn read(&mut self) -> Parsed<Option<Grid>> {
         loop {
-            let form = match &mut self.state {
-                State::Reading(form) => form,
-                State::Ended => return Ok(None),
-                State::Unread => {
-                    self.source.settle_encoding()?;
-                    self.state = State::Reading(Form::detect(&mut self.source, &mut self.context)?);
-                    continue;
-                }
+            let Self { source, context, progress, .. } = self;
+            let form = match &mut progress.form {
+                Some(form) => form,
+                None => progress.form.insert(Form::detect(source, context)?),
             };
-            self.context.numbered = false;
-            let record = form.next(&mut self.source, &mut self.context);
-            let is_detected = self.context.options.format.is_none();
-            let may_be_paired = is_detected && form.may_hold_solutions();
-            let is_bare_list = is_detected && !may_be_paired && matches!(form, Form::List(_));
-            match record.and_then(|grid| self.check_shape(grid)) {
-                Ok(Some(grid)) if may_be_paired && self.is_solution(&grid) => self.solutions += 1,
-                Ok(None) if !self.has_puzzles && self.skipped > 0 => {
-                    let cause =
-                        format!("no puzzle found among {}", counted(self.skipped, "bad record"));
-                    return Err(Fault::of_file(Error::input(cause)));
+            context.is_named = false;
+            let grid = match form.next(source, context) {
+                Ok(Some(record)) => record.parse(context).map_err(Fault::skippable),
+                Ok(None) if progress.puzzles > 0 => return Ok(None),
+                Ok(None) => return Err(no_puzzle(progress.skipped)),
+                Err(fault) => Err(fault),
+            };
+            match grid.and_then(|grid| self.check(&grid).map(|()| grid)) {
+                Ok(grid) if self.is_solution(&grid) => self.progress.solutions += 1,
+                Ok(grid) => {
+                    self.progress.puzzles += 1;
+                    return Ok(Some(grid));
                 }
-                Ok(None) if !self.has_puzzles => return Err(no_puzzle()),
                 Err(fault) if fault.is_skippable && self.context.options.skip_invalid => {
-                    self.skipped += 1;
-                    if self.skipped <= SKIPS_SHOWN {
-                        self.notes.push(format!("skipped {}", fault.in_file(&self.name)));
+                    self.progress.skipped += 1;
+                    if self.progress.skipped <= SKIPS_SHOWN {
+                        self.notes.push(format!("skipped {}", self.error(fault)));
                     }
                 }
-                record => {
-                    if is_bare_list
-                        && self.unchecked_lines > 0
-                        && let Ok(Some(grid)) = &record
-                    {
-                        self.note_solution(grid);
-                    }
-                    self.has_puzzles = true;
-                    return record;
-                }
+                Err(fault) => return Err(fault),
             }
         }
     }
 
+    /// Refuses a `grid` that parsed, but is not what was asked for.
     #[inline]
-    fn check_shape(&self, grid: Option<Grid>) -> Parsed<Option<Grid>> {
-        match (grid.as_ref().map(Grid::shape), self.context.options.shape) {
-            (Some(found), Some(wanted)) if found != wanted => {
-                let cause = format!("the puzzle is {found}, but {wanted} was asked for");
-                Err(Fault::new(self.context.line, cause).skippable())
-            }
-            _ => Ok(grid),
+    fn check(&self, grid: &Grid) -> Parsed<()> {
+        let Context { options, kept, line, .. } = &self.context;
+        let is_guess = options.format.is_none() && options.column.is_none();
+        let mistaken = || mistaken(grid, options.shape.is_some()).filter(|_| is_guess);
+        if let Some(wanted) = options.shape.filter(|&wanted| wanted != grid.shape()) {
+            let cause = format!("the puzzle is {}, but {wanted} was asked for", grid.shape());
+            Err(Fault::new(*line, cause).skippable())
+        } else if let Some(other) = (self.progress.puzzles < 2).then(mistaken).flatten() {
+            let cure = "choose the puzzles with --column, or give --format to read it all the same";
+            Err(Fault::new(*line, format!("this seems to be {other}, and no puzzle; {cure}")))
+        } else if self.source.is_garbled && kept.iter().any(|field| field.contains('\u{fffd}')) {
+            Err(Fault::new(*line, "a kept field would have \u{fffd} in place of a character"))
+        } else {
+            Ok(())
         }
     }
 
-    /// Whether `grid` solves the puzzle before it, and has no heading of its own.
+    /// Whether `grid` is to be skipped as the solution of the puzzle before it.
+    #[inline]
     fn is_solution(&mut self, grid: &Grid) -> bool {
-        let is_open = (1..grid.shape().cells()).contains(&grid.clues());
-        let before = std::mem::replace(&mut self.unsolved, is_open.then(|| grid.clone()));
-        !self.context.numbered && before.is_some_and(|puzzle| grid.solves(&puzzle))
-    }
-
-    /// Among bare lines a solution is read as a puzzle, so that each line has its row of output.
-    /// A file of such pairs shows one early, and the rest of a long file is spared the check.
-    #[cold]
-    fn note_solution(&mut self, grid: &Grid) {
-        self.unchecked_lines -= 1;
-        if self.is_solution(grid) {
-            self.unchecked_lines = 0;
-            self.context.notes.push(format!(
-                "line {} solves the puzzle above it, but was read as a puzzle, as are any others \
-                 like it; remove the solutions, or give --format line if they are meant",
-                self.context.line
-            ));
+        self.context.chosen.skip_solutions && {
+            let is_open = (1..grid.shape().cells()).contains(&grid.clues());
+            let before = mem::replace(&mut self.progress.unsolved, is_open.then(|| grid.clone()));
+            !self.context.is_named && before.is_some_and(|puzzle| grid.solves(&puzzle))
         }
     }
 
+    fn error(&self, fault: Fault) -> Error {
+        let error = fault.in_file(&self.name);
+        let cure = "the file is not UTF-8: name its encoding, as in --encoding windows-1252";
+        let is_cause = self.source.is_garbled && error.to_string().contains('\u{fffd}');
+        if is_cause { Error::input(format!("{error} ({cure})")) } else { error }
+    }
+
     #[cold]
-    fn take_notes(&mut self, has_ended: bool) {
-        let mut notes = std::mem::take(&mut self.context.notes);
-        notes.extend(self.context.decoder.note.take());
-        if has_ended {
-            notes.extend(self.context.titles_note());
-            notes.extend((self.solutions > 0).then(|| {
-                let solutions = counted(self.solutions, "solution");
-                format!("skipped {solutions}, each after its puzzle; --format reads them too")
-            }));
-            notes.extend(
-                (self.skipped > 0)
-                    .then(|| format!("skipped {} in all", counted(self.skipped, "bad record"))),
-            );
+    fn take_notes(&mut self, is_whole: bool) {
+        let Progress { has_ended, puzzles, solutions, skipped, .. } = self.progress;
+        let mut notes = self.context.take_notes(is_whole.then_some(puzzles + skipped));
+        if has_ended && solutions > 0 {
+            let count = counted(solutions, "solution");
+            notes.push(format!("skipped {count}, each after its puzzle; --format reads them too"));
+        }
+        if has_ended && skipped > 0 {
+            notes.push(format!("skipped {} in all", counted(skipped, "bad record")));
         }
         self.notes.extend(notes.iter().map(|note| format!("{}: {note}", self.name)));
     }
@@ -237,19 +223,40 @@ impl Iterator for Reader<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let item = self.read().map_err(|fault| fault.in_file(&self.name)).transpose();
-        if !matches!(item, Some(Ok(_))) {
-            let was = std::mem::replace(&mut self.state, State::Ended);
-            self.take_notes(matches!(was, State::Reading(_)));
-        } else if self.context.decoder.note.is_some() || !self.context.notes.is_empty() {
-            self.take_notes(false);
+        let item = (!self.progress.has_ended).then(|| self.read())?.map_err(|f| self.error(f));
+        self.progress.has_ended = !matches!(item, Ok(Some(_)));
+        if self.progress.has_ended
+            || self.context.decoder.note.is_some()
+            || !self.context.notes.is_empty()
+        {
+            self.take_notes(matches!(item, Ok(None)));
         }
-        item
+        item.transpose()
     }
 }
 
 impl fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// Reads exactly one puzzle, in any form that [`Reader`] reads.
+///
+/// ```
+/// let grid: montedoku::Grid = "1 . . 4\n. 4 . 2\n2 . . 3\n. 3 . 1".parse()?;
+/// assert_eq!(grid.to_string(), "1..4.4.22..3.3.1");
+/// # Ok::<(), montedoku::Error>(())
+/// ```
+impl FromStr for Grid {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut reader = Reader::new("text", text.as_bytes());
+        let only = reader.read().and_then(|first| match reader.read()? {
+            None => first.ok_or_else(|| no_puzzle(0)),
+            Some(_) => Err(Fault::new(reader.line(), "a second puzzle; give just one")),
+        });
+        only.map_err(|fault| reader.error(fault))
     }
 }

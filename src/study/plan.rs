@@ -67,7 +67,7 @@ impl Plan {
             Some(path) => points::given(spec, &shapes, path, progress)
                 .map(|(cells, input)| (cells, Some(input)))?,
             None if spec.reading != Options::default() => {
-                let cause = "--format, --symbols, --column and --skip-invalid are for a file of puzzles; name it with --input";
+                let cause = "--format, --column and the other reading flags are for a file of puzzles; name it with --input";
                 return Err(Error::input(cause));
             }
             None => {

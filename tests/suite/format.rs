@@ -11,7 +11,10 @@ pub(crate) const NINE: &str =
     "1...5...9.5...9..3..91...5.2...6...1.6...1..4..12...6.3...7...2.7...2..5..23...7.";
 
 pub(crate) const SOLUTION_NOTE: &str = "p: line 2 solves the puzzle above it, but was read as a \
-    puzzle, as are any others like it; remove the solutions, or give --format line if they are meant";
+    puzzle, as are any others like it; give --skip-solutions, or --format line if they are meant";
+
+pub(crate) const SKIPPED_NOTE: &str =
+    "p: skipped 1 solution, each after its puzzle; --format reads them too";
 
 pub(crate) fn shaped(shape: Shape) -> Options {
     Options::default().shape(shape)
@@ -161,7 +164,12 @@ fn the_symbols_of_a_16x16_puzzle_come_from_the_evidence() {
 
     let (puzzle, solution) = (sixteen(".0123456789ABCDEF", 3), sixteen(".0123456789ABCDEF", 1));
     let full = sixteen(".123456789ABCDEFG", 1);
-    reads(&format!("{puzzle}\n{solution}"), &[&standard, &full], &[hex, SOLUTION_NOTE]);
+    reads(&format!("{puzzle}\n{solution}"), &[&standard], &[hex, SKIPPED_NOTE]);
+    reads(
+        &format!("{puzzle}\n{solution}\n{puzzle}"),
+        &[&standard, &full, &standard],
+        &[SOLUTION_NOTE, hex],
+    );
     refuses(&solution, "p:1: `0` may be a blank, or a digit");
     refuses(&format!("{fifteen}\n{puzzle}"), "p:2: this puzzle seems to be in 0-9 and A-F");
     refuses(&standard.replacen('.', "0", 1), "p:1: the puzzle has both `0` and another blank");
@@ -259,7 +267,7 @@ fn other_forms_are_refused_by_name() {
         ("", "p: no puzzle found"),
         ("# nothing\n\n", "p: no puzzle found"),
         ("id,puzzle\n", "p: no puzzle found"),
-        ("{\"puzzle\": [1]}", "p:1: no usable column `puzzle`"),
+        ("{\"puzzle\": [1]}", "p:1: `.puzzle`: this is no puzzle"),
         ("<?xml?>\n<html/>", "p:2: this XML starts with `html`"),
         ("PK\x03\x04\0\0", "p:1: this is a binary file"),
         ("1 234 32 4\n3 4 1 2\n2 1 4 3\n4 3 2 1", "p:1: `234` in column 3 is not one cell"),

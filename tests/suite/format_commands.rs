@@ -3,8 +3,13 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use crate::common::{Desk, PUZZLE, records};
-use crate::format::FOUR;
+use montedoku::format::Options;
+use montedoku::{Grid, Shape};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::common::{Desk, PUZZLE, records, seeded};
+use crate::format::{FOUR, reader, shaped};
 
 #[test]
 fn every_form_but_the_picture_reads_back() {
@@ -14,7 +19,7 @@ fn every_form_but_the_picture_reads_back() {
         let line = |clue: usize| {
             let mut cells = vec![0; side * side];
             cells[clue] = clue as u8;
-            montedoku::Grid::new(montedoku::Shape::from_side(side).unwrap(), cells).unwrap()
+            Grid::new(Shape::from_side(side).unwrap(), cells).unwrap()
         };
         format!("{}\n{}\n{}\n", line(1), line(side), line(0))
     }));
@@ -81,4 +86,53 @@ fn endless_input_gives_output_and_ends_with_its_reader() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((&*first, output.status.code(), &*output.stderr), ("1", Some(0), &[][..]));
     assert!(!writer.join().unwrap());
+}
+
+/// The grids that `explain` drew in `text`, each with the digits that it shows.
+fn drawn(text: &str, shape: Shape) -> Vec<(&str, Grid)> {
+    let digit = |word: &str| match word.parse() {
+        Ok(number) => number,
+        Err(_) => u8::from_str_radix(word, 36).unwrap_or(0),
+    };
+    let grid = |picture: &str| {
+        let rows = picture.lines().filter_map(|line| Some(line.split_once('|')?.1));
+        let words = rows.flat_map(|row| row.split(['|', ' ', '[', ']'])).filter(|w| !w.is_empty());
+        Grid::new(shape, words.map(digit).collect()).unwrap()
+    };
+    text.split("\n\n").filter(|part| part.contains("+--")).map(|part| (part, grid(part))).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(10, 14))]
+
+    #[test]
+    fn every_grid_that_a_command_prints_reads_back(
+        (rows, columns) in select(vec![(2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (2, 5), (4, 4), (6, 6)]),
+        percent in 35..95usize,
+        seed: u32,
+    ) {
+        let (desk, shape) = (Desk::new(), Shape::new(rows, columns).unwrap());
+        let read = |text: &str| -> Vec<Grid> {
+            let is_usual = Shape::from_side(shape.side()).unwrap() == shape;
+            let options = if is_usual { Options::default() } else { shaped(shape) };
+            reader(text).options(options).map(|grid| grid.unwrap()).collect()
+        };
+        let (boxes, percent) = (format!("--box {rows}x{columns}"), percent.max(2 * shape.side() + 20));
+        let clues = shape.cells() * percent / 100;
+        let lines = desk.ok(&format!("sample {boxes} --clues {clues} --count 2 --seed {seed}"), "").stdout;
+        let puzzles = read(&lines);
+        prop_assert_eq!(puzzles.iter().map(|grid| format!("{grid}\n")).collect::<String>(), &*lines);
+        for command in ["convert - --to grid", "convert - --to csv", "convert - --to json", "solve -", "measure - --measures clues"] {
+            prop_assert_eq!(&read(&desk.ok(&format!("{command} {boxes}"), &lines).stdout), &puzzles);
+        }
+        let moved = read(&desk.ok(&format!("transform - {boxes} --seed {seed}"), &lines).stdout);
+        prop_assert!(moved.len() == 2 && moved.iter().all(|grid| grid.clues() == clues));
+        let told = desk.ok(&format!("explain - {boxes} --max-steps 3000"), &lines).stdout;
+        let pictures = drawn(&told, shape);
+        prop_assert_eq!(&pictures[0].1, &puzzles[0]);
+        let is_new = |(index, (text, _)): &(usize, &(&str, Grid))| *index < 6 || text.contains('{');
+        for (_, (picture, grid)) in pictures.iter().enumerate().filter(is_new).take(12) {
+            prop_assert_eq!(&read(picture)[..], std::slice::from_ref(grid), "{}", picture);
+        }
+    }
 }

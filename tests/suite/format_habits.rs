@@ -67,9 +67,13 @@ fn a_solution_under_its_grid_is_skipped_with_a_note() {
 }
 
 #[test]
-fn a_solution_among_bare_lines_is_read_with_a_note() {
+fn solutions_among_bare_lines_are_skipped_only_where_they_alternate() {
     let text = format!("{FOUR}\n{SOLVED}\n").repeat(2);
-    reads(&text, &[FOUR, SOLVED, FOUR, SOLVED], &[crate::format::SOLUTION_NOTE]);
+    let note = "p: skipped 2 solutions, each after its puzzle; --format reads them too";
+    reads(&text, &[FOUR; 2], &[note]);
+    let once = format!("{FOUR}\n{SOLVED}\n{FOUR}\n{FOUR}");
+    reads(&once, &[FOUR, SOLVED, FOUR, FOUR], &[crate::format::SOLUTION_NOTE]);
+    assert_eq!(lines(with(&once, Options::default().skip_solutions(true))), [FOUR; 3]);
     reads(&format!("{SOLVED}\n{SOLVED}\n{FOUR}"), &[SOLVED, SOLVED, FOUR], &[]);
     let mut meant = with(&text, Options::default().format(Format::Line));
     assert_eq!((lines(meant.by_ref()).len(), meant.notes().len()), (4, 0));
@@ -152,7 +156,11 @@ fn json_holds_puzzles_in_any_usual_way() {
         reads(&text, &[FOUR], &[]);
         reads(&format!("{text}\n{text}\n"), &[FOUR; 2], &[]);
     }
-    reads(&format!("{{\"z\": [\"{FOUR}\"], \"a\": [\"{SOLVED}\"]}}"), &[FOUR, SOLVED], &[]);
+    reads(
+        &format!("{{\"z\": [\"{FOUR}\"], \"a\": [\"{SOLVED}\"]}}"),
+        &[FOUR],
+        &["p: took the puzzles from `z`; --column chooses another"],
+    );
     reads(&format!("{:?}", [FOUR; 16]), &[FOUR; 16], &[]);
     refuses(&format!("[{{\"puzzle\": \"{FOUR}\"}},\n{{\"id\": 2}}]"), "p:2: no usable column");
     refuses(&format!("{{\"all\": [\"{NINE}\", \"{}\"]}}", &NINE[1..]), "p:1: `.all[1]`: 80 cells");
@@ -214,15 +222,24 @@ fn options_settle_what_is_ambiguous() {
 fn kept_fields_keep_their_text_in_any_encoding() {
     let text = format!("puzzle,who\n{FOUR},\"Zoë, €\"\n");
     let units = || text.encode_utf16();
-    for bytes in [
-        [&text.as_bytes()[..31], b"\xEB, \x80\"\n"].concat(),
-        units().flat_map(u16::to_le_bytes).collect(),
-        [0xFEFF].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect(),
-    ] {
-        let mut reader = Reader::new("p", &bytes[..]).options(Options::default().keep(["who"]));
+    let windows = [&text.as_bytes()[..31], b"\xEB, \x80\"\n"].concat();
+    let unmarked = Vec::from_iter(units().flat_map(u16::to_le_bytes));
+    let marked = [0xFEFF].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect();
+    let keep = || Options::default().keep(["who"]);
+    for (bytes, encoding) in
+        [(&windows, "windows-1252"), (&unmarked, "utf-16le"), (&marked, "utf-8")]
+    {
+        let options = keep().encoding(encoding.parse().unwrap());
+        let mut reader = Reader::new("p", &bytes[..]).options(options);
         assert_eq!(reader.next().unwrap().unwrap().to_string(), FOUR);
         assert_eq!(reader.kept(), ["Zoë, €"]);
     }
+    for (bytes, cure) in [(&windows, "--encoding windows-1252"), (&unmarked, "--encoding utf-16le")]
+    {
+        assert!(refusal(Reader::new("p", &bytes[..]).options(keep())).contains(cure));
+    }
+    let titled = [b"\xC9t\xE9 2024\nGrilles r\xE9solues\n", &windows[..]].concat();
+    assert_eq!(lines(Reader::new("p", &titled[..])), [FOUR]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn bad_times_are_refused_with_their_line() {
     let (desk, puzzles) = (Desk::new(), lines("--ensemble unique --clues 40 --count 20"));
     let good = table("puzzle,seconds", &puzzles, (1..).map(f64::from));
     for (text, causes) in [
-        (format!("{good}{PUZZLE},5:03\n"), ["t.csv:22", "`5:03` is not a time"]),
+        (format!("{good}{PUZZLE},5:63\n"), ["t.csv:22", "`5:63` is not a time"]),
         (format!("{good}\n# a gap\n{PUZZLE},0\n"), ["t.csv:24", "above 0"]),
         (format!("{good}{PUZZLE},NaN\n"), ["t.csv:22", "not a time"]),
         (format!("{good}{:.<81},5\n", "1"), ["t.csv:22", "several solutions"]),

@@ -1,0 +1,72 @@
+//! What every form shares while one file is read.
+
+use super::*;
+
+#[derive(Default)]
+pub(crate) struct Context {
+    /// What the user gave, and the same with what detection has added.
+    pub(crate) options: Options,
+    pub(crate) chosen: Options,
+    pub(crate) decoder: Decoder,
+    /// The number of fields that this text lies within: none for a file.
+    pub(super) depth: usize,
+    /// The line on which the latest record starts, and its kept fields.
+    pub(crate) line: u64,
+    pub(crate) kept: Vec<String>,
+    /// Whether that record has a heading or a key of its own, so that it is no other's solution.
+    pub(crate) is_named: bool,
+    /// A table's delimiter, and its row of units in the kept columns.
+    pub(crate) delimiter: Option<u8>,
+    pub(crate) units: Vec<String>,
+    /// Notes that the reader has yet to take.
+    pub(crate) notes: Vec<String>,
+    /// The number of titles passed over, and the first as a message shows it.
+    titles: (usize, String),
+    /// The first number that had a line to itself.
+    count: Option<usize>,
+}
+
+impl Context {
+    pub(crate) fn new(options: Options) -> Self {
+        let (decoder, chosen) = (Decoder::new(options.symbols), options.clone());
+        Self { options, chosen, decoder, ..Self::default() }
+    }
+
+    /// Passes over a line of words, unless they announce other rules.
+    pub(super) fn pass_title(&mut self, line: Line) -> Parsed<()> {
+        let text = line.text.trim().trim_end_matches([',', ';']);
+        if (self.options.format, self.options.rules) == (None, None) && rules::is_named_in(text) {
+            return Err(line.fault(rules::refusal(&quote(text))));
+        }
+        let is_known = line.is_filler() || is_drawn(text) || prose::is_statistic(text);
+        self.is_named |= prose::is_heading(text);
+        if let Ok(number) = text.parse() {
+            self.count.get_or_insert(number);
+        } else if !is_known && !prose::is_heading(text) {
+            if self.titles.0 == 0 {
+                self.titles.1 = format!("line {}, {}", line.number, quote(text));
+            }
+            self.titles.0 += 1;
+        }
+        Ok(())
+    }
+
+    /// The notes that are new. With the number of `puzzles`, the file has been read to its end.
+    pub(crate) fn take_notes(&mut self, puzzles: Option<usize>) -> Vec<String> {
+        self.notes.extend(self.decoder.note.take());
+        if let Some(puzzles) = puzzles {
+            let shape = self.chosen.shape.unwrap_or(Shape::NINE);
+            let meanings = [0, 1, puzzles, shape.side(), shape.box_rows(), shape.box_columns()];
+            let (count, has) =
+                (self.count.filter(|n| !meanings.contains(n)), counted(puzzles, "puzzle"));
+            self.notes.extend(count.map(|count| format!("it starts with {count}, but has {has}")));
+            let (others, first) = (self.titles.0.saturating_sub(1), &self.titles.1);
+            let many = format!("took {first}, and {} to be titles", counted(others, "other"));
+            let titles = if others > 0 { many } else { format!("took {first}, to be a title") };
+            self.notes.extend((self.titles.0 > 0).then_some(titles));
+            let played = "left blank the cells with candidates or a player's digit";
+            self.notes.extend(self.decoder.is_played.then(|| played.into()));
+        }
+        std::mem::take(&mut self.notes)
+    }
+}

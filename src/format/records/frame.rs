@@ -1,0 +1,157 @@
+//! How a file's lines are cut into cells: by spaces or by a sheet's delimiter, within any margins.
+
+use super::labels::Labels;
+use super::*;
+
+pub(super) type Rows<'t> = Vec<(Line<'t>, Row<'t>)>;
+
+const SAVED_GAME: &str = "this is a saved game: took each lone digit to be a clue, though it may \
+    be a last candidate, and left blank the cells with several candidates or with the player's \
+    entry (`u`)";
+
+#[derive(Default)]
+pub(super) struct Frame {
+    /// What parts the fields of a sheet.
+    pub(super) delimiter: Option<char>,
+    /// Its `width` is the cells of a line, a row's or a whole puzzle's, or 0 until that is known.
+    pub(super) labels: Labels,
+    pub(super) shape: Option<Shape>,
+    /// Whether the fields beside the cells may be filled. Otherwise they are empty margins.
+    pub(super) is_labelled: bool,
+    /// What an empty field stands for, if it is the usual blank and no lost cell.
+    pub(super) empty: Option<Symbol>,
+    /// Whether rows end at their last filled cell.
+    pub(super) is_ragged: bool,
+    pub(super) has_candidates: bool,
+    pub(super) strokes: Strokes,
+    pub(super) titles: Titles,
+}
+
+impl Frame {
+    /// The frame of the file that starts with `lines`, and those of them that may hold cells.
+    pub(super) fn detect<'t>(lines: &[Line<'t>], cx: &mut Context) -> Parsed<(Self, Rows<'t>)> {
+        let (format, wanted) = (cx.options.format, cx.options.shape);
+        let used = "|\t;,".chars().filter(|_| matches!(format, None | Some(Format::Sheet)));
+        let sheets = used.filter_map(|d| Some((Some(d), sheet(lines, d, format.is_some())?)));
+        let sheet = sheets.max_by_key(|(_, rows)| rows.len());
+        if sheet.is_none() && matches!(format, Some(Format::Csv | Format::Sheet)) {
+            return Err(lines[0].fault("no puzzle is in the form asked for; drop --format"));
+        }
+        let has_candidates = sheet.is_none()
+            && (format == Some(Format::Sdx) || (format.is_none() && are_candidates(lines)));
+        let (delimiter, mut rows) = sheet.unwrap_or_else(|| (None, typed(lines, has_candidates)));
+        let top = rows.first().map_or(0, |(line, _)| line.number);
+        let above = lines.iter().rfind(|line| line.number < top && !is_drawn(line.text));
+        let is_list = rows.iter().any(|(line, _)| !puzzle_line::grids(line.text).is_empty());
+        let above = above.map(|&line| (line, Row::cut(line.text, delimiter, true)));
+        let labels = if is_list { None } else { Labels::of(above, &rows, wanted.map(Shape::side)) };
+        let (is_labelled, labels) = (labels.is_some(), labels.unwrap_or_default());
+        rows.retain(|(line, _)| line.number != labels.header);
+        let mut frame = Self { delimiter, labels, is_labelled, has_candidates, ..Self::default() };
+        if has_candidates {
+            frame.labels.width = rows.first().map_or(0, |row| row.1.filled() - frame.labels.left);
+            cx.notes.push(SAVED_GAME.into());
+        } else if delimiter.is_some() {
+            frame.fit_sheet(&rows, wanted)?;
+        }
+        Ok((frame, rows))
+    }
+
+    pub(super) fn format(&self) -> Format {
+        match self.delimiter {
+            Some(_) => Format::Sheet,
+            None if self.has_candidates => Format::Sdx,
+            None if Some(self.labels.width) == self.shape.map(Shape::cells) => Format::Line,
+            None => Format::Grid,
+        }
+    }
+
+    /// Finds a sheet's margins, and what its empty fields are.
+    fn fit_sheet(&mut self, rows: &Rows, wanted: Option<Shape>) -> Parsed<()> {
+        let all = || rows.iter().map(|(_, row)| row);
+        self.is_ragged = all().all(|r| r.filled() == r.words.len()) && all().any(Row::has_gap);
+        if !self.is_labelled {
+            // The usual length, so that a row with a field too many is blamed and sets no size.
+            let votes = |n| all().filter(|row| row.words.len() == n && !self.is_ragged).count();
+            let room = all().map(|row| row.words.len()).max_by_key(|&n| (votes(n), n)).unwrap_or(0);
+            let fields = || all().flat_map(|row| row.words.iter().take(room));
+            let filled = || fields().filter(|word| !word.text.is_empty());
+            let low = filled().map(|word| word.offset).min().unwrap_or(0);
+            let high = filled().map(|word| word.offset + 1).max().unwrap_or(room);
+            let largest = filled().filter_map(|word| word.text.parse().ok()).max().unwrap_or(0);
+            let is_snug = (high - low..=high - low + 1).contains(&largest) && room != 9;
+            let width = match wanted {
+                Some(shape) if room >= shape.cells() => shape.cells(),
+                Some(shape) => shape.side(),
+                None if is_snug && [4, 6, 9, 16, 25].contains(&largest) => largest,
+                None if shape_with_cells(room).is_some() || Shape::from_side(room).is_ok() => room,
+                None => (high - low).max(largest.min(room)),
+            };
+            (self.labels.left, self.labels.width) = (high.saturating_sub(width).min(low), width);
+            if self.labels.left < low.min(room.saturating_sub(width)) {
+                let cause = "the empty columns leave it unclear where the grid starts";
+                return Err(rows[0].0.fault(format!("{cause}; write `.` in its first cell")));
+            }
+        }
+        let Labels { left, width, .. } = self.labels;
+        let cells = all().flat_map(|row| row.words.iter().skip(left).take(width));
+        let count = |test: fn(&str) -> bool| cells.clone().filter(|word| test(word.text)).count();
+        // On a large board a few zeros may be digits.
+        let zeros = count(|text| Symbol::of(text) == Some(Symbol::Number(0)));
+        let zeros = if width <= 9 || zeros > rows.len() { zeros } else { 0 };
+        let others = count(|text| Symbol::of(text).is_some_and(|symbol| !symbol.exceeds(0, false)));
+        // A puzzle with two kinds of blank would put its zeros in doubt.
+        let blank = if zeros > 0 { Symbol::Number(0) } else { Symbol::DOT };
+        self.empty = (count(str::is_empty) > others.max(zeros)).then_some(blank);
+        self.is_ragged &= self.empty.is_some();
+        Ok(())
+    }
+}
+
+/// The rows of cells among `lines`, if `delimiter` parts the cells of most.
+fn sheet<'t>(lines: &[Line<'t>], delimiter: char, is_forced: bool) -> Option<Rows<'t>> {
+    lines.iter().find(|line| line.text.contains(delimiter))?;
+    let is_border = |text: &str| delimiter == '|' && text.contains(['-', '=']) && is_drawn(text);
+    let rows = lines.iter().map(|&line| (line, Row::of_fields(line.text, delimiter)));
+    let rows = rows.filter(|(l, row)| row.filled() > 0 && !row.is_words() && !is_border(l.text));
+    let (rows, others): (Rows, Rows) = rows.partition(|(_, row)| {
+        let is_whole_puzzle = row.words.len() > MAX_SIDE && row.strays().count() <= 4;
+        let is_row = row.strays().count() <= 1 && row.strays().all(|text| text.len() < 8);
+        // Other bars are the borders of boxes.
+        let is_apart = delimiter != '|' || row.words.iter().any(|word| word.text.len() <= 1);
+        row.words.len() >= 2 && is_apart && (is_whole_puzzle || is_row)
+    });
+    // Cells that tabs merely part are a plain grid or puzzle line.
+    let is_plain = delimiter == '\t' && !rows.iter().any(|(_, row)| row.has_gap());
+    let is_wide = rows.iter().any(|(_, row)| row.words.len() >= 4);
+    (is_wide && (is_forced || (rows.len() > others.len() && !is_plain))).then_some(rows)
+}
+
+/// The `lines` of a file that is no sheet, without its titles and borders.
+fn typed<'t>(lines: &[Line<'t>], has_candidates: bool) -> Rows<'t> {
+    let rows = lines.iter().map(|&line| (line, Row::of_text(line.text, has_candidates)));
+    let mut rows = Vec::from_iter(rows.map(|row| (wording(row.0.text), row)));
+    rows.retain(|row| row.0 < Wording::Sure);
+    let mut drop_unless_all = |test: fn(Wording, &(Line, Row)) -> bool| {
+        let is_all = rows.iter().all(|(wording, row)| test(*wording, row));
+        rows.retain(|(wording, row)| is_all || !test(*wording, row));
+    };
+    drop_unless_all(|_, (line, _)| is_drawn(line.text));
+    drop_unless_all(|wording, (_, row)| wording == Wording::Numbers && row.words.len() < 4);
+    // Words such as `difficile` are rows only where other rows have letters.
+    let has_letter = |row: &Row| row.words.iter().take(MAX_SIDE).any(|w| Symbol::is_letter(w.text));
+    let has_letters = rows.iter().any(|row| row.0 != Wording::Likely && has_letter(&row.1.1));
+    let has_others = rows.iter().any(|row| row.0 != Wording::Likely);
+    rows.retain(|row| row.0 != Wording::Likely || has_letters || !has_others);
+    rows.into_iter().map(|row| row.1).collect()
+}
+
+/// Whether `lines` are rows of candidates, as SudoCue saves a game and forums quote one.
+fn are_candidates(lines: &[Line]) -> bool {
+    let is_cell = |w: &Word| is_candidates(w.text) || matches!(w.text.as_bytes(), [b'1'..=b'9']);
+    let rows = lines.iter().map(|line| Row::of_text(line.text, true).words);
+    let rows = Vec::from_iter(rows.filter(|row| row.iter().all(is_cell)));
+    let side = rows.first().map_or(0, Vec::len);
+    let open = rows.iter().flatten().filter(|word| is_candidates(word.text)).count();
+    open >= 2 && (4..=9).contains(&side) && rows.len() + 1 >= side && 3 * rows.len() > lines.len()
+}
