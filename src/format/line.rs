@@ -49,6 +49,12 @@ pub(super) fn from_plain(text: &str, shape: Shape) -> Option<Grid> {
 fn from_packed(text: &[u8], blank: u8, shape: Shape) -> Option<Grid> {
     if text.len() != shape.cells() || shape.side() > MAX_PACKED_SIDE {
         return None;
+    } else if let Ok(text) = <&[u8; 81]>::try_from(text) {
+        // With a known length and no letters, 9×9 takes half the instructions.
+        let digit = |&b: &u8| if b == blank { 0 } else { b.wrapping_sub(b'1').saturating_add(1) };
+        let cells = Vec::from_iter(text.iter().map(digit));
+        let largest = cells.iter().fold(0, |largest, &digit| digit.max(largest));
+        return (largest <= 9).then(|| Grid::from_valid(shape, cells));
     }
     // Neither pass leaves early, so both compile to vector code.
     let digit = |&byte: &u8| {
