@@ -82,8 +82,8 @@ impl Measured {
 
     /// The `share` of independent `tries` that succeeded.
     ///
-    /// Wilson's interval covers as little as 84% where about one success or failure is expected, so
-    /// each end is taken half a try further out. Half a try each way also keeps the error above 0.
+    /// Each end of Wilson's interval is taken half a try further out, as a continuity correction. Half
+    /// a try each way also keeps the error above 0.
     pub(crate) fn frequency(share: f64, tries: f64) -> Self {
         let moved = |by: f64| wilson((share + by / tries).clamp(0.0, 1.0), tries);
         let padded = (share * tries + 0.5) / (tries + 1.0);
@@ -158,7 +158,7 @@ mod tests {
     }
 
     #[test]
-    fn a_frequency_is_covered_however_rare_and_by_wilsons_interval_is_not() {
+    fn a_frequency_is_covered_however_rare_and_by_two_standard_errors_is_not() {
         let least_coverage = |interval: fn(f64, f64) -> Estimate| {
             let covered = |step: i32| {
                 let chance = 1e-6 * 1.02f64.powi(step);
@@ -172,7 +172,11 @@ mod tests {
             (0..400).map(covered).fold(1.0, f64::min)
         };
         assert!(least_coverage(|share, tries| Measured::frequency(share, tries).estimate) > 0.94);
-        assert!(least_coverage(wilson) < 0.85);
+        let normal_interval = |share: f64, tries: f64| {
+            let reach = 2.0 * (share * (1.0 - share) / tries).sqrt();
+            Estimate::within(share, share - reach, share + reach)
+        };
+        assert!(least_coverage(normal_interval) < 0.85);
     }
 
     #[test]

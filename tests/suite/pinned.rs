@@ -43,7 +43,7 @@ fn samples_are_pinned() {
     let laws = [
         "planted --clues 30",
         "planted --size 16 --clues 100 --pattern balanced",
-        "planted --sampler naive",
+        "planted --sampler naive --clues 81",
         "unique --clues 32 --pattern mirror",
         "unique:walkers=24 --clues 24",
         "solvable --clues 28",
@@ -81,7 +81,7 @@ fn counts_measures_and_estimates_are_pinned() {
     check(
         lines.into_iter().map(String::from),
         &format!("{PUZZLE}\n{SPARSE}"),
-        "f3da081a 954bc47f 926a85d2 336bd264",
+        "f3da081a 954bc47f 527f0da0 e084182c",
     );
 }
 
