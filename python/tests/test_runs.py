@@ -26,7 +26,7 @@ def test_a_sweep_has_the_commands_rows_and_opens_its_folder(command, same_rows, 
     assert run.chart().svg == Path("theirs/difficulty.svg").read_text()
     theirs = md.open_run("theirs")
     pd.testing.assert_frame_equal(
-        run.trials.drop(columns="seconds"), theirs.trials.drop(columns="seconds")
+        *(each.trials.drop(columns=["seconds", "cpu_seconds"]) for each in [run, theirs])
     )
     assert (len(run.trials), len(run.measures), run.spec["seed"]) == (72, 36, 5)
     command("compare theirs --by steps")
