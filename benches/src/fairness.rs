@@ -30,9 +30,7 @@ impl Times {
         let header = rows.next().context("no header")?;
         let column = |name| header.iter().position(|each| *each == name).context("no such column");
         let (solver, time) = (column("solver")?, column("cpu_seconds")?);
-        let run = |row: Vec<&str>| {
-            Ok((row[solver].to_owned(), row[time].parse::<f64>()?.ln()))
-        };
+        let run = |row: Vec<&str>| Ok((row[solver].to_owned(), row[time].parse::<f64>()?.ln()));
         Ok(Self(rows.map(run).collect::<Result<_>>()?))
     }
 
@@ -75,7 +73,9 @@ pub fn report(args: &Args) -> Result<()> {
         let [once, often] = [once?, often?].map(|t| t.score("backtrack") / t.score("weighted"));
         rounds.push([crowded / alone, parallel / alone, busy / parallel, often / once]);
     }
-    println!("| Ratio of scores | Change to the sweep | The ratio after, over before |\n|---|---|---|");
+    println!(
+        "| Ratio of scores | Change to the sweep | The ratio after, over before |\n|---|---|---|"
+    );
     let rows = [
         "`anneal` over `weighted` | Four more settings of `anneal` that take the same path",
         "The same | All cores, in place of one",
