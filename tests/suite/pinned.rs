@@ -1,9 +1,12 @@
 //! Seeded outputs that a release must keep, on every processor.
 //!
 //! If one changes on purpose, raise the revision of its solver, sampler, ensemble or measure, so that
-//! no run is resumed across the change, and then pin the new value.
+//! no run is resumed across the change, and then pin the new value. A new part fails here until
+//! `pinned.txt` has its lines, which the failure prints.
 
-use crate::common::{PUZZLE, records};
+use std::collections::BTreeSet;
+
+use crate::common::{Desk, PUZZLE, Record, records};
 
 const SPARSE: &str =
     "95.1.......2.498.....5.8..1...7....25.4..2......4........2.7.5....9......23..5...";
@@ -23,11 +26,120 @@ fn checksum(line: &str, stdin: &str, vectors: &str) -> String {
             .map(|row| format!("{} {}\n", row["solution"], row["steps"]))
             .collect();
     }
-    format!(
-        "{:08x}",
-        text.bytes()
-            .fold(0x811c_9dc5u32, |sum, byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-    )
+    fnv(&text)
+}
+
+fn fnv(text: &str) -> String {
+    let add = |sum: u32, byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    format!("{:08x}", text.bytes().fold(0x811c_9dc5, add))
+}
+
+/// The names in one registry, as `list` shows them under this heading.
+fn registered(heading: &str) -> Vec<String> {
+    let list = Desk::new().ok("list", "").stdout;
+    let section = list.split("\n\n").find(|section| section.starts_with(heading)).unwrap();
+    let names = section.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names = Vec::from_iter(names.filter(|name| !name.is_empty()).map(String::from));
+    assert!(names.len() > 1, "{heading}");
+    names
+}
+
+/// Runs `line`, and gives a way to read the rows of a file that it wrote, times aside.
+fn run(line: &str) -> impl Fn(&str) -> Vec<Record> + use<> {
+    let desk = Desk::new();
+    desk.ok(&format!("{line} --seed 1 --out run"), &format!("{PUZZLE}\n{SPARSE}"));
+    move |file| {
+        let mut rows = desk.table(&format!("run/{file}"));
+        rows.iter_mut().for_each(|row| row.retain(|column, _| !column.ends_with("seconds")));
+        rows
+    }
+}
+
+/// Holds the lines of `pinned.txt` that are of this `kind` to the checksums of named sets of rows.
+fn check_rows(kind: &str, found: Vec<(String, Vec<Record>)>) {
+    let pin = |(name, mut rows): (String, Vec<Record>)| {
+        assert!(!rows.is_empty(), "{name}");
+        rows.sort();
+        format!("{kind} {name}: {}", fnv(&format!("{rows:?}")))
+    };
+    let found = BTreeSet::from_iter(found.into_iter().map(pin));
+    let pinned = include_str!("pinned.txt").lines().filter(|line| line.starts_with(kind));
+    let pinned = BTreeSet::from_iter(pinned.map(String::from));
+    let show = |lines: BTreeSet<String>| Vec::from_iter(lines).join("\n");
+    let (new, gone) = (show(&found - &pinned), show(&pinned - &found));
+    assert!(found == pinned, "found, but not pinned:\n{new}\npinned, but not found:\n{gone}");
+}
+
+/// Sweeps all of a registry with each of `studies`, and checks the rows of each part.
+fn check_registry(heading: &str, kind: &str, flag: &str, studies: &[&str]) {
+    let (names, mut found) = (registered(heading), Vec::new());
+    for study in studies {
+        let rows = run(&format!("sweep {study} {flag} {}", names.join(",")));
+        for name in &names {
+            let mut own = rows(if kind == "measure" { "measures.csv" } else { "trials.csv" });
+            let is_kept =
+                |column: &String| column == "puzzle" || column.trim_end_matches("_note") == name;
+            match kind {
+                "measure" => own.iter_mut().for_each(|row| row.retain(|key, _| is_kept(key))),
+                _ => own.retain(|row| row[kind] == *name),
+            }
+            found.push((format!("{name} ({study})"), own));
+        }
+    }
+    check_rows(kind, found);
+}
+
+#[test]
+fn the_rows_of_every_solver_are_pinned() {
+    let studies = [
+        "--size 4,6 --clues 30% --samples 3",
+        "--clues 27,40 --samples 2 --max-steps 20000",
+        "--size 16 --clues 125,150 --samples 1 --max-steps 20000",
+    ];
+    check_registry("Solvers", "solver", "--solvers", &studies);
+}
+
+#[test]
+fn the_rows_of_every_measure_are_pinned() {
+    let studies =
+        ["--input - --solvers none", "--size 4,6,16 --clues 55% --samples 3 --solvers none"];
+    check_registry("Measures", "measure", "--measures", &studies);
+}
+
+#[test]
+fn the_puzzles_of_every_ensemble_sampler_and_pattern_are_pinned() {
+    let studies = [
+        "--size 4,6 --clues 31% --samples 2 --solvers exact",
+        "--clues 26 --samples 2 --solvers exact",
+    ];
+    check_registry("Ensembles", "ensemble", "--ensemble", &studies);
+    let study = "--size 6,9 --clues 100% --samples 2 --solvers exact";
+    check_registry("Samplers", "sampler", "--sampler", &[study]);
+    let study = "--size 4,9,16 --clues 50% --samples 2 --solvers exact";
+    check_registry("Clue patterns", "pattern", "--pattern", &[study]);
+}
+
+#[test]
+fn the_rows_of_every_kind_of_run_and_their_summaries_are_pinned() {
+    let sweep = "sweep --clues 24,30 --samples 12 --repeats 2 --block 2 --max-steps 30000 \
+                 --solvers anneal:temperature=0.3/0.4,backtrack --measures singles,rating";
+    let runs: [(&str, &str, &[&str]); 5] = [
+        ("sweep", sweep, &["trials.csv", "summary.csv", "measure_summary.csv"]),
+        ("shard", &format!("{sweep} --shard 1/3"), &["trials.csv"]),
+        (
+            "estimate",
+            "estimate --size 6 --down-to 10 --replicas 3",
+            &["replicas.csv", "estimate.csv"],
+        ),
+        ("grid chain", "diagnose --size 6 --draws 40", &["draws.csv", "diagnostics.csv"]),
+        ("puzzle chain", "diagnose --ensemble unique --clues 30 --draws 16", &["draws.csv"]),
+    ];
+    let mut found = Vec::new();
+    for (name, line, files) in runs {
+        let rows = run(line);
+        found.extend(files.iter().map(|file| (format!("{name} ({file})"), rows(file))));
+    }
+    check_rows("run", found);
 }
 
 #[track_caller]
