@@ -7,7 +7,7 @@ use montedoku::cli::Experiment;
 use montedoku::sample::{Source, grid_count};
 use montedoku::solve::exact;
 use montedoku::stats::{Blocks, Curve};
-use montedoku::study::{CensusRow, Survey};
+use montedoku::study::{CensusRow, RarityStudy};
 use montedoku::{Estimate, Grid, Result, Shape, symmetry};
 
 /// Denis Berthier's estimates of the minimal puzzles in a grid, by clue count.
@@ -68,11 +68,14 @@ fn removing(lab: &Experiment) -> Result<()> {
 fn rarity(lab: &Experiment) -> Result<()> {
     // A replica down to 17 clues takes fifty times as long as one down to 21, so there are fewer.
     let [(middle, many), (fewest, few)] = lab.size([(25, 4), (23, 4)], [(21, 384), (17, 32)]);
-    let survey = |down_to, replicas| {
-        Survey::new(Shape::NINE, down_to).replicas(replicas).seed(lab.seed).run(lab.progress())
+    let estimate = |down_to, replicas| {
+        lab.estimate(
+            &format!("down-to-{down_to}"),
+            RarityStudy::new(Shape::NINE, down_to).replicas(replicas),
+        )
     };
-    let mut rows = survey(middle, many)?.rows();
-    rows.extend(survey(fewest, few)?.rows().into_iter().filter(|row| row.clues < middle));
+    let mut rows = estimate(middle, many)?.rows();
+    rows.extend(estimate(fewest, few)?.rows().into_iter().filter(|row| row.clues < middle));
     let curve = |of: fn(&CensusRow) -> Estimate| -> Curve {
         rows.iter().map(|row| (row.clues as f64, of(row))).filter(|(_, y)| y.value > 0.0).collect()
     };

@@ -23,6 +23,8 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Whether the message starts with the name of an option, which the command spells as a flag.
+    names_option: bool,
 }
 
 impl Error {
@@ -32,15 +34,15 @@ impl Error {
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into() }
+        Self { kind: ErrorKind::Input, message: message.into(), names_option: false }
     }
 
     pub(crate) fn failure(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Failure, message: message.into() }
+        Self { kind: ErrorKind::Failure, message: message.into(), names_option: false }
     }
 
     pub(crate) fn interrupted() -> Self {
-        Self { kind: ErrorKind::Interrupted, message: "interrupted".into() }
+        Self { kind: ErrorKind::Interrupted, message: "interrupted".into(), names_option: false }
     }
 
     /// Refuses `given`, naming the nearest of `choices` and then all of them.
@@ -65,7 +67,20 @@ impl Error {
         if self.kind != ErrorKind::Interrupted {
             self.message = format!("{place}: {}", self.message);
         }
-        self
+        Self { names_option: false, ..self }
+    }
+
+    /// Blames an error on the option `key`, such as `down_to`.
+    pub(crate) fn at_option(key: &str) -> impl Fn(Self) -> Self {
+        move |error| Self { names_option: true, ..error.at(key) }
+    }
+
+    /// Its message for the command line, where the option `down_to` is `--down-to`.
+    pub(crate) fn with_flag(&self) -> String {
+        match self.message.split_once(':').filter(|_| self.names_option) {
+            Some((key, cause)) => format!("--{}:{cause}", key.replace('_', "-")),
+            None => self.message.clone(),
+        }
     }
 }
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ._batches import count, measure, sample, solve
     from ._chains import Diagnosis, diagnose
     from ._chart import Chart
+    from ._folders import merge, run_spec
     from ._puzzles import Puzzle, Puzzles, read
     from ._rarity import Census, estimate
     from ._runs import Comparison, Run, Summary, open_run, overlay
@@ -44,15 +45,27 @@ __all__ = [
     "diagnose",
     "estimate",
     "measure",
+    "merge",
     "open_run",
     "overlay",
     "read",
+    "run_spec",
     "sample",
     "solve",
     "sweep",
 ]
 
-_HOMES = ("_puzzles", "_chart", "_solver", "_batches", "_runs", "_sweep", "_rarity", "_chains")
+_HOMES = (
+    "_puzzles",
+    "_chart",
+    "_solver",
+    "_batches",
+    "_runs",
+    "_sweep",
+    "_rarity",
+    "_chains",
+    "_folders",
+)
 
 if not TYPE_CHECKING:
     # On first use, so that the command starts without numpy and pandas.

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _core
-from ._job import Clues, Labels, flags, job
+from ._job import Clues, Labels, job
 from ._puzzles import Puzzles, PuzzlesLike, wrap
 from ._solver import SolverLike, described
 
@@ -28,9 +28,9 @@ def sample(
     Without `clues` they are full grids. An `ensemble` or a `pattern` needs `clues`, except that
     `dug` then gives minimal puzzles. A note says whether their law is exact, asymptotic or biased.
     """
-    law = flags(size=size, box=box, ensemble=ensemble, sampler=sampler, pattern=pattern)
+    law = dict(size=size, box=box, ensemble=ensemble, sampler=sampler, pattern=pattern)
     with job(threads, progress) as running:
-        return wrap(_core.sample(running, law + flags(count=count, clues=clues, seed=seed)))
+        return wrap(_core.sample(running, dict(law, count=count, clues=clues, seed=seed)))
 
 
 def count(
@@ -47,9 +47,9 @@ def count(
     A count that its budget cuts short raises `RuntimeError`; the measure `solutions` gives a lower
     bound instead.
     """
-    batch, budget = Puzzles(puzzles)._batch, flags(max_steps=max_steps, timeout=timeout)
+    batch, limits = Puzzles(puzzles)._batch, dict(limit=limit, max_steps=max_steps, timeout=timeout)
     with job(threads, progress) as running:
-        return np.frombuffer(_core.count(running, batch, str(limit), budget), dtype=np.int64).copy()
+        return np.frombuffer(_core.count(running, batch, limits), dtype=np.int64).copy()
 
 
 def _frame(puzzles: Puzzles) -> pd.DataFrame:
@@ -72,7 +72,7 @@ def solve(
     `solver` is a label such as `"anneal:restarts=luby"`, a function, or a `Solver`.
     """
     batch, chosen = Puzzles(puzzles), described(solver)
-    choices = flags(max_steps=max_steps, timeout=timeout, seed=seed)
+    choices = dict(max_steps=max_steps, timeout=timeout, seed=seed)
     # Python code runs one call at a time, and a run's seconds must not include waiting for another.
     with job(threads if isinstance(chosen, str) else 1, progress) as running:
         name, rows = _core.solve(running, batch._batch, chosen, choices)
@@ -96,7 +96,7 @@ def measure(
     batch = Puzzles(puzzles)
     labels = measures.split(",") if isinstance(measures, str) else list(measures)
     with job(threads, progress) as running:
-        names, rows = _core.measure(running, batch._batch, labels, str(seed))
+        names, rows = _core.measure(running, batch._batch, labels, dict(seed=seed))
     frame = _frame(batch)
     for at, name in enumerate(names):
         frame[name] = pd.Series([row[at][0] for row in rows], dtype=float)

@@ -3,23 +3,33 @@
 from pathlib import Path
 from typing import Any
 
-from . import _chart, _core, _tables
-from ._job import PathLike, flags, job
+import pandas as pd
+
+from . import _chart, _core, _dask, _tables
+from ._job import PathLike, job
 
 
 class Diagnosis:
     """What `diagnose` found. It displays as the trace of its first observable."""
 
-    def __init__(self, folder: Path, verdicts: list[str]) -> None:
+    def __init__(self, folder: Path, verdicts: list[str] | None) -> None:
         self.folder = folder
         """Where its table, draws and trace plots are."""
-        self.verdicts = verdicts
+        self.verdicts = verdicts or []
         """What the figures mean for the chain's user, a sentence each."""
-        self.table = _tables.read(folder / "diagnostics.csv")
-        """The table that `montedoku diagnose` prints: a row for each observable."""
-        self.draws = _tables.read(folder / "draws.csv")
-        """Every draw of every chain, burn-in included."""
+        self._table = None if verdicts is None else _tables.read(folder / "diagnostics.csv")
+        self._draws = None if verdicts is None else _tables.read(folder / "draws.csv")
         self._place = folder.resolve()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The table that `montedoku diagnose` prints: a row for each observable."""
+        return _tables.required(self._table, self.folder)
+
+    @property
+    def draws(self) -> pd.DataFrame:
+        """Every draw of every chain, burn-in included."""
+        return _tables.required(self._draws, self.folder)
 
     def chart(self, observable: str | None = None) -> _chart.Chart:
         """The trace plot of an observable: by default the first."""
@@ -46,8 +56,8 @@ class Diagnosis:
     def __repr__(self) -> str:
         return f"Diagnosis({str(self.folder)!r})"
 
-    def _repr_svg_(self) -> str:
-        return self.chart().svg
+    def _repr_svg_(self) -> str | None:
+        return None if self._table is None else self.chart().svg
 
 
 def diagnose(
@@ -60,16 +70,19 @@ def diagnose(
     clues: int | str | None = None,
     chains: int | None = None,
     draws: int | None = None,
+    shard: str | None = None,
     seed: int | None = None,
     out: PathLike | None = None,
+    cluster: _dask.Cluster | None = None,
     threads: int | None = None,
     progress: bool = True,
 ) -> Diagnosis:
     """Runs a Markov chain from unlike starts and checks its mixing, as `montedoku diagnose` does.
 
     It takes the chain of the ensemble, or of the pattern, or else the sampler `chain`.
+    `out`, `shard` and `cluster` are as for `estimate`.
     """
-    law = flags(size=size, box=box, ensemble=ensemble, sampler=sampler, pattern=pattern)
-    choices = flags(clues=clues, chains=chains, draws=draws, seed=seed, out=out)
-    with job(threads, progress, "draws") as running:
-        return Diagnosis(*_core.diagnose(running, law + choices))
+    law = dict(size=size, box=box, ensemble=ensemble, sampler=sampler, pattern=pattern)
+    choices = dict(law, clues=clues, chains=chains, draws=draws, shard=shard, seed=seed, out=out)
+    with _dask.pool(cluster, []) as pool, job(threads, progress, "draws") as running:
+        return Diagnosis(*_core.diagnose((running, choices, pool))[1:])

@@ -1,4 +1,4 @@
-"""Keywords as the command's flags, and the threads and progress bar of one call."""
+"""The threads and the progress bar of one call."""
 
 import os
 import sys
@@ -14,21 +14,6 @@ if TYPE_CHECKING:
 PathLike: TypeAlias = str | os.PathLike[str]
 Clues: TypeAlias = int | str | Iterable[int | str]
 Labels: TypeAlias = str | Iterable[str]
-
-
-def _text(value: object) -> str:
-    if isinstance(value, str | os.PathLike):
-        return str(os.fspath(value))
-    return ",".join(map(_text, value)) if isinstance(value, Iterable) else str(value)
-
-
-def flags(**choices: object) -> list[str]:
-    """A flag for each choice that is made. A list's items go between commas."""
-    return [
-        "--" + key.replace("_", "-") + ("" if value is True else "=" + _text(value))
-        for key, value in choices.items()
-        if value is not None and value is not False
-    ]
 
 
 def say(note: str) -> None:
@@ -82,6 +67,6 @@ def job(threads: int | None = None, progress: bool = False, unit: str = "puzzles
     """The threads and the display for one call."""
     display = Display(unit if progress else None)
     try:
-        yield Job(flags(threads=threads), display)
+        yield Job({"threads": threads}, display)
     finally:
         display.close()

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _picture
 from ._core import Batch
-from ._job import PathLike, flags, say
+from ._job import PathLike, say
 
 PuzzlesLike: TypeAlias = "Puzzles | str | Iterable[str] | pd.DataFrame | ArrayLike"
 
@@ -139,15 +139,6 @@ def wrap(batch: Batch) -> Puzzles:
     return puzzles
 
 
-def table(batch: Batch) -> str:
-    """A CSV file of the puzzles, which keeps their boxes."""
-    return _table(zip(_labels(batch), batch.lines(), strict=True))
-
-
-def _table(rows: Iterable[tuple[str, str]]) -> str:
-    return "box,puzzle\n" + "".join(f"{box},{line}\n" for box, line in rows)
-
-
 def _labels(batch: Batch) -> list[str]:
     return [f"{rows}x{columns}" for rows, columns in batch.boxes()]
 
@@ -180,7 +171,7 @@ def _from_array(array: NDArray[Any], box: str | None) -> Batch:
         raise ValueError(
             f"the array has {array[place]} at {place}; digits are 1 to {side}, and 0 is a blank"
         )
-    return Batch.from_cells(array.astype(np.uint8).tobytes(), flags(size=side, box=box))
+    return Batch.from_cells(array.astype(np.uint8).tobytes(), dict(size=side, box=box))
 
 
 def _from_items(items: list[Any], box: str | None) -> Batch:
@@ -192,9 +183,8 @@ def _from_items(items: list[Any], box: str | None) -> Batch:
         raise ValueError(f"puzzles[{index}]: {item!r} is not text, as the others are")
     if Puzzle in kinds:
         # A line does not say what its box is.
-        each = (item if isinstance(item, Puzzle) else Puzzle(item, box) for item in items)
-        return _noted(Batch.from_text(_table((one.box, one) for one in each), flags(box=box)))
-    return _noted(Batch.from_items(items, flags(box=box)))
+        return Batch.join([Puzzle(item, box)._batch for item in items])
+    return _noted(Batch.from_items(items, dict(box=box)))
 
 
 def _convert(source: Any, box: str | None) -> Batch:
@@ -203,13 +193,13 @@ def _convert(source: Any, box: str | None) -> Batch:
             raise ValueError(f"these puzzles already have a box, and it is not {box}")
         return source._batch
     if isinstance(source, str):
-        return _noted(Batch.from_text(source, flags(box=box)))
+        return _noted(Batch.from_text(source, dict(box=box)))
     if isinstance(source, pd.DataFrame):
         if "puzzle" not in source:
             raise ValueError("the data frame has no column `puzzle`")
         if "box" in source and len(source):
             text = source[["box", "puzzle"]].to_csv(index=False)
-            return _noted(Batch.from_text(text, flags(box=box)))
+            return _noted(Batch.from_text(text, dict(box=box)))
         source = source["puzzle"]
     if isinstance(source, np.ndarray) and source.dtype.kind not in "OUT":
         return _from_array(source, box)
@@ -232,7 +222,7 @@ def read(
     skip_invalid: bool = False,
 ) -> Puzzles:
     """The puzzles of a file, in any form that the tool reads. The keywords settle any doubt."""
-    choices = flags(
+    choices = dict(
         size=size,
         box=box,
         format=format,

@@ -2,29 +2,36 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from . import _chart, _core, _dask, _tables
-from ._job import PathLike, flags, job
+from ._job import PathLike, job
 
 
 class Census:
     """What `estimate` found. It displays as its chart of P(unique)."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, notes: list[str] | None) -> None:
         self.folder = folder
         """Where its table, charts and replicas are."""
-        self.table = _tables.read(folder / "estimate.csv")
-        """The table that `montedoku estimate` prints: a row for each clue count, falling."""
+        self._table = None if notes is None else _tables.read(folder / "estimate.csv")
         self._place = folder.resolve()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The table that `montedoku estimate` prints: a row for each clue count, falling."""
+        return _tables.required(self._table, self.folder)
 
     def chart(self, name: str = "p_unique") -> _chart.Chart:
         """The chart `p_unique` or `counts`."""
+        _tables.required(self._table, self.folder)
         return _chart.saved(self._place, "", name, ["p_unique", "counts"])
 
     def __repr__(self) -> str:
         return f"Census({str(self.folder)!r})"
 
-    def _repr_svg_(self) -> str:
-        return self.chart().svg
+    def _repr_svg_(self) -> str | None:
+        return None if self._table is None else self.chart().svg
 
 
 def estimate(
@@ -36,6 +43,7 @@ def estimate(
     walkers: int | None = None,
     start: int | str | None = None,
     sampler: str | None = None,
+    shard: str | None = None,
     seed: int | None = None,
     out: PathLike | None = None,
     cluster: _dask.Cluster | None = None,
@@ -45,9 +53,10 @@ def estimate(
     """Estimates how many puzzles are unique and minimal, as `montedoku estimate` does.
 
     Without `walkers`, a pilot run chooses them for each clue count.
-    A call with the same `out` resumes, and may add replicas. `cluster` is as for `sweep`.
+    A call with the same `out` resumes, and may add replicas. `shard` and `cluster` are as for
+    `sweep`; a shard has no table or charts until `merge` joins it with the others.
     """
-    choices = flags(
+    choices = dict(
         down_to=down_to,
         size=size,
         box=box,
@@ -55,8 +64,9 @@ def estimate(
         walkers=walkers,
         start=start,
         sampler=sampler,
+        shard=shard,
         seed=seed,
         out=out,
     )
     with _dask.pool(cluster, []) as pool, job(threads, progress, "stages") as running:
-        return Census(_core.estimate(running, choices, pool))
+        return Census(*_core.estimate((running, choices, pool))[1:])

@@ -11,7 +11,7 @@ import pandas as pd
 from . import _tables
 from ._chart import Chart
 from ._core import Findings
-from ._job import Clues, Labels, PathLike, flags, job
+from ._job import Clues, Labels, PathLike, job
 
 
 class Summary:
@@ -148,9 +148,9 @@ class Run(Summary):
         tuning: bool = True,
     ) -> Comparison:
         """Ranks its solvers, as `montedoku compare` does. Nothing is written."""
-        terms = flags(by=by, solvers=solvers, clues=clues, no_tuning=not tuning)
+        terms = dict(by=by, solvers=solvers, clues=clues, tuning=tuning)
         with job() as running:
-            findings = self._findings.compared(running, [*terms, "--", str(self.folder)])
+            findings = self._findings.compared(running, terms)
         return Comparison(findings, self._folders)
 
 

@@ -1,28 +1,14 @@
 """Sweeps."""
 
 import os
-import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterable
+from typing import cast
 
 from . import _core, _dask
-from ._job import Clues, Labels, PathLike, flags, job
-from ._puzzles import Puzzles, PuzzlesLike, table
+from ._job import Clues, Labels, PathLike, job
+from ._puzzles import Puzzles, PuzzlesLike
 from ._runs import Run
 from ._solver import Solver, SolverLike, described, fingerprinted
-
-
-@contextmanager
-def _as_file(puzzles: "PathLike | PuzzlesLike | None") -> Iterator[PathLike | None]:
-    if puzzles is None or type(puzzles) is str or isinstance(puzzles, os.PathLike):
-        yield puzzles
-        return
-    # The run folder keeps its own copy.
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "puzzles.csv"
-        file.write_text(table(Puzzles(puzzles)._batch), encoding="utf-8")
-        yield file
 
 
 def sweep(
@@ -65,13 +51,15 @@ def sweep(
     chosen = [described(solver) for solver in listed or []]
     own = [solver for solver in chosen if isinstance(solver, Solver)]
     labels = [solver for solver in chosen if isinstance(solver, str)]
+    is_path = input is None or type(input) is str or isinstance(input, os.PathLike)
+    puzzles = input if is_path else Puzzles(cast("PuzzlesLike", input))._batch
     with (
-        _as_file(input) as file,
         fingerprinted(own),
         _dask.pool(cluster, own) as pool,
         job(1 if own and pool is None else threads, progress, "trials") as running,
     ):
-        choices = flags(
+        choices = dict(
+            spec=spec,
             size=size,
             box=box,
             ensemble=ensemble,
@@ -85,11 +73,10 @@ def sweep(
             block=block,
             max_steps=max_steps,
             timeout=timeout,
-            input=file,
+            input=puzzles,
             shard=shard,
             seed=seed,
             out=out,
         )
-        choices += [] if spec is None else ["--", os.fspath(spec)]
-        folder, findings = _core.sweep(running, choices, own, pool)
+        folder, findings = _core.sweep((running, choices, pool), own)
     return Run(findings, folder)

@@ -32,3 +32,13 @@ def read(path: Path) -> pd.DataFrame:
     text = path.read_bytes()
     whole = text[: max(text.rfind(b"\n"), text.rfind(b"\r")) + 1]
     return parse(whole) if whole else pd.DataFrame()
+
+
+def required(table: pd.DataFrame | None, folder: Path) -> pd.DataFrame:
+    """A result that only a whole run has."""
+    if table is None:
+        raise ValueError(
+            f"{folder} holds only part of its run, so it has no result yet; "
+            "`merge` joins shards, and `run_spec` finishes a run"
+        )
+    return table

@@ -104,17 +104,19 @@ def test_a_cluster_resumes_and_extends_local_work(client, lines_of):
     large = {**small, "solvers": "anneal,exact", "measures": "clues,solutions"}
     md.sweep(**large, out="local")
     md.sweep(**small, samples=7, out="remote")
-    survey = {"down_to": 8, "size": 6, "seed": 4}
-    md.estimate(**survey, replicas=2, out="grown")
+    rarity = {"down_to": 8, "size": 6, "seed": 4}
+    md.estimate(**rarity, replicas=2, out="grown")
     with workers(client, "only"):
         md.sweep(**large, out="remote", cluster=client)
-        grown = md.estimate(**survey, replicas=6, out="grown", cluster=client)
+        grown = md.estimate(**rarity, replicas=6, out="grown", cluster=client)
+        chains = md.diagnose(size=6, draws=50, seed=1, cluster=client)
         with pytest.raises(RuntimeError, match="but it does not"):
             md.sweep(input=puzzles, solvers=md.Solver(lambda p: p, name="lazy"), cluster=client)
     for file in ["trials.csv", "measures.csv"]:
         assert lines_of(f"remote/{file}") == lines_of(f"local/{file}")
-    assert grown.table.equals(md.estimate(**survey, replicas=6, out="whole").table)
+    assert grown.table.equals(md.estimate(**rarity, replicas=6, out="whole").table)
     assert lines_of("grown/replicas.csv") == lines_of("whole/replicas.csv")
+    assert chains.draws.equals(md.diagnose(size=6, draws=50, seed=1).draws)
 
 
 def test_a_worker_with_another_version_is_refused_by_name_early_or_late(client):

@@ -75,6 +75,37 @@ def test_an_estimate_is_the_commands(command, same_rows):
 
 
 @pytest.mark.parametrize(
+    ("start", "choices", "table"),
+    [
+        (md.estimate, {"down_to": "25%", "size": 4, "replicas": 5.0}, "table"),
+        (md.diagnose, {"size": 4, "draws": "2e1"}, "draws"),
+        (md.sweep, {"size": 4, "clues": 6, "solvers": "exact", "samples": 5}, "summary"),
+    ],
+)
+def test_every_kind_of_run_is_sharded_merged_and_run_from_its_spec(start, choices, table):
+    whole = getattr(start(**choices, seed=1), table)
+    first = start(**choices, seed=1, shard="0/2", out="0")
+    if start is not md.sweep:
+        with pytest.raises(ValueError, match="only part of its run"):
+            getattr(first, table)
+    md.run_spec(next(Path("0").glob("*.toml")), shard="1/2", out="1")
+    assert getattr(md.merge(["0", "1"], "all"), table).equals(whole)
+
+
+def test_a_bad_keyword_is_named():
+    for call, message in [
+        (lambda: md.estimate(25, replicas=1), "^replicas: `1` is not a whole number from 2"),
+        (lambda: md.estimate(25, walkers=2.5), "walkers"),
+        (lambda: md.estimate(16), "^down_to: .*at least 17"),
+        (lambda: md.sweep(samples=-1), "^samples: `-1`"),
+        (lambda: md.sweep(input=md.sample(0)), "^input: there are no puzzles"),
+        (lambda: md.diagnose(size=6, box="3x3"), "^box: "),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+@pytest.mark.parametrize(
     "choices",
     [
         {"size": 9, "draws": 1000},

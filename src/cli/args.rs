@@ -3,62 +3,53 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::Halt;
+use super::console::{self, Notes};
 use super::ordered::Feed;
-use super::{Halt, console};
 use crate::format::{Encoding, Format, Options, Reader, Rules, Symbols, write};
-use crate::rng::fresh_seed;
-use crate::sample::Source;
+use crate::job::{THREADS, seed_or_fresh, thread_pool};
+use crate::parse::{parse_count, parse_seconds, parse_seed};
 use crate::solve::Budget;
-use crate::study::{parse_count, parse_seconds, parse_seed, parse_size, shapes};
+use crate::study::batch::Law;
+use crate::sweep::{parse_size, shapes};
 use crate::{Error, Grid, Result, Shape};
 
+/// A count whose range the library checks.
+pub(super) fn count(text: &str) -> Result<u64> {
+    parse_count(text, 0..=u64::MAX)
+}
+
 #[derive(clap::Args)]
-pub(crate) struct Threads {
+pub(super) struct Threads {
     /// Worker threads [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=1024))]
+    #[arg(long, global = true, value_name = "N", value_parser = |text: &str| parse_count(text, THREADS))]
     threads: Option<u64>,
 }
 
 impl Threads {
-    /// A pool of its own, so that a host program's threads are left alone.
-    pub(crate) fn pool(&self) -> Result<rayon::ThreadPool> {
-        let builder =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize);
-        builder.build().map_err(|error| Error::failure(format!("cannot start threads: {error}")))
-    }
-
     pub(super) fn install(
         &self,
         job: impl FnOnce() -> Result<(), Halt> + Send,
     ) -> Result<(), Halt> {
-        self.pool()?.install(job)
+        thread_pool(self.threads)?.install(job)
     }
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Seed {
+pub(super) struct Seed {
     /// Seed for all chance [default: a fresh one, which is reported]
     #[arg(long, value_name = "S", value_parser = parse_seed)]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
 }
 
 impl Seed {
     pub(super) fn or_fresh(&self) -> u64 {
-        self.or_noted(&|note| console::say(&format!("note: {note}")))
-    }
-
-    /// The seed, or a fresh one of which `note` is told.
-    pub(crate) fn or_noted(&self, note: &dyn Fn(&str)) -> u64 {
-        self.seed.unwrap_or_else(|| {
-            let seed = fresh_seed();
-            note(&format!("seed {seed}"));
-            seed
-        })
+        seed_or_fresh(self.seed, &Notes)
     }
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Board {
+pub(super) struct Board {
     /// Side of the board, 4 to 64, with the squarest box
     #[arg(long, value_name = "N", value_parser = parse_size)]
     size: Option<Shape>,
@@ -68,7 +59,7 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    pub(crate) fn shape(&self) -> Result<Option<Shape>> {
+    pub(super) fn shape(&self) -> Result<Option<Shape>> {
         let shapes = shapes(self.size.as_slice(), self.box_shape.as_slice());
         Ok(shapes.map_err(|error| error.at("--box"))?.pop())
     }
@@ -76,7 +67,7 @@ impl Board {
 
 /// A law over puzzles, but for its clue count.
 #[derive(clap::Args)]
-pub(super) struct Law {
+pub(super) struct LawFlags {
     #[command(flatten)]
     board: Board,
     /// What "a random puzzle" means, with any parameters; `list` shows the choices [default: planted]
@@ -90,32 +81,17 @@ pub(super) struct Law {
     pattern: Option<String>,
 }
 
-impl Law {
-    /// Whether it has a choice that full grids make no use of.
-    pub(super) fn is_of_puzzles(&self) -> bool {
-        self.ensemble.is_some() || self.pattern.is_some()
-    }
-
-    /// `default_sampler` goes before the shape's own default.
-    pub(super) fn source(&self, default_sampler: Option<&str>) -> Result<Source> {
-        let mut source = Source::new(self.board.shape()?.unwrap_or(Shape::NINE));
-        if let Some(label) = &self.ensemble {
-            source = source.ensemble(label).map_err(|error| error.at("--ensemble"))?;
-        }
-        if let Some(label) = self.sampler.as_deref().or(default_sampler) {
-            source = source.sampler(label).map_err(|error| error.at("--sampler"))?;
-        }
-        if let Some(name) = &self.pattern {
-            source = source.pattern(name).map_err(|error| error.at("--pattern"))?;
-            source.check_pattern().map_err(|error| error.at("--pattern"))?;
-        }
-        Ok(source)
+impl LawFlags {
+    pub(super) fn law(&self) -> Result<Law> {
+        let [ensemble, sampler, pattern] =
+            [&self.ensemble, &self.sampler, &self.pattern].map(Clone::clone);
+        Ok(Law { shape: self.board.shape()?, ensemble, sampler, pattern })
     }
 }
 
 /// What settles a doubt about a puzzle file.
 #[derive(clap::Args)]
-pub(crate) struct Reading {
+pub(super) struct Reading {
     /// The file's form: line, grid, csv, sheet, sdx, json or xml [default: detected]
     #[arg(long, value_name = "FORM")]
     format: Option<Format>,
@@ -140,7 +116,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    pub(crate) fn options(&self, shape: Option<Shape>) -> Options {
+    pub(super) fn options(&self, shape: Option<Shape>) -> Options {
         let mut options = Options::default().skip_invalid(self.skip_invalid);
         options = options.skip_solutions(self.skip_solutions);
         options = self.rules.into_iter().fold(options, Options::rules);
@@ -248,7 +224,7 @@ impl OnePuzzle {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Limits {
+pub(super) struct Limits {
     /// Steps allowed on each puzzle [default: the solver's own; see `list`]
     #[arg(long, value_name = "N", value_parser = |text: &str| parse_count(text, 1..=u64::MAX))]
     max_steps: Option<u64>,
@@ -258,7 +234,7 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub(crate) fn budget(&self) -> Budget {
+    pub(super) fn budget(&self) -> Budget {
         Budget { max_steps: self.max_steps, timeout: self.timeout }
     }
 }

@@ -1,9 +1,8 @@
 //! `completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Halt, console};
+use super::{Halt, console};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -12,8 +11,8 @@ pub(super) struct Args {
     shell: Shell,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args, mut command: clap::Command) -> Result<(), Halt> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "montedoku", &mut script);
+    clap_complete::generate(args.shell, &mut command, "montedoku", &mut script);
     console::print(script)
 }

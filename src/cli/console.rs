@@ -2,15 +2,15 @@
 
 use std::fmt;
 use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use super::Halt;
 use crate::format::Reader;
-use crate::study::Progress;
+use crate::job::Progress;
 use crate::{Error, Result};
 
 /// How often a log, which cannot show a bar, gets a line.
@@ -22,6 +22,19 @@ const ECHO: Duration = Duration::from_secs(1);
 /// Whether the work under way will wind up by itself when asked.
 static LISTENING: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Why a command ended early.
+pub(super) enum Halt {
+    Error(Error),
+    /// Standard output was closed, as by `| head`.
+    ReaderLeft,
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
 
 /// For a signal handler: asks the running command to stop.
 ///
@@ -41,9 +54,18 @@ pub(super) fn say(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Shows notes, and no progress.
+pub(super) struct Notes;
+
+impl Progress for Notes {
+    fn note(&self, message: &str) {
+        say(&format!("note: {message}"));
+    }
+}
+
 /// Writes a reader's notes to standard error.
 pub(super) fn say_notes(reader: &Reader) {
-    reader.notes().iter().for_each(|note| say(&format!("note: {note}")));
+    reader.notes().iter().for_each(|note| Notes.note(note));
 }
 
 /// Writes data to standard output.
@@ -66,8 +88,10 @@ fn time_left(elapsed: Duration, [from, done, total]: [u64; 3]) -> String {
 pub(super) struct Bar {
     bar: ProgressBar,
     unit: &'static str,
-    /// Said once the work has begun.
-    opening: Option<String>,
+    /// The spec file that resumes the work, once there is one.
+    spec: Mutex<Option<PathBuf>>,
+    /// What to say of that file.
+    announce: Option<fn(&Path) -> String>,
     /// The units that an earlier run had done.
     resumed: Arc<AtomicU64>,
     /// When the last line was logged; `None` in a terminal.
@@ -95,18 +119,28 @@ impl Bar {
         Self {
             bar: ProgressBar::with_draw_target(None, target).with_style(style),
             unit,
-            opening: None,
+            spec: Mutex::default(),
+            announce: None,
             logged,
             resumed,
         }
     }
 
     /// For a job that [`interrupt`] can stop from its start on.
-    pub(super) fn for_job(unit: &'static str, opening: Option<String>) -> Self {
+    pub(super) fn for_job(unit: &'static str) -> Self {
         INTERRUPTED.store(false, Relaxed);
-        let mut bar = Self::new(unit, true);
-        bar.opening = opening;
-        bar
+        Self::new(unit, true)
+    }
+
+    /// Has it note what `announce` makes of the spec file, as soon as there is one.
+    pub(super) fn announcing(mut self, announce: fn(&Path) -> String) -> Self {
+        self.announce = Some(announce);
+        self
+    }
+
+    /// The spec file of the folder where the latest job has saved its work.
+    pub(super) fn spec(&self) -> Option<PathBuf> {
+        self.spec.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// For a command that prints as it goes. On a terminal its output is progress enough.
@@ -126,9 +160,13 @@ impl Bar {
 }
 
 impl Progress for Bar {
+    fn saving(&self, spec: &Path) {
+        *self.spec.lock().unwrap_or_else(PoisonError::into_inner) = Some(spec.to_owned());
+        self.announce.inspect(|announce| self.note(&announce(spec)));
+    }
+
     fn start(&self, done: u64, total: u64) {
         LISTENING.store(true, Relaxed);
-        self.opening.iter().for_each(|opening| self.note(opening));
         if done > 0 {
             self.note(&format!("resuming, with {done} of {total} {} done", self.unit));
         }
@@ -163,7 +201,7 @@ impl Progress for Bar {
     }
 
     fn note(&self, message: &str) {
-        self.bar.suspend(|| say(&format!("note: {message}")));
+        self.bar.suspend(|| Notes.note(message));
     }
 
     fn should_stop(&self) -> bool {

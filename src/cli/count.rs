@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::args::{Keep, Limits, Puzzles};
 use super::ordered::{Entry, print_each};
 use super::{Halt, console, solve};
+use crate::parse::parse_count;
 use crate::solve::exact::{self, Tally};
-use crate::study::parse_count;
 use crate::{Error, Result};
 
 /// Count each puzzle's solutions, one number a line

@@ -5,25 +5,29 @@ use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use rayon::prelude::*;
 
 use super::args::Threads;
-use super::console::{self, Bar};
-use super::sweep::quoted;
-use super::{Halt, launch};
+use super::console::{self, Bar, Halt};
+use super::job::quoted;
+use super::launch::launch;
 use crate::chart::Chart;
+use crate::job::{self, outputs};
+use crate::parse::parse_seed;
+use crate::report::check_overlay_folder;
+use crate::report::csv::{self, Number, bounded};
 use crate::rng::derive_seed;
-use crate::study::outputs::{self, Output};
-use crate::study::sheet::{Sheet, bounded, number};
-use crate::study::{Progress, Run, Study, check_overlay_folder, parse_seed};
+use crate::study::{Census, Progress, RarityStudy, Run, Study};
 use crate::{Estimate, Result, Rng, files};
 
 const SUMMARY_FILE: &str = "summary.csv";
 const COMMAND_FILE: &str = "command.txt";
 
-/// A CSV file whose rows have the columns `lead`, and then the rest of an estimate.
-fn table(file: &str, lead: &str, rows: Vec<Vec<String>>) -> Result<Output> {
-    Sheet { file, header: format!("{lead},low,high,is_lower_bound"), rows }.into_output()
+/// Where a chart's point is on its x axis.
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Across<'a> {
+    Number(Number),
+    Label(&'a str),
 }
 
 #[derive(Parser)]
@@ -110,7 +114,7 @@ impl Experiment {
             let out = out.unwrap_or_else(|| {
                 Path::new(if quick { "results/local" } else { "results" }).join(&name)
             });
-            let (bar, findings) = (Bar::for_job("trials", None), Mutex::default());
+            let (bar, findings) = (Bar::for_job("trials"), Mutex::default());
             let lab = Self { quick, seed, out, input, bar, findings };
             threads.install(|| {
                 lab.check_folder()?;
@@ -126,8 +130,8 @@ impl Experiment {
         if findings.is_empty() {
             return Ok(());
         }
-        let rows = findings.iter().map(|(names, found)| [names.to_vec(), bounded(*found)].concat());
-        let summary = table(SUMMARY_FILE, "finding,subject,value", rows.collect())?;
+        let rows = findings.iter().map(|(names, found)| (names, bounded(*found)));
+        let summary = csv::table("finding,subject,value,low,high,is_lower_bound", rows);
         // Only the input's name: its folder is this machine's business.
         let input = self.input.iter().filter_map(|path| path.file_name());
         let command = format!(
@@ -137,7 +141,8 @@ impl Experiment {
             if self.quick { " --quick" } else { "" },
             String::from_iter(input.map(|name| format!(" --input {}", quoted(name.as_ref())))),
         );
-        outputs::save(&self.out, &[summary, (COMMAND_FILE.to_owned(), command.into_bytes())])?;
+        let files = [(SUMMARY_FILE, summary), (COMMAND_FILE, command)];
+        outputs::save(&self.out, &files.map(|(name, text)| (name.to_owned(), text.into_bytes())))?;
         let line = |([finding, subject], found): &([String; 2], Estimate)| {
             format!("{finding}, {subject}: {found}\n")
         };
@@ -168,31 +173,37 @@ impl Experiment {
     /// As for [`Study::run`].
     pub fn sweep(&self, name: &str, study: Study) -> Result<Run> {
         self.bar.note(&format!("sweeping {name}"));
-        let runs =
-            self.out.join("runs").join(format!("{}-{}", self.size("quick", "full"), self.seed));
-        study.seed(self.seed).run(runs.join(name), &self.bar)
+        study.seed(self.seed).run(self.run_folder(name), &self.bar)
+    }
+
+    /// [`Self::sweep`], for an estimate of rarity.
+    ///
+    /// # Errors
+    /// As for [`RarityStudy::run_in`].
+    pub fn estimate(&self, name: &str, study: RarityStudy) -> Result<Census> {
+        self.bar.note(&format!("estimating {name}"));
+        study.seed(self.seed).run_in(self.run_folder(name), &self.bar)
+    }
+
+    fn run_folder(&self, name: &str) -> PathBuf {
+        let runs = format!("{}-{}", self.size("quick", "full"), self.seed);
+        self.out.join("runs").join(runs).join(name)
     }
 
     /// What `job` makes of each item, in order, on all threads. Each gets a stream of its own, which
     /// depends only on the seed, `name` and its position.
     ///
     /// # Errors
-    /// If `job` gives one.
+    /// If `job` gives one, or on Ctrl-C.
     pub fn each<T: Send, U: Send>(
         &self,
         name: &str,
         items: impl IntoIterator<Item = T>,
         job: impl Fn(T, &mut Rng) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
-        let items = Vec::from_iter(items);
-        self.bar.start(0, items.len() as u64);
-        let results = items.into_par_iter().enumerate().map(|(index, item)| {
-            let mut rng = Rng::new(derive_seed(self.seed, &format!("each/{name}/{index}")));
-            job(item, &mut rng).inspect(|_| self.bar.advance(1))
-        });
-        let results = results.collect();
-        self.bar.finish();
-        results
+        job::map(Vec::from_iter(items), &self.bar, |index, item| {
+            job(item, &mut Rng::new(derive_seed(self.seed, &format!("each/{name}/{index}"))))
+        })
     }
 
     /// Saves a chart as `name.svg` and `name.png`, and its points as `name.csv`.
@@ -200,11 +211,12 @@ impl Experiment {
     /// # Errors
     /// If the folder cannot be written, or one of those files is the user's.
     pub fn chart(&self, name: &str, chart: &Chart) -> Result<()> {
-        let row = |(series, x, y): (&str, Result<f64, &str>, Estimate)| {
-            [vec![series.to_owned(), x.map_or_else(str::to_owned, number)], bounded(y)].concat()
-        };
+        let rows = chart.data().map(|(series, x, y)| {
+            (series, x.map_or_else(Across::Label, |x| Across::Number(Number(x))), bounded(y))
+        });
+        let table = csv::table("series,x,y,low,high,is_lower_bound", rows);
         let mut all = outputs::drawn(&[(name, chart.clone())])?;
-        all.push(table(&format!("{name}.csv"), "series,x,y", chart.data().map(row).collect())?);
+        all.push((format!("{name}.csv"), table.into_bytes()));
         outputs::save(&self.out, &all)
     }
 

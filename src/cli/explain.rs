@@ -2,19 +2,19 @@
 
 mod attempt;
 mod picture;
+mod print;
 mod solutions;
 mod steps;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use self::solutions::Solutions;
+use self::print::{count, say, show};
+use self::solutions::{Allowance, Solutions};
 use self::steps::Teller;
 use super::args::{Limits, Puzzles};
 use super::{Halt, console};
 use crate::format::Reader;
 use crate::solve::logic::Techniques;
-use crate::solve::{Budget, Meter, NEVER};
 use crate::{Error, Grid, Result};
 
 /// Explain each puzzle step by step, or check an attempt and give a hint
@@ -37,21 +37,6 @@ pub(super) struct Args {
     limits: Limits,
 }
 
-/// One puzzle's budget, whose time all its searches share.
-#[derive(Clone, Copy)]
-struct Allowance {
-    budget: Budget,
-    start: Instant,
-}
-
-impl Allowance {
-    /// A meter for the time that is left.
-    fn meter(self, max_steps: u64) -> Meter<'static> {
-        let left = self.budget.timeout.map(|timeout| timeout.saturating_sub(self.start.elapsed()));
-        Meter::new(max_steps, left, NEVER)
-    }
-}
-
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let puzzles = args.puzzles.read()?;
     let attempts = args.attempt.as_deref().map(|path| read_attempts(path, &puzzles, args));
@@ -65,7 +50,8 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
             say(&format!("It has no solution: {clash}."))?;
             continue;
         }
-        let allowance = Allowance { budget: args.limits.budget(), start: Instant::now() };
+        let allowance =
+            Allowance { budget: args.limits.budget(), start: std::time::Instant::now() };
         let solutions = Solutions::of(puzzle, allowance);
         solutions.describe()?;
         let unique = matches!(solutions, Solutions::One(_));
@@ -106,18 +92,4 @@ fn read_attempts(path: &Path, puzzles: &[Grid], args: &Args) -> Result<Vec<Grid>
         ))),
         None => Ok(attempts),
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Prints a picture, after a blank line.
-fn show(picture: &str) -> Result<(), Halt> {
-    console::print(format!("\n{picture}"))
-}
-
-/// Prints a paragraph, after a blank line. It is one line, which a terminal wraps and `grep` finds.
-fn say(text: &str) -> Result<(), Halt> {
-    console::print(format!("\n{text}\n"))
 }

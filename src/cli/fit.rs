@@ -5,9 +5,11 @@ use rayon::prelude::*;
 use super::Halt;
 use super::args::Puzzles;
 use super::console::{self, Bar};
+use crate::job::Progress;
 use crate::measure::Timed;
 use crate::measure::human::{self, FOLDS};
-use crate::study::{Progress, parse_seed};
+use crate::parse::parse_seed;
+use crate::report::csv::{self, Fixed};
 use crate::{Estimate, Result};
 
 /// Fit the `human` measure to solving times, and cross-validate it
@@ -58,10 +60,6 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
         console::say(&format!("note: these puzzles say nothing of `{term}`, so it is 0"));
     }
     let Estimate { value, low, high, .. } = fit.spearman;
-    console::print(format!(
-        "puzzles,folds,spearman,spearman_low,spearman_high,measure\n\
-         {},{FOLDS},{value:.4},{low:.4},{high:.4},{}\n",
-        timed.len(),
-        fit.label
-    ))
+    let row = (timed.len(), FOLDS, [value, low, high].map(|number| Fixed(number, 4)), fit.label);
+    console::print(csv::table("puzzles,folds,spearman,spearman_low,spearman_high,measure", [row]))
 }

@@ -6,9 +6,9 @@ use super::args::{Keep, Puzzles};
 use super::ordered::{Entry, print_each};
 use super::{Halt, console};
 use crate::format::write::append_field;
-use crate::measure::{self, Measure, Reading};
-use crate::study::parse_seed;
-use crate::{Error, Result};
+use crate::measure::{self, Reading};
+use crate::parse::parse_seed;
+use crate::study::batch;
 
 /// Measure each puzzle, and print a CSV row for it
 #[derive(clap::Args)]
@@ -28,25 +28,13 @@ pub(super) struct Args {
     keep: Keep,
 }
 
-pub(crate) fn named(labels: &[String]) -> Result<Vec<Box<dyn Measure>>> {
-    let mut measures: Vec<Box<dyn Measure>> = Vec::new();
-    for label in labels {
-        let measure = measure::named(label)?;
-        if measures.iter().any(|earlier| earlier.name() == measure.name()) {
-            return Err(Error::input(format!("`{}` is listed twice", measure.name())));
-        }
-        measures.push(measure);
-    }
-    Ok(measures)
-}
-
 /// The first of each pair of `cells`, and then the second.
 fn in_columns(cells: &[[String; 2]]) -> impl Iterator<Item = &String> {
     (0..2).flat_map(move |part| cells.iter().map(move |pair| &pair[part]))
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let measures = named(&args.measures).map_err(|error| error.at("--measures"))?;
+    let measures = batch::measures(&args.measures).map_err(|error| error.at("--measures"))?;
     let mut feed = args.puzzles.feed(&args.keep)?;
     let undefined = Vec::from_iter(measures.iter().map(|_| AtomicU64::new(0)));
 

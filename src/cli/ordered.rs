@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 pub(super) use self::feed::{Entry, Feed};
 use super::Halt;
 use super::console::{self, Bar};
+use crate::job::Progress;
 use crate::solve::Stop;
-use crate::study::Progress;
 use crate::{Error, Result};
 
 /// A thread takes about this much work at a time, whether items cost microseconds or minutes.

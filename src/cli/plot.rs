@@ -1,9 +1,10 @@
 //! `plot`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Halt, console};
-use crate::study::{Comparison, Run, Summary, is_same_folder, new_folder};
+use crate::job::{is_same_folder, new_folder};
+use crate::study::{Run, Summary};
 use crate::{Error, Result};
 
 /// Redraw the summary, charts and report from a run's trials, or overlay several runs
@@ -36,29 +37,5 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     };
     let summary = Summary::overlay(&runs);
     summary.save(&out)?;
-    show(&summary, &out)
-}
-
-/// Prints a summary that has been saved in `dir`, and where to look.
-pub(super) fn show(summary: &Summary, dir: &Path) -> Result<(), Halt> {
-    let mut files = Vec::new();
-    let chart = |name: &str| ("chart", format!("{name}.png (and .svg)"));
-    files.extend(summary.has_solvers().then(|| chart("difficulty")));
-    let responses = summary.comparison().map(Comparison::response_names).unwrap_or_default();
-    files.extend(responses.iter().map(|name| chart(name)));
-    files.extend(summary.measure_charts().iter().map(|name| chart(name)));
-    files.push(("report", "report.html".to_owned()));
-    for (is_there, kind, name) in [
-        (summary.has_solvers(), "data", "summary.csv"),
-        (!summary.measure_charts().is_empty(), "data", "measure_summary.csv"),
-        (summary.comparison().is_some(), "ranking", "ranking.csv (`montedoku compare` prints it)"),
-    ] {
-        files.extend(is_there.then(|| (kind, name.to_owned())));
-    }
-    console::print(format!("{summary}\n{}", listing(dir, &files)))
-}
-
-/// A line for each kind and name of file in `dir`.
-pub(super) fn listing(dir: &Path, files: &[(&str, impl AsRef<Path>)]) -> String {
-    files.iter().map(|(kind, name)| format!("{kind:<8}{}\n", dir.join(name).display())).collect()
+    console::print(summary.text_with_files(&out))
 }

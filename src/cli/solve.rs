@@ -7,9 +7,9 @@ use super::args::{Keep, Limits, Puzzles, Seed};
 use super::ordered::{Entry, print_each};
 use super::{Halt, console};
 use crate::format::{write, write_line};
-use crate::rng::derive_seed;
+use crate::parse::parse_count;
 use crate::solve::{self, Meter, Status, exact};
-use crate::study::parse_count;
+use crate::study::batch::seed_at;
 use crate::{Clash, Error, Result};
 
 /// Solve each puzzle, and print a CSV row for it
@@ -40,11 +40,6 @@ pub(super) struct Args {
 
 pub(super) fn clash_note(index: usize, clash: Clash) -> String {
     format!("puzzle {} is unsolvable: {clash}", index + 1)
-}
-
-/// The seed of a file's puzzle. The first takes `seed` itself, so a row of `trials.csv` can be replayed.
-pub(crate) fn seed_at(seed: u64, index: usize) -> u64 {
-    if index == 0 { seed } else { derive_seed(seed, &format!("solve/{index}")) }
 }
 
 fn or_empty(value: Option<impl ToString>) -> String {

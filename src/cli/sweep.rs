@@ -1,12 +1,12 @@
 //! `sweep`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::Halt;
 use super::args::Reading;
-use super::console::{self, Bar};
-use super::{Halt, plot};
-use crate::study::{Plan, STUDY_FILE, Spec, new_folder};
-use crate::{ErrorKind, Result};
+use super::job::Seeded;
+use crate::study::sweep;
+use crate::sweep::{InputSource, Spec};
 
 /// Sample puzzles, solve them, and chart difficulty against clue count
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ use crate::{ErrorKind, Result};
                         montedoku sweep --size 16 --clues 30%..55%:2% --solvers anneal --samples 50\n  \
                         montedoku sweep --clues 26 --solvers anneal:temperature=0.25/0.3/0.35,genetic\n  \
                         montedoku sweep --input puzzles.csv --solvers backtrack --out runs/mine")]
-pub(crate) struct Args {
+pub(super) struct Args {
     /// A TOML file with the same keys as the flags, which override it
     #[arg(value_name = "SPEC.toml")]
     spec: Option<PathBuf>,
@@ -63,28 +63,15 @@ pub(crate) struct Args {
     input: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
-    /// Run only part I of N, counted from 0, for `merge` to gather; it needs --seed
-    #[arg(long, value_name = "I/N")]
-    shard: Option<String>,
-    /// Seed for all chance [default: the run folder's, or a fresh one]
-    #[arg(long, value_name = "S")]
-    seed: Option<String>,
-    /// The run folder, resumed if it exists [default: a new one under results/local/]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    job: Seeded,
 }
 
-/// The spec, and the run folder if one is named.
-pub(crate) fn spec(args: Args) -> Result<(Spec, Option<PathBuf>)> {
+pub(super) fn run(args: Args) -> Result<(), Halt> {
     let mut spec = args.spec.as_deref().map(Spec::from_file).transpose()?.unwrap_or_default();
-    if !args.size.is_empty() || !args.boxes.is_empty() {
-        spec.clear_shapes();
-    }
-    if let Some(path) = args.input {
-        spec.set_input(path);
-    }
+    spec.input = args.input.map(InputSource::File).or(spec.input);
     spec.reading = args.reading.options(None);
-    let flags = [
+    let mut flags = vec![
         ("size", args.size),
         ("box", args.boxes),
         ("ensemble", args.ensemble),
@@ -98,60 +85,12 @@ pub(crate) fn spec(args: Args) -> Result<(Spec, Option<PathBuf>)> {
         ("block", Vec::from_iter(args.block)),
         ("max_steps", Vec::from_iter(args.max_steps)),
         ("timeout", Vec::from_iter(args.timeout)),
-        ("shard", Vec::from_iter(args.shard)),
-        ("seed", Vec::from_iter(args.seed)),
+        ("shard", Vec::from_iter(args.job.to.shard.map(String::from))),
     ];
-    for (key, items) in flags.iter().filter(|(_, items)| !items.is_empty()) {
-        spec.set(key, items, format!("--{}", key.replace('_', "-")))?;
-    }
-    Ok((spec, args.out))
-}
-
-pub(super) fn run(args: Args) -> Result<(), Halt> {
-    let (spec, out) = spec(args)?;
-    let plan = Plan::new(&spec, &Bar::for_job("trials", None))?;
-    let dir = out.map_or_else(|| new_folder("sweep"), Ok)?;
-    let resume = resume_command(&dir);
-    match plan
-        .run(&dir, &Bar::for_job("trials", Some(format!("if stopped, resume with: {resume}"))))
-    {
-        Ok(run) => plot::show(run.summary(), &dir),
-        Err(error) => {
-            if error.kind() == ErrorKind::Interrupted {
-                console::say(&format!(
-                    "note: the trials so far are saved and charted; resume with: {resume}"
-                ));
-            } else if error.kind() == ErrorKind::Failure {
-                console::say(&format!(
-                    "note: the trials so far are saved; once that is mended, resume with: {resume}"
-                ));
-            }
-            Err(error.into())
-        }
-    }
-}
-
-pub(super) fn resume_command(dir: &Path) -> String {
-    format!("montedoku sweep {} --out {}", quoted(&dir.join(STUDY_FILE)), quoted(dir))
-}
-
-/// A path as one word of a POSIX shell command.
-pub(super) fn quoted(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        return text;
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_path_stays_one_word_in_a_shell() {
-        let words = ["runs/a-1", "my runs", "it's;$(x)", "-n"].map(|path| quoted(Path::new(path)));
-        assert_eq!(words, ["runs/a-1", "'my runs'", r"'it'\''s;$(x)'", "./-n"]);
-    }
+    flags.retain(|(_, items)| !items.is_empty());
+    spec.set_over(&flags)?;
+    spec.seed = args.job.seed.or(spec.seed);
+    args.job
+        .to
+        .run(sweep::KIND.steps, |runner| sweep::run(&spec, runner).map(|run| sweep::outcome(&run)))
 }

@@ -7,12 +7,10 @@ use rayon::prelude::*;
 use super::Halt;
 use super::args::{Limits, OnePuzzle, Seed};
 use super::console;
-use crate::chart::{Axis, Chart, Point, Series};
-use crate::solve::{self, Checkpoint, Outcome, Solver, Status};
-use crate::study::output_folder;
-use crate::{Error, Grid, Result, files};
-
-const FILES: [&str; 5] = ["trace.csv", "cost.svg", "cost.png", "best_cost.svg", "best_cost.png"];
+use crate::job::output_folder;
+use crate::report::trace::{self, FILES};
+use crate::solve::{self, Outcome, Solver, Status};
+use crate::{Error, Result};
 
 /// Chart the cost against steps of stochastic solvers on one puzzle
 #[derive(clap::Args)]
@@ -51,30 +49,6 @@ fn solver(label: &str) -> Result<Box<dyn Solver>> {
     Ok(solver)
 }
 
-fn chart(
-    what: &str,
-    cost: fn(&Checkpoint) -> u64,
-    runs: &[(&dyn Solver, Outcome)],
-    puzzle: &Grid,
-    seed: u64,
-) -> Chart {
-    let title = format!(
-        "{what} against steps: one {} puzzle with {} clues",
-        puzzle.shape(),
-        puzzle.clues()
-    );
-    let caption = format!(
-        "Ensemble: input; one run of each solver; seed: {seed}. The cost is the empty cells for weighted, and for the \
-         others the digits missing from rows and columns. A step differs by solver."
-    );
-    let chart = Chart::new(title, Axis::log("Steps"), Axis::log(what)).caption(caption);
-    runs.iter().fold(chart, |chart, (solver, outcome)| {
-        let points =
-            outcome.trace.iter().map(|point| Point::new(point.steps as f64, cost(point) as f64));
-        chart.series(Series::new(format!("{} ({})", solver.name(), outcome.status), points))
-    })
-}
-
 pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let solvers: Result<Vec<_>> = args.solvers.iter().map(|label| solver(label)).collect();
     let (solvers, puzzle) = (solvers.map_err(|error| error.at("--solvers"))?, args.puzzle.read()?);
@@ -84,12 +58,8 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     });
     let runs: Vec<(&dyn Solver, Outcome)> = runs.collect::<Result<_>>()?;
 
-    let mut table = "solver,status,steps,cost,best_cost\n".to_owned();
-    for (solver, Outcome { status, steps, clash, note, trace, .. }) in &runs {
+    for (solver, Outcome { status, steps, clash, note, .. }) in &runs {
         let name = solver.name();
-        table.extend(trace.iter().map(|point| {
-            format!("{name},{status},{},{},{}\n", point.steps, point.cost, point.best_cost)
-        }));
         let more =
             clash.map(|clash| clash.to_string()).or(note.clone()).map(|more| format!("; {more}"));
         let ending = if *status == Status::Exhausted {
@@ -103,10 +73,7 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
             more.unwrap_or_default()
         ));
     }
-    files::replace(&dir.join(FILES[0]), table.as_bytes())?;
-    chart("Cost", |point| point.cost, &runs, &puzzle, seed).save(dir.join("cost"))?;
-    chart("Lowest cost", |point| point.best_cost, &runs, &puzzle, seed)
-        .save(dir.join("best_cost"))?;
+    let table = trace::save(&dir, &runs, &puzzle, seed)?;
     console::say(&format!("note: the charts are cost.png and best_cost.png in {}", dir.display()));
     console::print(table)
 }

@@ -5,8 +5,8 @@ use super::args::{Keep, Puzzles, Seed};
 use super::console::Bar;
 use super::ordered::{Entry, print_stream};
 use crate::Rng;
+use crate::parse::parse_count;
 use crate::rng::derive_seed;
-use crate::study::parse_count;
 use crate::symmetry::Symmetry;
 
 /// Print each puzzle under a uniformly random symmetry, one a line

@@ -91,3 +91,8 @@ pub(crate) fn append_field(text: &str, row: &mut Vec<u8>) {
 pub(crate) fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err()
 }
+
+/// A user's text as a cell that a spreadsheet will not run.
+pub(crate) fn inert(text: &str) -> std::borrow::Cow<'_, str> {
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+}

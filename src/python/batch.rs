@@ -1,27 +1,13 @@
 //! Puzzles on their way in and out.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::cli::args::{Board, Reading};
+use super::keywords::Keywords;
 use crate::format::{Format, Options, Reader};
 use crate::{Error, Grid, Result, Shape};
-
-#[derive(clap::Args)]
-struct Choices {
-    #[command(flatten)]
-    board: Board,
-    #[command(flatten)]
-    reading: Reading,
-}
-
-fn options(flags: Vec<OsString>) -> PyResult<Options> {
-    let Choices { board, reading } = super::parse(flags)?;
-    Ok(reading.options(board.shape()?))
-}
 
 /// Any number of puzzles, of any shapes.
 #[pyclass(frozen, module = "montedoku._core")]
@@ -72,14 +58,14 @@ fn each_alone(texts: &[PyBackedStr], options: &Options) -> Result<Noted> {
 #[pymethods]
 impl Batch {
     #[staticmethod]
-    fn from_file(py: Python<'_>, path: PathBuf, flags: Vec<OsString>) -> PyResult<Noted> {
-        let options = options(flags)?;
+    fn from_file(py: Python<'_>, path: PathBuf, keywords: Keywords<'_>) -> PyResult<Noted> {
+        let options = keywords.reading()?;
         Ok(py.detach(|| drain(Reader::open(&path)?.options(options)))?)
     }
 
     #[staticmethod]
-    fn from_text(py: Python<'_>, text: &str, flags: Vec<OsString>) -> PyResult<Noted> {
-        let options = options(flags)?;
+    fn from_text(py: Python<'_>, text: &str, keywords: Keywords<'_>) -> PyResult<Noted> {
+        let options = keywords.reading()?;
         Ok(py.detach(|| drain(Reader::new("text", text.as_bytes()).options(options)))?)
     }
 
@@ -87,20 +73,26 @@ impl Batch {
     fn from_items(
         py: Python<'_>,
         texts: Vec<PyBackedStr>,
-        flags: Vec<OsString>,
+        keywords: Keywords<'_>,
     ) -> PyResult<Noted> {
-        let options = options(flags)?;
+        let options = keywords.reading()?;
         Ok(py.detach(|| each_alone(&texts, &options))?)
     }
 
-    /// `cells` has the digits of one puzzle after another. `flags` must give the board.
+    /// `cells` has the digits of one puzzle after another. `keywords` must give the board.
     #[staticmethod]
-    fn from_cells(cells: &[u8], flags: Vec<OsString>) -> PyResult<Self> {
-        let shape = super::parse::<Board>(flags)?.shape()?.unwrap_or(Shape::NINE);
+    fn from_cells(cells: &[u8], keywords: Keywords<'_>) -> PyResult<Self> {
+        let shape = keywords.shape()?.unwrap_or(Shape::NINE);
         let grid = |(index, cells): (usize, &[u8])| {
             Grid::new(shape, cells.to_vec()).map_err(|error| error.at(format!("puzzles[{index}]")))
         };
         Ok(Self(cells.chunks(shape.cells()).enumerate().map(grid).collect::<Result<_>>()?))
+    }
+
+    /// The puzzles of all of `parts`, in order.
+    #[staticmethod]
+    fn join(parts: Vec<Bound<'_, Self>>) -> Self {
+        Self(parts.iter().flat_map(|part| part.get().0.iter().cloned()).collect())
     }
 
     fn __len__(&self) -> usize {

@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use super::job::{Host, Job};
 use super::solver::Described;
 use crate::Result;
-use crate::study::cluster::{self, Cluster};
+use crate::job::cluster::Cluster;
+use crate::study::registry;
 
 pub(super) struct Pool<'a> {
     pub(super) object: Arc<Py<PyAny>>,
@@ -48,7 +49,7 @@ pub(super) fn fulfil(
     own: Vec<Described>,
 ) -> PyResult<String> {
     job.run(py, |host| {
-        cluster::fulfil(
+        registry::fulfil(
             order,
             &Vec::from_iter(own.into_iter().map(|each| each.hosted(host))),
             &**host,

@@ -3,42 +3,45 @@
 //! The calling thread holds the GIL only to look for Ctrl-C, show progress, and run the Python code
 //! that the work asks for. So that code can be interrupted and debugged like any other.
 
-use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 
-use crate::cli::args::Threads;
-use crate::study::Progress;
-use crate::{Error, Result};
+use super::keywords::Keywords;
+use crate::job::{Progress, THREADS, thread_pool};
+use crate::{Error, ErrorKind, Result};
 
 const TICK: Duration = Duration::from_millis(100);
 
-type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+type Callback = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// The work's line to the calling thread.
 pub(super) struct Host {
     /// `None` says that the work has ended.
-    errands: Sender<Option<Errand>>,
+    callbacks: Sender<Option<Callback>>,
     display: Arc<Py<PyAny>>,
     done: AtomicU64,
     is_stopped: AtomicBool,
+    /// The folder that the work is being saved in, if any.
+    folder: OnceLock<PathBuf>,
 }
 
 impl Host {
-    /// Runs `errand` on the calling thread. An exception there stops the work, and is raised in place
+    /// Runs `callback` on the calling thread. An exception there stops the work, and is raised in place
     /// of its result.
     pub(super) fn call<T: Send + 'static>(
         &self,
-        errand: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+        callback: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, answer) = mpsc::channel();
         // A send fails only if nobody is left to care.
-        let errand: Errand = Box::new(move |py| errand(py).map(|value| drop(reply.send(value))));
-        let _ = self.errands.send(Some(errand));
+        let callback: Callback =
+            Box::new(move |py| callback(py).map(|value| drop(reply.send(value))));
+        let _ = self.callbacks.send(Some(callback));
         answer.recv().map_err(|_| {
             self.is_stopped.store(true, Relaxed);
             Error::interrupted()
@@ -47,6 +50,10 @@ impl Host {
 }
 
 impl Progress for Host {
+    fn saving(&self, spec: &Path) {
+        self.folder.get_or_init(|| spec.parent().unwrap_or(spec).to_owned());
+    }
+
     fn start(&self, done: u64, total: u64) {
         self.done.store(done, Relaxed);
         let display = self.display.clone();
@@ -70,9 +77,9 @@ impl Progress for Host {
 }
 
 /// Tells the calling thread that the work has ended, even by a panic.
-struct Farewell(Sender<Option<Errand>>);
+struct EndSignal(Sender<Option<Callback>>);
 
-impl Drop for Farewell {
+impl Drop for EndSignal {
     fn drop(&mut self) {
         // The calling thread listens until it hears this.
         let _ = self.0.send(None);
@@ -82,16 +89,16 @@ impl Drop for Farewell {
 /// The threads for one call, and the Python object that shows its progress.
 #[pyclass(frozen, module = "montedoku._core")]
 pub(super) struct Job {
-    threads: Threads,
+    threads: Option<u64>,
     display: Arc<Py<PyAny>>,
 }
 
 #[pymethods]
 impl Job {
     #[new]
-    fn new(flags: Vec<OsString>, display: Py<PyAny>) -> PyResult<Self> {
+    fn new(keywords: Keywords<'_>, display: Py<PyAny>) -> PyResult<Self> {
         crate::cpu::allowed()?;
-        Ok(Self { threads: super::parse(flags)?, display: Arc::new(display) })
+        Ok(Self { threads: keywords.count("threads", THREADS)?, display: Arc::new(display) })
     }
 }
 
@@ -101,28 +108,29 @@ impl Job {
         py: Python<'_>,
         work: impl FnOnce(&Arc<Host>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let (pool, (errands, inbox)) = (self.threads.pool()?, mpsc::channel());
-        let (farewell, inbox) = (Farewell(errands.clone()), Mutex::new(inbox));
+        let (pool, (callbacks, inbox)) = (thread_pool(self.threads)?, mpsc::channel());
+        let (end_signal, inbox) = (EndSignal(callbacks.clone()), Mutex::new(inbox));
         let (display, done, is_stopped) = (self.display.clone(), 0.into(), false.into());
-        let host = &Arc::new(Host { errands, display, done, is_stopped });
+        let host =
+            &Arc::new(Host { callbacks, display, done, is_stopped, folder: OnceLock::new() });
         let (mut raised, mut shown, mut result) = (None, Instant::now(), None);
         let show = || self.display.call_method1(py, "show", (host.done.load(Relaxed),)).map(drop);
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {
-                let _farewell = farewell;
+                let _end_signal = end_signal;
                 result = Some(work(host));
             });
             loop {
                 let wait =
                     || inbox.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(TICK);
-                let errand = match py.detach(wait) {
+                let callback = match py.detach(wait) {
                     Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
-                    Ok(errand) => errand,
+                    Ok(callback) => callback,
                     Err(RecvTimeoutError::Timeout) => None,
                 };
-                // After an exception errands are dropped, which their senders take as a stop.
+                // After an exception callbacks are dropped, which their senders take as a stop.
                 if raised.is_none() {
-                    let mut served = errand.map_or(Ok(()), |errand| errand(py));
+                    let mut served = callback.map_or(Ok(()), |callback| callback(py));
                     if shown.elapsed() >= TICK {
                         shown = Instant::now();
                         served = served.and_then(|()| py.check_signals()).and_then(|()| show());
@@ -131,6 +139,12 @@ impl Job {
                 }
             }
         });
-        raised.map_or_else(|| Ok(result.expect("the scope waits for the work")?), Err)
+        let result = result.expect("the scope waits for the work");
+        let is_refusal = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input);
+        let result = raised.map_or_else(|| Ok(result?), Err);
+        if let (Err(error), Some(dir), false) = (&result, host.folder.get(), is_refusal) {
+            error.add_note(py, format!("The work so far is saved; pass out={dir:?} to resume."))?;
+        }
+        result
     }
 }

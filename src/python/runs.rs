@@ -1,88 +1,113 @@
 //! The calls that fill a folder, and what is read from a run folder.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use super::batch::Batch;
 use super::dask::Pool;
-use super::job::Job;
-use super::parse;
+use super::job::{Host, Job};
+use super::keywords::Keywords;
 use super::solver::Described;
-use crate::study::{Plan, Progress, Run, Summary, new_folder};
-use crate::{Error, ErrorKind, cli};
+use crate::job::cluster::Cluster;
+use crate::job::replicas::{self, Request};
+use crate::job::{Outcome, Replicated, Runner};
+use crate::study::diagnose::Chains;
+use crate::study::estimate::Estimation;
+use crate::study::{self, Effort, Run, Summary, Terms, registry};
+use crate::sweep::{InputSource, KEYS, Spec};
+use crate::{Error, Result};
+
+/// A call's threads, its keywords, and the pool of its cluster if it has one.
+type Call<'py> = (Bound<'py, Job>, Keywords<'py>, Option<Py<PyAny>>);
+
+/// Runs `work` into the folder that the keyword `out` names.
+fn run_job<T: Send>(
+    py: Python<'_>,
+    (job, keywords, pool): Call<'_>,
+    work: impl FnOnce(Runner<'_>, &Arc<Host>) -> Result<T> + Send,
+) -> PyResult<T> {
+    let out = keywords.path("out")?;
+    job.get().run(py, |host| {
+        let pool = pool.map(|object| Pool { object: Arc::new(object), host });
+        let cluster = pool.as_ref().map(|pool| pool as &dyn Cluster);
+        work(Runner { out: out.as_deref(), cluster, progress: &**host }, host)
+    })
+}
 
 /// Returns the run folder, and what is in it.
 #[pyfunction]
 pub(super) fn sweep(
     py: Python<'_>,
-    job: &Job,
-    flags: Vec<OsString>,
+    call: Call<'_>,
     own: Vec<Described>,
-    pool: Option<Py<PyAny>>,
 ) -> PyResult<(PathBuf, Findings)> {
-    let (mut spec, out) = cli::sweep::spec(parse(flags)?)?;
-    let mut kept = None;
-    let outcome = job.run(py, |host| {
-        spec.own_solvers.extend(own.into_iter().map(|each| each.hosted(host)));
-        let plan = Plan::new(&spec, &**host)?;
-        let dir = out.map_or_else(|| new_folder("sweep"), Ok)?;
-        let run = match pool.map(Arc::new) {
-            Some(object) => plan.run_on(&Pool { object, host }, &dir, &**host),
-            None => plan.run(&dir, &**host),
-        };
-        kept =
-            run.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input).then(|| dir.clone());
-        Ok((dir, Findings::of(vec![run?])))
-    });
-    noting(py, outcome, kept)
-}
-
-/// Tells in an error how to resume, if there is work in a folder.
-fn noting<T>(py: Python<'_>, outcome: PyResult<T>, kept: Option<PathBuf>) -> PyResult<T> {
-    if let (Err(error), Some(dir)) = (&outcome, kept) {
-        error.add_note(py, format!("The work so far is saved; pass out={dir:?} to resume."))?;
+    let keywords = &call.1;
+    let mut spec =
+        keywords.path("spec")?.as_deref().map(Spec::from_file).transpose()?.unwrap_or_default();
+    let mut choices = Vec::new();
+    for key in KEYS.into_iter().filter(|key| *key != "input") {
+        choices.extend(keywords.list(key)?.map(|items| (key, items)));
     }
-    outcome
-}
-
-/// Returns the folder.
-#[pyfunction]
-pub(super) fn estimate(
-    py: Python<'_>,
-    job: &Job,
-    flags: Vec<OsString>,
-    pool: Option<Py<PyAny>>,
-) -> PyResult<PathBuf> {
-    let args: cli::estimate::Args = parse(flags)?;
-    let mut kept = None;
-    let outcome = job.run(py, |host| {
-        let (work, ledger) = args.open(&**host)?;
-        kept = Some(ledger.dir.clone());
-        let census = match pool.map(Arc::new) {
-            Some(object) => work.run_on(&Pool { object, host }, &ledger, &**host),
-            None => work.run(Some(&ledger), &**host),
-        }?;
-        census.save(&ledger.dir)?;
-        census.warning().inspect(|warning| host.note(warning));
-        Ok(ledger.dir)
-    });
-    noting(py, outcome, kept)
-}
-
-/// Returns the folder, and the verdicts.
-#[pyfunction]
-pub(super) fn diagnose(
-    py: Python<'_>,
-    job: &Job,
-    flags: Vec<OsString>,
-) -> PyResult<(PathBuf, Vec<String>)> {
-    let args: cli::diagnose::Args = parse(flags)?;
-    job.run(py, |host| {
-        cli::diagnose::check(&args, &**host).map(|(checkup, dir)| (dir, checkup.verdicts()))
+    spec.set_over(&choices)?;
+    if let Some(input) = keywords.value("input")? {
+        spec.input = Some(match input.cast::<Batch>() {
+            Ok(batch) => InputSource::Memory("none (from Python)", batch.get().0.clone()),
+            Err(_) => InputSource::File(input.extract()?),
+        });
+    }
+    run_job(py, call, |runner, host| {
+        spec.own_solvers.extend(own.into_iter().map(|each| each.hosted(host)));
+        let run = study::sweep::run(&spec, runner)?;
+        Ok((run.summary().origins[0].dir.clone(), Findings::of(vec![run])))
     })
+}
+
+/// The kind of a run, its folder, and its notes if it has a result yet.
+type Finished = (&'static str, PathBuf, Option<Vec<String>>);
+
+fn finished(outcome: Outcome) -> Finished {
+    (outcome.kind, outcome.dir().to_owned(), outcome.text.map(|_| outcome.notes))
+}
+
+fn replicated<J: Replicated<Choices: Send>>(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
+    let (keywords, mut choices) = (&call.1, toml::Table::new());
+    for key in
+        keywords.names()?.into_iter().filter(|key| !["out", "seed", "shard"].contains(&&**key))
+    {
+        choices.extend(keywords.text(&key)?.map(|text| (key, text.into())));
+    }
+    let request =
+        Request::from_table(&choices, keywords.seed()?, keywords.get("shard", str::parse)?)?;
+    run_job(py, call, |runner, _| replicas::run::<J>(request, runner).map(finished))
+}
+
+#[pyfunction]
+pub(super) fn estimate(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
+    replicated::<Estimation>(py, call)
+}
+
+#[pyfunction]
+pub(super) fn diagnose(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
+    replicated::<Chains>(py, call)
+}
+
+#[pyfunction]
+pub(super) fn run_spec(py: Python<'_>, call: Call<'_>, spec: PathBuf) -> PyResult<Finished> {
+    let (kind, shard) = (registry::kind_of(&spec)?, call.1.get("shard", str::parse)?);
+    run_job(py, call, |runner, _| (kind.run)(&spec, shard, runner).map(finished))
+}
+
+#[pyfunction]
+pub(super) fn merge(
+    py: Python<'_>,
+    job: &Job,
+    parts: Vec<PathBuf>,
+    out: PathBuf,
+) -> PyResult<Finished> {
+    job.run(py, |host| registry::merge(&parts, &out, &**host).map(finished))
 }
 
 /// The statistics of one run, or of several side by side.
@@ -110,17 +135,24 @@ impl Findings {
         Self::of(parts.iter().flat_map(|part| part.get().runs.iter().cloned()).collect())
     }
 
-    /// The same runs, compared as `montedoku compare` would with these flags.
-    fn compared(&self, py: Python<'_>, job: &Job, flags: Vec<OsString>) -> PyResult<Self> {
-        let (terms, mut runs) = (parse::<cli::compare::Args>(flags)?.terms(), self.runs.clone());
+    /// The same runs, compared as `montedoku compare` would.
+    fn compared(&self, py: Python<'_>, job: &Job, keywords: Keywords<'_>) -> PyResult<Self> {
+        let labels = |text: &str| Ok(text.split(',').map(str::to_owned).collect());
+        let terms = Terms {
+            effort: keywords.get("by", Effort::named)?,
+            solvers: keywords.get("solvers", labels)?.unwrap_or_default(),
+            clues: keywords.get("clues", str::parse)?,
+            tunes: keywords.is_true("tuning")?,
+        };
+        let mut runs = self.runs.clone();
         job.run(py, |_| runs.iter_mut().try_for_each(|run| run.compare(&terms).map(drop)))?;
         Ok(Self::of(runs))
     }
 
     /// The CSV text of each table, by the name of its file.
-    fn tables<'py>(&self, py: Python<'py>) -> PyResult<Vec<(&'static str, Bound<'py, PyBytes>)>> {
-        let sheets = self.summary.sheets().into_iter();
-        sheets.map(|sheet| Ok((sheet.file, PyBytes::new(py, &sheet.into_csv()?)))).collect()
+    fn tables<'py>(&self, py: Python<'py>) -> Vec<(&'static str, Bound<'py, PyBytes>)> {
+        let tables = self.summary.csv_tables().into_iter();
+        tables.map(|(file, text)| (file, PyBytes::new(py, text.as_bytes()))).collect()
     }
 
     fn chart_names(&self) -> Vec<String> {
@@ -145,7 +177,7 @@ impl Findings {
 
     /// The text of `study.toml` as its first run was made with it.
     fn spec(&self) -> &str {
-        self.summary.spec()
+        &self.summary.origins[0].spec
     }
 
     fn save(&self, py: Python<'_>, job: &Job, dir: PathBuf) -> PyResult<()> {

@@ -60,14 +60,14 @@ pub(super) struct Described {
     attempt: Py<PyAny>,
 }
 
-struct Guest {
+struct PythonSolver {
     about: Arc<Described>,
     host: Arc<Host>,
 }
 
 impl Described {
     pub(super) fn hosted(self, host: &Arc<Host>) -> Arc<dyn Solver> {
-        Arc::new(Guest { about: Arc::new(self), host: host.clone() })
+        Arc::new(PythonSolver { about: Arc::new(self), host: host.clone() })
     }
 }
 
@@ -81,7 +81,7 @@ fn check_unsolvable(name: &str, puzzle: &Grid) -> Result<Verdict> {
     }
 }
 
-impl Solver for Guest {
+impl Solver for PythonSolver {
     fn name(&self) -> &str {
         &self.about.name
     }

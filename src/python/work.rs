@@ -1,6 +1,5 @@
 //! The calls that take or give a batch of puzzles.
 
-use std::ffi::OsString;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
@@ -8,39 +7,34 @@ use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::job::{Host, Job};
-use super::parse;
+use super::keywords::Keywords;
 use super::solver::Described;
-use crate::cli::args::{Limits, Seed};
-use crate::cli::{self, solve::seed_at};
+use crate::job::{self, Progress, seed_or_fresh};
 use crate::solve::{Solver, Stop, exact};
-use crate::study::{Progress, parse_count, parse_seed};
+use crate::study::batch::{self, Law, seed_at};
 use crate::{Error, Grid, Result};
 
-/// What `job` makes of each puzzle and its position, in order.
+/// What `work` makes of each puzzle and its position, in order.
 fn each<T: Send>(
     puzzles: &Batch,
     host: &Host,
-    job: impl Fn(usize, &Grid, Stop<'_>) -> Result<T> + Sync,
+    work: impl Fn(usize, &Grid, Stop<'_>) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    host.start(0, puzzles.0.len() as u64);
-    // In runs, so that easy puzzles do not queue for the progress counter.
-    let (stop, length) = (|| host.should_stop(), (puzzles.0.len() / 1024).max(1));
-    let run = |(number, run): (usize, &[Grid])| {
-        let one = |(index, puzzle)| {
-            if stop() { Err(Error::interrupted()) } else { job(index, puzzle, &stop) }
-        };
-        let results: Result<Vec<T>> = (number * length..).zip(run).map(one).collect();
-        results.inspect(|_| host.advance(run.len() as u64))
-    };
-    let runs = puzzles.0.par_chunks(length).with_max_len(1).enumerate().map(run);
-    Ok(runs.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    job::map(Vec::from_iter(&puzzles.0), host, |at, puzzle| {
+        work(at, puzzle, &|| host.should_stop())
+    })
 }
 
 #[pyfunction]
-pub(super) fn sample(py: Python<'_>, job: &Job, flags: Vec<OsString>) -> PyResult<Batch> {
-    let args: cli::sample::Args = parse(flags)?;
+pub(super) fn sample(py: Python<'_>, job: &Job, keywords: Keywords<'_>) -> PyResult<Batch> {
+    let [ensemble, sampler, pattern] =
+        ["ensemble", "sampler", "pattern"].map(|key| keywords.text(key));
+    let law =
+        Law { shape: keywords.shape()?, ensemble: ensemble?, sampler: sampler?, pattern: pattern? };
+    let (clues, seed) = (keywords.get("clues", str::parse)?, keywords.seed()?);
+    let count = keywords.count("count", 0..=u32::MAX.into())?.unwrap_or(1) as usize;
     job.run(py, |host| {
-        let (supplies, count, seed) = args.prepare(&|note| host.note(note))?;
+        let (supplies, seed) = law.supplies(clues.as_ref(), count as u64, seed, &**host)?;
         host.start(0, (count * supplies.len()) as u64);
         let batches = supplies.par_iter().flat_map(|supply| {
             (0..count.div_ceil(supply.batch_size())).into_par_iter().map(|number| {
@@ -63,11 +57,11 @@ pub(super) fn count(
     py: Python<'_>,
     job: &Job,
     puzzles: &Batch,
-    limit: &str,
-    flags: Vec<OsString>,
+    keywords: Keywords<'_>,
 ) -> PyResult<Vec<u8>> {
-    let limit = parse_count(limit, 1..=i64::MAX as u64).map_err(|error| error.at("--limit"))?;
-    let budget = parse::<Limits>(flags)?.budget();
+    let limit = keywords.count("limit", 1..=i64::MAX as u64)?;
+    let (limit, budget) =
+        (limit.ok_or_else(|| Error::input("limit: it must be a number"))?, keywords.budget()?);
     let counts = job.run(py, |host| {
         each(puzzles, host, |index, puzzle, stop| match exact::count_within(puzzle, limit, budget, stop) {
             exact::Tally { found, decided: true } => Ok(found),
@@ -78,14 +72,6 @@ pub(super) fn count(
         })
     })?;
     Ok(bytemuck::cast_slice(&counts).to_vec())
-}
-
-#[derive(clap::Args)]
-struct Attempt {
-    #[command(flatten)]
-    limits: Limits,
-    #[command(flatten)]
-    seed: Seed,
 }
 
 #[derive(FromPyObject)]
@@ -104,25 +90,20 @@ pub(super) fn solve(
     job: &Job,
     puzzles: &Batch,
     solver: Choice,
-    flags: Vec<OsString>,
+    keywords: Keywords<'_>,
 ) -> PyResult<(String, Vec<Solved>)> {
-    let Attempt { limits, seed } = parse(flags)?;
+    let (budget, seed) = (keywords.budget()?, keywords.seed()?);
     job.run(py, |host| {
         let solver: Arc<dyn Solver> = match solver {
             Choice::Named(label) => {
-                crate::solve::named(&label).map_err(|error| error.at("--solver"))?.into()
+                crate::solve::named(&label).map_err(Error::at_option("solver"))?.into()
             }
             Choice::Own(own) => own.hosted(host),
         };
-        let seed = if solver.uses_chance() { seed.or_noted(&|note| host.note(note)) } else { 0 };
+        let seed = if solver.uses_chance() { seed_or_fresh(seed, &**host) } else { 0 };
         let rows = each(puzzles, host, |index, puzzle, stop| {
-            let outcome = crate::solve::run_until(
-                &*solver,
-                puzzle,
-                limits.budget(),
-                seed_at(seed, index),
-                stop,
-            )?;
+            let outcome =
+                crate::solve::run_until(&*solver, puzzle, budget, seed_at(seed, index), stop)?;
             let note = outcome.clash.map(|clash| clash.to_string()).or(outcome.note);
             let (solution, seconds) =
                 (outcome.solution.map(|grid| grid.to_string()), outcome.elapsed.as_secs_f64());
@@ -149,10 +130,10 @@ pub(super) fn measure(
     job: &Job,
     puzzles: &Batch,
     labels: Vec<String>,
-    seed: &str,
+    keywords: Keywords<'_>,
 ) -> PyResult<(Vec<String>, Vec<Vec<Cells>>)> {
-    let measures = cli::measure::named(&labels).map_err(|error| error.at("--measures"))?;
-    let seed = parse_seed(seed).map_err(|error| error.at("--seed"))?;
+    let measures = batch::measures(&labels).map_err(Error::at_option("measures"))?;
+    let seed = keywords.seed()?.unwrap_or(0);
     let rows = job.run(py, |host| {
         each(puzzles, host, |_, puzzle, stop| {
             let cells = |reading: crate::measure::Reading| {

@@ -33,5 +33,4 @@ pub(crate) use self::method::{Draw, Guarantee};
 pub(crate) use self::pattern::{PATTERNS, Pattern};
 pub use self::source::Source;
 pub(crate) use self::source::Supply;
-#[cfg(feature = "python")]
 pub(crate) use self::splitting::PILOT_REVISION;

@@ -2,7 +2,7 @@
 //!
 //! `cargo test --test suite coverage_estimate -- --ignored --nocapture` prints each row's share.
 
-use montedoku::study::{CensusRow, Survey};
+use montedoku::study::{CensusRow, RarityStudy};
 use montedoku::{Estimate, Shape};
 use statrs::distribution::{Binomial, DiscreteCDF};
 
@@ -40,14 +40,14 @@ fn exact_6x6(clues: usize) -> [Option<f64>; 2] {
     [unique, unique.filter(|_| clues == 8)]
 }
 
-/// Runs `survey` with each seed and checks every row, for unique and for minimal puzzles.
+/// Runs `study` with each seed and checks every row, for unique and for minimal puzzles.
 ///
 /// Where no exact value is known, a run is held to the mean of the others, which is unbiased. One
 /// row's share is too noisy to be held to 93% itself, so it must not be significantly below, and
 /// the rows together must reach it. Rows whose chance is 0 or 1 must be covered but do not count.
-fn check(name: &str, survey: &Survey, seeds: u64, exact: Exact) -> Vec<Vec<CensusRow>> {
+fn check(name: &str, study: &RarityStudy, seeds: u64, exact: Exact) -> Vec<Vec<CensusRow>> {
     let runs =
-        Vec::from_iter((1..=seeds).map(|seed| survey.clone().seed(seed).run(&()).unwrap().rows()));
+        Vec::from_iter((1..=seeds).map(|seed| study.clone().seed(seed).run(&()).unwrap().rows()));
     let least = Binomial::new(REQUIRED, seeds).unwrap().inverse_cdf(0.02) as usize;
     let kinds: [(&str, Column); 2] = [("unique", |row| row.unique), ("minimal", |row| row.minimal)];
     let mut faults = Vec::new();
@@ -89,24 +89,24 @@ fn assert_tight(runs: &[Vec<CensusRow>], ratio: f64) {
     assert!(widest < ratio);
 }
 
-fn survey(side: usize, down_to: usize) -> Survey {
-    Survey::new(Shape::from_side(side).unwrap(), down_to)
+fn study(side: usize, down_to: usize) -> RarityStudy {
+    RarityStudy::new(Shape::from_side(side).unwrap(), down_to)
 }
 
 #[test]
 #[ignore = "slow"]
 fn default_runs_on_4x4_cover_every_row() {
-    assert_tight(&check("4×4", &survey(4, 4), 300, exact_4x4), 1.08);
+    assert_tight(&check("4×4", &study(4, 4), 300, exact_4x4), 1.08);
 }
 
 #[test]
 #[ignore = "slow"]
 fn default_runs_on_6x6_cover_every_row() {
-    assert_tight(&check("6×6", &survey(6, 8), 60, exact_6x6), 1.3);
+    assert_tight(&check("6×6", &study(6, 8), 60, exact_6x6), 1.3);
 }
 
 #[test]
 #[ignore = "slow"]
 fn runs_of_few_walkers_on_6x6_cover_every_row() {
-    check("6×6 with 10 walkers", &survey(6, 8).walkers(10), 300, exact_6x6);
+    check("6×6 with 10 walkers", &study(6, 8).walkers(10), 300, exact_6x6);
 }

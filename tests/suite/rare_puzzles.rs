@@ -276,31 +276,31 @@ fn splitting_finds_the_exact_4x4_counts() {
 
 #[test]
 fn an_estimate_resumes_from_a_file_cut_anywhere_and_gains_only_replicas() {
-    let (desk, survey) = (Desk::new(), "estimate --down-to 25 --walkers 8");
-    let whole = desk.ok(&format!("{survey} --replicas 6 --seed 3 --out whole"), "").stdout;
-    desk.ok(&format!("{survey} --replicas 3 --seed 3 --out part"), "");
+    let (desk, estimate) = (Desk::new(), "estimate --down-to 25 --walkers 8");
+    let whole = desk.ok(&format!("{estimate} --replicas 6 --seed 3 --out whole"), "").stdout;
+    desk.ok(&format!("{estimate} --replicas 3 --seed 3 --out part"), "");
     let text = desk.read("part/replicas.csv");
     let with_returns = text.replace('\n', "\r");
     for (cut, kept) in
         [&text, &text[..text.len() - 5], &text[..text.len() / 2], &with_returns].iter().enumerate()
     {
         desk.write("part/replicas.csv", kept);
-        let resumed = desk.ok(&format!("{survey} --replicas 6 --out part"), "");
+        let resumed = desk.ok(&format!("{estimate} --replicas 6 --out part"), "");
         assert!(resumed.stdout == whole && resumed.stderr.contains("resuming"), "{cut}");
     }
-    desk.refuses(&format!("{survey} --replicas 6 --seed 4 --out part"), &["its seed is 3"]);
-    desk.refuses(&format!("{survey} --replicas 5 --out part"), &["more replicas than 5"]);
+    desk.refuses(&format!("{estimate} --replicas 6 --seed 4 --out part"), &["its seed is 3"]);
+    desk.refuses(&format!("{estimate} --replicas 5 --out part"), &["more replicas than 5"]);
     desk.refuses("estimate --down-to 25 --walkers 9 --out part", &["its walkers is 8"]);
     desk.write("part/replicas.csv", &text.replacen("1e0", "7e0", 1));
-    desk.refuses(&format!("{survey} --out part"), &["replicas.csv:2", "not a replica's row"]);
+    desk.refuses(&format!("{estimate} --out part"), &["replicas.csv:2", "not a replica's row"]);
 }
 
 #[test]
 fn a_piloted_estimate_is_the_same_on_any_threads_or_resumed_and_mixes_with_no_other() {
-    let (desk, survey) = (Desk::new(), "estimate --size 6 --down-to 8");
-    let whole = desk.ok(&format!("{survey} --replicas 3 --seed 3 --threads 1 --out whole"), "");
-    desk.ok(&format!("{survey} --replicas 2 --seed 3 --threads 2 --out part"), "");
-    assert_eq!(desk.ok(&format!("{survey} --replicas 3 --out part"), "").stdout, whole.stdout);
+    let (desk, estimate) = (Desk::new(), "estimate --size 6 --down-to 8");
+    let whole = desk.ok(&format!("{estimate} --replicas 3 --seed 3 --threads 1 --out whole"), "");
+    desk.ok(&format!("{estimate} --replicas 2 --seed 3 --threads 2 --out part"), "");
+    assert_eq!(desk.ok(&format!("{estimate} --replicas 3 --out part"), "").stdout, whole.stdout);
 
     // The forecast alone would give 9 clues one sweep.
     let (text, walkers) =
@@ -309,12 +309,12 @@ fn a_piloted_estimate_is_the_same_on_any_threads_or_resumed_and_mixes_with_no_ot
         walkers.split(' ').any(|stage| stage.starts_with("9:") && !stage.contains("*1/")),
         "{walkers}"
     );
-    desk.refuses(&format!("{survey} --walkers 400 --out part"), &["a pilot run chose its walkers"]);
+    desk.refuses(&format!("{estimate} --walkers 400 --out part"), &["its walkers is not set"]);
     let (before, after) = text.rsplit_once("tries:").unwrap();
     desk.write("part/replicas.csv", &format!("{before}tries:1{after}"));
-    desk.refuses(&format!("{survey} --out part"), &["chose other walkers and moves"]);
+    desk.refuses(&format!("{estimate} --out part"), &["chose other walkers and moves"]);
     desk.write("part/replicas.csv", &text.replace(",2.1.1,", ",2.1.0,"));
-    desk.refuses(&format!("{survey} --out part"), &["its revision is 2.1.0"]);
+    desk.refuses(&format!("{estimate} --out part"), &["its revision is 2.1.0"]);
 }
 
 #[test]
@@ -383,7 +383,9 @@ fn diagnose_passes_the_default_chain_and_flags_a_frozen_one() {
         desk.table("good/draws.csv").iter().filter(|row| row["is_burn_in"] == "false").count(),
         8000
     );
-    desk.refuses("diagnose --out good", &["would be replaced"]);
+    desk.refuses("diagnose --draws 9 --out good", &["its draws is 2000"]);
+    desk.write("mine/draws.csv", "mine");
+    desk.refuses("diagnose --out mine", &["would be replaced"]);
 
     let frozen =
         desk.ok("diagnose --size 16 --sampler chain:knockout=cells --draws 50 --seed 1", "");

@@ -1,12 +1,30 @@
 //! Whether a puzzle has no solution, one or several.
 
-use super::{Allowance, Halt, count, picture, say, show};
+use std::time::Instant;
+
+use super::print::{count, say, show};
+use super::{Halt, picture};
 use crate::Grid;
-use crate::solve::exact;
 use crate::solve::logic::{Words, max_nodes};
+use crate::solve::{Budget, Meter, NEVER, exact};
 
 /// More cells than this are counted and marked, but not listed.
 const MAX_LISTED: usize = 24;
+
+/// One puzzle's budget, whose time all its searches share.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub(super) budget: Budget,
+    pub(super) start: Instant,
+}
+
+impl Allowance {
+    /// A meter for the time that is left.
+    pub(super) fn meter(self, max_steps: u64) -> Meter<'static> {
+        let left = self.budget.timeout.map(|timeout| timeout.saturating_sub(self.start.elapsed()));
+        Meter::new(max_steps, left, NEVER)
+    }
+}
 
 pub(super) enum Solutions {
     None,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::cli::console::Bar;
 use crate::format::Reader;
-use crate::study::Progress;
+use crate::job::Progress;
 use crate::{Grid, Result, Shape};
 
 /// How far the file is read before the first puzzle is given.

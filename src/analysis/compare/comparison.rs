@@ -1,0 +1,109 @@
+//! The rankings of a run, and what may spoil them.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::paired::{PairedRuns, PointRuns};
+use super::{Effort, Ranking, Terms, cautions, ranking};
+use crate::sweep::trials::Trials;
+use crate::sweep::{Point, StudyManifest};
+use crate::{Error, Result};
+
+/// Which solver is fastest, and where the data cannot say. `Display` gives the main tables.
+///
+/// Among all its pairs together, the chance that any difference is found by luck is at most 5%.
+///
+/// ```
+/// use montedoku::Shape;
+/// use montedoku::study::{Effort, Finding, Study, Terms};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let study = Study::new(Shape::NINE).clues([40]).solvers(["anneal:temperature=0.33/0.7"]);
+/// let mut run = study.samples(100).seed(1).run(&folder, &())?;
+/// let ranking = &run.compare(&Terms::default().by(Effort::Steps))?.rankings()[0];
+/// assert_eq!(ranking.standings[0].solver, "anneal:temperature=0.33");
+/// assert_eq!(ranking.pairs[0].finding, Finding::Faster);
+/// # Ok::<(), montedoku::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub(crate) effort: Effort,
+    pub(crate) repeats: usize,
+    pub(crate) solvers: Vec<String>,
+    rankings: Vec<Ranking>,
+    cautions: Vec<String>,
+}
+
+impl Comparison {
+    /// `None` if no puzzle has yet been run by every solver.
+    pub(crate) fn new(
+        manifest: &StudyManifest,
+        trials: &Trials,
+        terms: &Terms,
+    ) -> Result<Option<Self>> {
+        let repeats = manifest.repeats as usize;
+        let present = BTreeSet::from_iter(trials.keys().map(|(_, solver)| solver.as_str()));
+        let mut present = Vec::from_iter(present);
+        if present.is_empty() {
+            return Err(Error::input(
+                "it has no trials to compare; run its sweep with some --solvers",
+            ));
+        }
+        present
+            .sort_by_cached_key(|name| manifest.solvers.iter().position(|solver| solver == name));
+        let solvers = terms.choose_solvers(&present)?;
+        let mut points = Vec::from_iter(trials.keys().map(|(point, _)| point));
+        points.dedup();
+        let points = terms.choose_points(points)?;
+        let named = BTreeSet::from_iter(&solvers);
+        let is_chosen = |point: &Point, solver: &str| {
+            points.binary_search(&point).is_ok() && named.contains(&solver)
+        };
+        let chosen = || {
+            let groups = trials.iter().filter(|((point, solver), _)| is_chosen(point, solver));
+            groups.map(|(_, runs)| runs)
+        };
+        let effort = terms.choose_effort(chosen().flatten())?;
+
+        let runs_at = |point: &&Point| PointRuns::new(point, &solvers, trials, repeats, effort);
+        let paired: Vec<PointRuns<'_>> = points.par_iter().filter_map(runs_at).collect();
+        if paired.is_empty() {
+            return Ok(None);
+        }
+        let families = paired.par_chunk_by(|a, b| a.point.is_akin(&b.point));
+        let rank = |family| {
+            Ranking::of_family(PairedRuns::new(family, &solvers, effort, repeats), terms.tunes)
+        };
+        let mut rankings = families.flat_map_iter(rank).collect::<Vec<_>>();
+        ranking::judge(&mut rankings);
+
+        let left_out = chosen().map(Vec::len).sum::<usize>()
+            - paired.iter().map(PointRuns::runs).sum::<usize>();
+        let names = solvers.iter().map(|&name| name.to_owned()).collect();
+        let mut comparison =
+            Self { effort, repeats, solvers: names, rankings, cautions: Vec::new() };
+        let overall = Vec::from_iter(comparison.families().map(|(overall, _)| overall));
+        comparison.cautions =
+            cautions::of_design(&overall, effort, &solvers, left_out, terms.tunes);
+        comparison.cautions.extend(cautions::of_clock(effort, &manifest.record, &solvers, &paired));
+        Ok(Some(comparison))
+    }
+
+    /// For each kind of puzzle: a ranking over all its clue counts and then, if it has several, one
+    /// at each.
+    pub fn rankings(&self) -> &[Ranking] {
+        &self.rankings
+    }
+
+    /// What a reader must know before trusting it, each as a sentence.
+    pub fn cautions(&self) -> &[String] {
+        &self.cautions
+    }
+
+    /// Each overall ranking, and those at its single clue counts.
+    pub(crate) fn families(&self) -> impl Iterator<Item = (&Ranking, &[Ranking])> {
+        let families = self.rankings.chunk_by(|a, b| a.points[0].is_akin(&b.points[0]));
+        families.filter_map(<[Ranking]>::split_first)
+    }
+}

@@ -1,0 +1,171 @@
+//! The runs that a comparison rests on, paired by puzzle.
+
+use std::borrow::Cow;
+
+use super::Effort;
+use crate::stats::{Blocks, End, Run, Totals};
+use crate::sweep::Point;
+use crate::sweep::trials::{Observation, Trials};
+
+/// An unfinished run is charged this many times the longest run at its point. All solvers pay the
+/// same, so failing never beats finishing, and a small budget gains nothing.
+const PENALTY: f64 = 10.0;
+/// The parts into which a run is cut, whose differences show the noise of its timing.
+const PERIODS: u64 = 10;
+
+/// The runs at one point, on the puzzles that have every repeat of every solver.
+pub(crate) struct PointRuns<'a> {
+    pub(crate) point: Point,
+    /// By solver, in order of sample and repeat.
+    runs: Vec<Cow<'a, [Observation]>>,
+    /// By solver: the shortest of its runs that a budget stopped.
+    limits: Vec<f64>,
+    /// What an unfinished run is charged.
+    charge: f64,
+}
+
+impl<'a> PointRuns<'a> {
+    /// `None` if there are no such puzzles.
+    pub(crate) fn new(
+        point: &Point,
+        solvers: &[&str],
+        trials: &'a Trials,
+        repeats: usize,
+        effort: Effort,
+    ) -> Option<Self> {
+        let group = |solver: &&str| Some(&trials.get(&(point.clone(), (*solver).to_owned()))?[..]);
+        let groups: Vec<&[Observation]> = solvers.iter().map(group).collect::<Option<_>>()?;
+        let whole = |runs: &[Observation]| -> Vec<(u32, u32)> {
+            let puzzles = runs.chunk_by(|a, b| a.sample == b.sample);
+            puzzles
+                .filter(|runs| runs.len() == repeats)
+                .map(|runs| (runs[0].sample, runs[0].block))
+                .collect()
+        };
+        let shared = groups.iter().copied().map(whole).reduce(|mut shared, others| {
+            shared.retain(|puzzle| others.binary_search(puzzle).is_ok());
+            shared
+        })?;
+        let paired = |runs: &'a [Observation]| {
+            let is_shared =
+                |run: &Observation| shared.binary_search(&(run.sample, run.block)).is_ok();
+            if runs.len() == shared.len() * repeats {
+                Cow::Borrowed(runs)
+            } else {
+                runs.iter().copied().filter(is_shared).collect()
+            }
+        };
+        let runs = Vec::from_iter(groups.into_iter().map(paired));
+        let limit = |runs: &Cow<'_, [Observation]>| {
+            let stopped = runs.iter().filter(|run| run.end() == End::Censored);
+            stopped.map(|run| effort.of(run)).fold(f64::INFINITY, f64::min)
+        };
+        let lengths = runs.iter().flat_map(|runs| runs.iter()).map(|run| effort.of(run));
+        let (limits, charge) =
+            (runs.iter().map(limit).collect(), PENALTY * lengths.fold(effort.least(), f64::max));
+        (!shared.is_empty()).then(|| Self { point: point.clone(), runs, limits, charge })
+    }
+
+    /// A sweep runs the samples of a point in order, so this says when one was timed.
+    fn period(&self, sample: u32) -> usize {
+        let last = self.runs[0].last().map_or(0, |run| run.sample);
+        (u64::from(sample) * PERIODS / (u64::from(last) + 1)) as usize
+    }
+
+    pub(crate) fn runs_of(&self, solver: usize) -> &[Observation] {
+        &self.runs[solver]
+    }
+
+    /// The number of runs, of all solvers.
+    pub(crate) fn runs(&self) -> usize {
+        self.runs.iter().map(|runs| runs.len()).sum()
+    }
+}
+
+/// Blocks alternate between two halves, and keep theirs when a run is extended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Half {
+    /// Where settings and cutoffs are chosen.
+    Tuning,
+    /// Where they are reported.
+    Test,
+}
+
+/// Some points, or one half of their blocks.
+#[derive(Clone, Copy)]
+pub(crate) struct PairedRuns<'a> {
+    pub(crate) points: &'a [PointRuns<'a>],
+    pub(crate) solvers: &'a [&'a str],
+    pub(crate) effort: Effort,
+    pub(crate) repeats: usize,
+    half: Option<Half>,
+}
+
+impl<'a> PairedRuns<'a> {
+    pub(crate) fn new(
+        points: &'a [PointRuns<'a>],
+        solvers: &'a [&'a str],
+        effort: Effort,
+        repeats: usize,
+    ) -> Self {
+        Self { points, solvers, effort, repeats, half: None }
+    }
+
+    /// The same blocks of one of its points, unless it has none there.
+    pub(crate) fn at(self, at: usize) -> Option<Self> {
+        Self { points: &self.points[at..=at], ..self }.unless_empty()
+    }
+
+    /// The tuning and test halves of its points, unless one is empty.
+    pub(crate) fn halves(self) -> Option<[Self; 2]> {
+        let [tuning, test] =
+            [Half::Tuning, Half::Test].map(|half| Self { half: Some(half), ..self });
+        Some([tuning.unless_empty()?, test.unless_empty()?])
+    }
+
+    fn unless_empty(self) -> Option<Self> {
+        self.blocks(0).next().map(|_| self)
+    }
+
+    fn blocks(self, solver: usize) -> impl Iterator<Item = (&'a PointRuns<'a>, &'a [Observation])> {
+        let blocks = self.points.iter().flat_map(move |at| {
+            at.runs[solver].chunk_by(|a, b| a.block == b.block).map(move |block| (at, block))
+        });
+        // With the clue count, so that points of one block do not all fall in one half.
+        blocks.filter(move |(at, block)| {
+            let is_even = (block[0].block as usize).wrapping_add(at.point.clues).is_multiple_of(2);
+            self.half.is_none_or(|half| is_even == (half == Half::Tuning))
+        })
+    }
+
+    pub(crate) fn puzzles(self) -> usize {
+        self.blocks(0).map(|(_, block)| block.len()).sum::<usize>() / self.repeats
+    }
+
+    /// Each puzzle's repeats are together.
+    pub(crate) fn runs(self, solver: usize) -> Blocks<Run> {
+        let run = move |run: &Observation| Run { length: self.effort.of(run), end: run.end() };
+        self.blocks(solver).map(|(_, block)| block.iter().map(run)).collect()
+    }
+
+    /// The logarithms of a solver's lengths, with unfinished runs charged for. So are any that go
+    /// on past where a budget stopped one of `limited` at the same point.
+    pub(crate) fn logs(self, solver: usize, limited: &[usize]) -> Totals {
+        let logs = |(at, block): (&'a PointRuns<'a>, &'a [Observation])| {
+            let limit = limited.iter().map(|&each| at.limits[each]).fold(f64::INFINITY, f64::min);
+            let logs = block.iter().map(move |run| match self.effort.of(run) {
+                length if run.end() == End::Finished && length <= limit => {
+                    length.max(self.effort.least()).ln()
+                }
+                _ => at.charge.ln(),
+            });
+            (if self.effort == Effort::Steps { 0 } else { at.period(block[0].sample) }, logs)
+        };
+        Totals::by_period(self.blocks(solver).map(logs))
+    }
+
+    /// Whether a budget stopped any run of a solver.
+    pub(crate) fn is_limited(self, solver: usize) -> bool {
+        self.points.iter().any(|at| at.limits[solver].is_finite())
+    }
+}

@@ -1,0 +1,142 @@
+//! A summary's rows as curves against clue count.
+
+use super::{Row, Summary};
+use crate::lists::distinct;
+use crate::stats::{self, Highest};
+use crate::sweep::{INPUT, Point};
+use crate::{Error, Estimate, Result};
+
+/// One solver's rows over the clue counts of one kind of puzzle, rising.
+pub(crate) struct Curve<'a> {
+    pub(crate) rows: Vec<&'a Row>,
+    pub(crate) solver: &'a str,
+    /// What the solver's steps are.
+    pub(crate) steps: &'a str,
+    /// What tells its puzzles from those of the other curves; empty if nothing does.
+    pub(crate) family: String,
+}
+
+/// Where a curve's median is highest.
+pub(crate) struct Peak<'a> {
+    pub(crate) row: &'a Row,
+    /// Whether it is higher than both ends of the curve. If not, `row` is an end.
+    pub(crate) is_in_range: bool,
+    /// The interval for the hardest clue count, swept or not. It is `None` on a side where the curve
+    /// could be highest at its end, and so beyond.
+    pub(crate) clues: [Option<usize>; 2],
+    /// The greatest median.
+    pub(crate) height: Estimate,
+}
+
+impl<'a> Curve<'a> {
+    pub(crate) fn peak(&self) -> Peak<'a> {
+        // Among censored medians, the hardest point is the one where the fewest runs finish.
+        let hardness = |at: usize| match self.rows[at] {
+            row if row.median_steps.is_lower_bound => (true, -row.success_rate.value),
+            row => (false, row.median_steps.value),
+        };
+        let end = self.rows.len() - 1;
+        // The ends go first, so that a tie with one of them is no peak.
+        let harder = |best, at| if hardness(at) > hardness(best) { at } else { best };
+        let top = [end].into_iter().chain(1..end).fold(0, harder);
+        let medians = Vec::from_iter(self.rows.iter().map(|row| row.median_steps));
+        let Highest { contenders: (first, last), height } = Highest::new(&medians, top);
+        // Only a count that was swept can be ruled out, and with it those further from the peak.
+        let clues = [
+            first.checked_sub(1).map(|before| self.rows[before].point.clues + 1),
+            self.rows.get(last + 1).map(|after| after.point.clues - 1),
+        ];
+        Peak { row: self.rows[top], is_in_range: top != 0 && top != end, clues, height }
+    }
+}
+
+/// The estimates of the rows that have this `name`, which must be of one kind of puzzle in one run.
+fn against_clues<'a>(
+    (what, name): (&str, &str),
+    rows: impl Iterator<Item = (&'a str, usize, &'a Point, Estimate)> + Clone,
+) -> Result<stats::Curve> {
+    let chosen = Vec::from_iter(rows.clone().filter(|row| row.0 == name));
+    let Some(&(_, origin, kind, _)) = chosen.first() else {
+        return Err(Error::unknown(what, name, &distinct(rows.map(|row| row.0))));
+    };
+    if chosen.iter().any(|row| row.1 != origin || !row.2.is_akin(kind)) {
+        let cause = "has several runs or kinds of puzzle; choose one with `Summary::only`";
+        return Err(Error::input(format!("the {what} `{name}` {cause}")));
+    }
+    Ok(chosen.iter().map(|&(.., point, estimate)| (point.clues as f64, estimate)).collect())
+}
+
+impl Summary {
+    /// One `figure` of a solver's rows, against clue count.
+    ///
+    /// # Errors
+    /// If it has no rows, or they are of several runs or kinds of puzzle.
+    pub fn curve(&self, solver: &str, figure: fn(&Row) -> Estimate) -> Result<stats::Curve> {
+        let rows =
+            self.rows().iter().map(|row| (&*row.solver, row.origin, &row.point, figure(row)));
+        against_clues(("solver", solver), rows)
+    }
+
+    /// A measure's mean against clue count, which is unknown where no puzzle has a value.
+    ///
+    /// # Errors
+    /// As for [`Self::curve`].
+    pub fn measure_curve(&self, measure: &str) -> Result<stats::Curve> {
+        let rows = self.measure_rows().iter().map(|row| {
+            (&*row.measure, row.origin, &row.point, row.mean.unwrap_or(Estimate::UNKNOWN))
+        });
+        against_clues(("measure", measure), rows)
+    }
+
+    pub(crate) fn curves(&self) -> Vec<Curve<'_>> {
+        let mut groups: Vec<Vec<&Row>> = Vec::new();
+        let are_twins = |a: &Row, b: &Row| a.solver == b.solver && a.point.is_akin(&b.point);
+        for row in self.rows() {
+            match groups
+                .iter_mut()
+                .find(|rows| rows[0].origin == row.origin && are_twins(rows[0], row))
+            {
+                Some(rows) => rows.push(row),
+                None => groups.push(vec![row]),
+            }
+        }
+        let has_twins =
+            distinct(groups.iter().map(|rows| (rows[0].point.traits(), &rows[0].solver))).len()
+                < groups.len();
+        let mut curves = Vec::new();
+        for rows in groups {
+            let Row { origin, point, solver, .. } = rows[0];
+            let part = self.origins[*origin].manifest.record.solvers.get(solver);
+            let steps = part.and_then(|part| part.steps.as_deref()).unwrap_or("steps");
+            curves.push(Curve {
+                rows,
+                solver,
+                steps,
+                family: self.family(*origin, point, has_twins),
+            });
+        }
+        curves
+    }
+
+    /// What tells puzzles like `point` from the summary's others; empty if nothing does.
+    /// With `has_twins`, some differ only in their run.
+    pub(crate) fn family(&self, origin: usize, point: &Point, has_twins: bool) -> String {
+        let mut kinds = Vec::from_iter(self.samples().map(|sample| sample.point));
+        kinds.dedup_by(|a, b| a.is_akin(b));
+        let kinds = Vec::from_iter(kinds.into_iter().map(Point::traits));
+        // A user's own puzzles have no sampler or pattern, and their ensemble already says so.
+        let varies = |index: usize| {
+            distinct(kinds.iter().map(|traits| &traits[index]).filter(|name| *name != INPUT.1))
+                .len()
+                > 1
+        };
+        let traits = point.traits().into_iter().enumerate();
+        let shown = traits.filter_map(|(index, name)| varies(index).then_some(name));
+        Vec::from_iter(shown.chain(has_twins.then(|| self.run_name(origin)))).join(", ")
+    }
+}
+
+/// `name`, with the `family` of its puzzles if there is one.
+pub(crate) fn label(name: &str, family: &str) -> String {
+    if family.is_empty() { name.to_owned() } else { format!("{name}, {family}") }
+}

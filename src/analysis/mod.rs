@@ -1,0 +1,20 @@
+//! Rows as statistics: a sweep's summary and comparison, an estimate's census, a chain's diagnostics.
+
+mod census;
+pub(crate) mod chains;
+pub(crate) mod compare;
+pub(crate) mod curve;
+mod measure_mean;
+mod measure_row;
+pub(crate) mod numbers;
+mod row;
+mod run;
+mod summary;
+
+pub(crate) use self::census::Level;
+pub use self::census::{Census, CensusRow};
+pub use self::measure_row::MeasureRow;
+pub use self::row::Row;
+pub use self::run::Run;
+pub(crate) use self::summary::Sample;
+pub use self::summary::Summary;

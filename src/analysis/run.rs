@@ -1,0 +1,111 @@
+//! Reading a run folder.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::compare::{Comparison, Terms};
+use super::{MeasureRow, Row, Summary};
+use crate::files::cannot_read;
+use crate::job::{Manifest, Rows};
+use crate::solve::NEVER;
+use crate::sweep::readings::{self, MEASURES_FILE};
+use crate::sweep::trials::{self, TRIALS_FILE, Trials};
+use crate::sweep::{StudyManifest, audit};
+use crate::{Error, Result};
+
+/// A run folder, as it was when opened.
+#[derive(Clone)]
+pub struct Run {
+    summary: Summary,
+    trials: Arc<Trials>,
+}
+
+impl fmt::Debug for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run").field("summary", &self.summary).finish_non_exhaustive()
+    }
+}
+
+impl Run {
+    /// Reads the run folder `dir`, finished or not, from this release or an earlier one.
+    ///
+    /// # Errors
+    /// If its `study.toml` or `trials.csv` is missing, or one of them or `measures.csv` is damaged.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
+        let (dir, path) = (dir.as_ref(), dir.as_ref().join(TRIALS_FILE));
+        // For a folder that is no run at all, the manifest has the better message.
+        let file = File::open(&path).map_err(|error| {
+            StudyManifest::read(dir).err().unwrap_or(cannot_read(&path, &error))
+        })?;
+        Self::read(dir, Rows::new(&file, &path)?)
+    }
+
+    pub(crate) fn read(dir: &Path, trials: Rows<'_>) -> Result<Self> {
+        let stored = StudyManifest::read(dir)?;
+        let manifest = &stored.manifest;
+        let measures = manifest.measure_names();
+        let mut measured: Vec<MeasureRow> = Vec::new();
+        if !measures.is_empty() {
+            let groups = readings::read(&dir.join(MEASURES_FILE), &measures)?.into_par_iter();
+            measured = groups
+                .filter_map(|((point, name), all)| {
+                    MeasureRow::new(point, name, &all, &manifest.record)
+                })
+                .collect();
+        }
+        let position = |row: &MeasureRow| measures.iter().position(|name| *name == row.measure);
+        measured.sort_by(|a, b| a.point.cmp(&b.point).then(position(a).cmp(&position(b))));
+
+        let trials = trials::read(trials)?;
+        let mut rows: Vec<Row> = trials
+            .par_iter()
+            .map(|((point, solver), runs)| Row::new(point.clone(), solver.clone(), runs))
+            .collect();
+        let positions: HashMap<&String, usize> = manifest.solvers.iter().zip(0..).collect();
+        let position = |row: &Row| positions.get(&row.solver).copied();
+        rows.sort_by(|a, b| a.point.cmp(&b.point).then(position(a).cmp(&position(b))));
+
+        let falsehood = match stored.is_locked || trials.is_empty() {
+            true => None,
+            false => audit::check(dir, manifest, &trials, &[], NEVER)?,
+        };
+        let has_rivals = manifest.solvers.len() > 1 && !trials.is_empty();
+        let comparison = has_rivals.then(|| Comparison::new(manifest, &trials, &Terms::default()));
+        let mut summary = Summary::new(dir, stored, rows, measured);
+        summary.origins[0].falsehood = falsehood;
+        summary.comparison = comparison.transpose()?.flatten();
+        Ok(Self { summary, trials: Arc::new(trials) })
+    }
+
+    /// Compares its solvers on `terms`. The result becomes the one that its summary holds and
+    /// saves.
+    ///
+    /// # Errors
+    /// If `terms` name a solver or clue counts that the run lacks, or if no puzzle has been run by
+    /// every solver.
+    pub fn compare(&mut self, terms: &Terms) -> Result<&Comparison> {
+        let unpaired = "no puzzle has been run by every solver; resume the sweep, or name fewer \
+                        with --solvers";
+        let comparison = Comparison::new(&self.summary.origins[0].manifest, &self.trials, terms)
+            .and_then(|comparison| comparison.ok_or_else(|| Error::input(unpaired)))
+            .map_err(|error| error.at(self.summary.origins[0].dir.display()))?;
+        Ok(self.summary.comparison.insert(comparison))
+    }
+
+    /// The statistics of its trials.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+}
+
+impl Summary {
+    /// Several runs side by side. Their trials are never pooled, nor their times compared.
+    pub fn overlay<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Self {
+        Self::side_by_side(runs.into_iter().map(Run::summary))
+    }
+}

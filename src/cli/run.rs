@@ -1,0 +1,23 @@
+//! `run`.
+
+use std::path::PathBuf;
+
+use super::Halt;
+use super::job::Destination;
+use crate::study::registry;
+
+/// Run or resume a spec file of any kind: a sweep, an estimate or a diagnosis
+#[derive(clap::Args)]
+#[command(after_help = "Example: montedoku run rarity/estimate.toml --out rarity")]
+pub(super) struct Args {
+    /// A TOML file. Its `kind` names the command whose flags are its keys [default kind: sweep]
+    #[arg(value_name = "SPEC.toml")]
+    spec: PathBuf,
+    #[command(flatten)]
+    to: Destination,
+}
+
+pub(super) fn run(Args { spec, to }: &Args) -> Result<(), Halt> {
+    let kind = registry::kind_of(spec)?;
+    to.run(kind.steps, |runner| (kind.run)(spec, to.shard, runner))
+}

@@ -1,0 +1,11 @@
+//! Jobs of independent replicas, each of which gives one row.
+
+mod replicated;
+mod run;
+mod spec;
+
+pub(crate) use self::replicated::{Numbers, Replicated, Report};
+#[cfg(test)]
+pub(crate) use self::run::run_all;
+pub(crate) use self::run::{fulfil, is_in, merge, open, run, run_in_memory};
+pub(crate) use self::spec::{Request, kind_in};

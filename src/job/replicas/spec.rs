@@ -1,0 +1,149 @@
+//! The spec file of a job of replicas, as a user writes it and as its folder keeps it.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use super::Replicated;
+use crate::job::manifest::parse;
+use crate::job::{FORMAT, Manifest, Shard, parse_versioned, read_spec};
+use crate::parse::parse_count;
+use crate::{Error, Result};
+
+/// What a user asked of a job, with the `choices` of its kind.
+#[derive(Clone, Debug)]
+pub(crate) struct Request<C> {
+    pub(crate) choices: C,
+    pub(crate) seed: Option<u64>,
+    pub(crate) shard: Option<Shard>,
+    /// The path and text of its file, if it has one, and any revision that is recorded there.
+    pub(super) file: Option<(PathBuf, String, Option<String>)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub(super) revision: String,
+    /// What the pilot chose, if there was one.
+    pub(super) pilot: Option<String>,
+}
+
+/// A spec file of the kind `J`. One that montedoku wrote has every field but perhaps `shard`.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(super) struct Spec<J> {
+    format: Option<u32>,
+    version: Option<String>,
+    kind: String,
+    pub(super) seed: Option<u64>,
+    pub(super) shard: Option<Shard>,
+    #[serde(flatten)]
+    pub(super) choices: Table,
+    pub(super) record: Option<Record>,
+    #[serde(skip)]
+    job: PhantomData<J>,
+}
+
+/// The `kind` that the spec file at `path` names, if it names one.
+pub(crate) fn kind_in(path: &Path) -> Result<Option<String>> {
+    #[derive(Deserialize)]
+    struct Named {
+        kind: Option<String>,
+    }
+    Ok(parse::<Named>(path, &read_spec(path)?)?.kind)
+}
+
+/// Typed choices. As in flags, a count may be written `"1_000"` or `1e3`.
+pub(super) fn typed<C: DeserializeOwned>(table: &Table) -> Result<C> {
+    let plain = |(key, value): (&String, &Value)| {
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let count = parse_count(&text, 0..=i64::MAX as u64);
+        (key.clone(), count.map_or_else(|_| value.clone(), |count| Value::Integer(count as i64)))
+    };
+    let choices = Table::from_iter(table.iter().map(plain)).try_into();
+    choices.map_err(|error| Error::input(error.to_string().trim_end().replace('\n', " ")))
+}
+
+impl<C: DeserializeOwned> Request<C> {
+    pub(crate) fn new(choices: C, seed: Option<u64>, shard: Option<Shard>) -> Self {
+        Self { choices, seed, shard, file: None }
+    }
+
+    /// With choices by the names that they have in a spec file.
+    pub(crate) fn from_table(
+        choices: &Table,
+        seed: Option<u64>,
+        shard: Option<Shard>,
+    ) -> Result<Self> {
+        Ok(Self::new(typed(choices)?, seed, shard))
+    }
+
+    pub(crate) fn from_file<J: Replicated<Choices = C>>(path: &Path) -> Result<Self> {
+        let text = read_spec(path)?;
+        let Spec::<J> { format, seed, shard, choices, record, .. } = parse(path, &text)?;
+        if format.is_some() {
+            parse_versioned::<Spec<J>>(J::KIND, path, &text)?;
+        }
+        let choices = typed(&choices).map_err(|error| error.at(path.display()))?;
+        let file = Some((path.to_owned(), text, record.map(|record| record.revision)));
+        Ok(Self { choices, seed, shard, file })
+    }
+}
+
+impl<J: Replicated> Spec<J> {
+    pub(super) fn new(
+        choices: Table,
+        seed: Option<u64>,
+        shard: Option<Shard>,
+        record: Option<Record>,
+    ) -> Self {
+        let (format, version) = (Some(FORMAT), Some(env!("CARGO_PKG_VERSION").to_owned()));
+        Self {
+            format,
+            version,
+            kind: J::KIND.to_owned(),
+            seed,
+            shard,
+            choices,
+            record,
+            job: PhantomData,
+        }
+    }
+
+    /// The choice that counts the replicas.
+    pub(super) fn count_key() -> String {
+        format!("{}s", J::NUMBER)
+    }
+}
+
+pub(super) fn table(choices: &impl Serialize) -> Result<Table> {
+    Table::try_from(choices).map_err(|error| Error::failure(error.to_string()))
+}
+
+impl<J: Replicated> Manifest for Spec<J> {
+    const KIND: &str = J::KIND;
+    const NAME: &str = J::KIND;
+    const ROWS: &str = J::ROWS;
+
+    fn conflict_with(&self, stored: &Self) -> Result<Option<String>> {
+        let differs = |key: &str, of: &dyn Fn(&Self) -> Option<String>| {
+            let [then, now] = [stored, self].map(|spec| of(spec).unwrap_or("not set".to_owned()));
+            (then != now).then(|| format!("its {key} is {then}, and this one's is {now}"))
+        };
+        let keys = stored.choices.keys().chain(self.choices.keys());
+        let choice =
+            |key: &String| differs(key, &|spec| spec.choices.get(key).map(Value::to_string));
+        let pilots = [stored, self].map(|spec| spec.record.as_ref()?.pilot.as_ref());
+        let conflicts = [
+            keys.filter(|key| **key != Self::count_key()).find_map(choice),
+            differs("seed", &|spec| spec.seed.map(|seed| seed.to_string())),
+            differs("shard", &|spec| spec.shard.map(String::from)),
+            differs("revision", &|spec| Some(spec.record.as_ref()?.revision.clone())),
+            matches!(pilots, [Some(then), Some(now)] if then != now)
+                .then(|| "its pilot run chose otherwise".to_owned()),
+        ];
+        Ok(conflicts.into_iter().flatten().next())
+    }
+}

@@ -1,0 +1,62 @@
+//! Counts, seeds and times, as they are typed in a flag, a spec file or a Python keyword.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::{Error, Result};
+
+/// A whole number, which may be written `1_000_000` or `1e6`.
+pub(crate) fn parse_count(text: &str, range: RangeInclusive<u64>) -> Result<u64> {
+    let plain = text.trim().replace('_', "");
+    let is_exact = |number: &f64| number.fract() == 0.0 && (0.0..1e19).contains(number);
+    let count =
+        plain.parse().ok().or_else(|| plain.parse().ok().filter(is_exact).map(|n| n as u64));
+    count.filter(|count| range.contains(count)).ok_or_else(|| {
+        let (low, high) = range.into_inner();
+        let top = if high == u64::MAX { "up".to_owned() } else { format!("to {high}") };
+        Error::input(format!("`{}` is not a whole number from {low} {top}", text.escape_debug()))
+    })
+}
+
+/// The value of the option `key`, if it is set, provided that it is in `range`.
+pub(crate) fn count_within(
+    key: &str,
+    count: Option<u64>,
+    range: RangeInclusive<u64>,
+) -> Result<Option<usize>> {
+    let count = count.map(|count| parse_count(&count.to_string(), range)).transpose();
+    Ok(count.map_err(Error::at_option(key))?.map(|count| count as usize))
+}
+
+pub(crate) fn parse_seed(text: &str) -> Result<u64> {
+    text.trim().parse().map_err(|_| {
+        let shown = text.escape_debug();
+        Error::input(format!("`{shown}` is not a seed: a whole number from 0 to {}", u64::MAX))
+    })
+}
+
+pub(crate) fn parse_seconds(text: &str) -> Result<Duration> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.filter(|seconds| !seconds.is_zero()).ok_or_else(|| {
+        Error::input(format!(
+            "`{}` is not a number of seconds above 0, such as 2.5",
+            text.escape_debug()
+        ))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_whole_in_any_spelling() {
+        for text in ["1000000", "1_000_000", "1e6", " 0.1e7 "] {
+            assert_eq!(parse_count(text, 1..=u64::MAX).unwrap(), 1_000_000);
+        }
+        for text in ["0", "-1", "1.5", "1e30", "inf", "NaN", "", "1,000"] {
+            assert!(parse_count(text, 1..=u64::MAX).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Statistics as CSV tables, text, charts and a page.
+
+pub(crate) mod census;
+pub(crate) mod chains;
+mod charts;
+pub(crate) mod csv;
+mod files;
+mod measures;
+mod page;
+mod ranking_files;
+mod ranking_text;
+mod response;
+mod selection;
+mod text;
+pub(crate) mod trace;
+
+pub(crate) use self::files::{check_overlay_folder, listing, output_files};

@@ -1,0 +1,197 @@
+//! A comparison's CSV files and charts.
+
+use serde::Serialize;
+
+use super::csv::{self, Number, bounded, interval};
+use super::ranking_text::puzzles;
+use super::selection::{self, MOST_CURVES};
+use crate::analysis::Summary;
+use crate::analysis::compare::{Comparison, Finding, RankedSolver, Ranking};
+use crate::analysis::curve::{Curve, label};
+use crate::chart::{self, Axis, Chart, Mark, Series};
+use crate::lists::distinct;
+use crate::setting::base_name;
+use crate::sweep::Point;
+
+/// The files of [`Comparison::csv_tables`].
+pub(super) const TABLES: [&str; 4] = ["ranking.csv", "pairs.csv", "tuning.csv", "run_lengths.csv"];
+/// The names of the files of [`Comparison::charts`].
+pub(super) const CHARTS: [&str; 2] = ["run_lengths", "scores"];
+
+/// The columns of each table, after those that say which ranking a row is from.
+const COLUMNS: [&str; 4] = [
+    "solver,best_rank,worst_rank,success_rate,success_low,success_high,score,score_low,score_high,\
+     median,median_low,median_high,median_is_lower_bound,\
+     expected,expected_low,expected_high,expected_is_lower_bound,\
+     to_99,to_99_low,to_99_high,to_99_is_lower_bound,cutoff",
+    "solver,rival,ratio,ratio_low,ratio_high,is_charged,p,p_holm,finding",
+    "solver,is_chosen,tuning_puzzles,tuning_score,tuning_low,tuning_high,score,score_low,score_high,\
+     success_rate,success_low,success_high",
+    "solver,length,finished,finished_low,finished_high,finished_is_lower_bound",
+];
+
+fn standings(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
+    ranking.standings.iter().map(|each| {
+        let lengths = [each.median, each.expected, each.to_99].map(bounded);
+        let scores = [each.success_rate, each.score].map(interval);
+        (&each.solver, each.ranks, scores, lengths, each.cutoff.map(Number))
+    })
+}
+
+fn pairs(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
+    ranking.pairs.iter().map(|pair| {
+        let finding = match pair.finding {
+            Finding::Faster => "faster",
+            Finding::Indistinct => "indistinct",
+            Finding::Censored => "censored",
+        };
+        let tests = (pair.is_charged, Number(pair.p), Number(pair.p_holm), finding);
+        (&pair.solver, &pair.rival, interval(pair.ratio), tests)
+    })
+}
+
+fn settings(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
+    ranking.tuning.iter().map(|each| {
+        let scores = [each.tuning_score, each.score, each.success_rate].map(interval);
+        (&each.solver, each.is_chosen, ranking.tuning_puzzles, scores)
+    })
+}
+
+fn curves(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
+    ranking.standings.iter().flat_map(|each| {
+        each.curve.iter().map(|&(length, share)| (&each.solver, Number(length), bounded(share)))
+    })
+}
+
+fn run_lengths(standing: &RankedSolver) -> impl Iterator<Item = chart::Point> {
+    (1..).zip(&standing.curve).map(|(count, &(length, share))| {
+        let point = chart::Point::new(length, share.value).interval(share.low, share.high);
+        // The band shows what censoring leaves open, and one arrow says why.
+        let is_last = count == standing.curve.len();
+        if is_last && share.is_lower_bound { point.mark(Mark::LowerBound) } else { point }
+    })
+}
+
+/// One solver on one kind of puzzle, and the rankings that it is in.
+struct Charted<'a> {
+    curve: Curve<'a>,
+    style: usize,
+    overall: &'a Ranking,
+    each: &'a [Ranking],
+}
+
+impl Comparison {
+    pub(super) fn csv_tables(&self) -> [String; 4] {
+        [
+            self.csv_table(COLUMNS[0], standings),
+            self.csv_table(COLUMNS[1], pairs),
+            self.csv_table(COLUMNS[2], settings),
+            self.csv_table(COLUMNS[3], curves),
+        ]
+    }
+
+    /// The `rows` of every ranking, each after the cells that say which ranking it is from.
+    fn csv_table<'a, R: Iterator<Item: Serialize>>(
+        &'a self,
+        columns: &str,
+        rows: fn(&'a Ranking) -> R,
+    ) -> String {
+        let rankings = self.families().flat_map(|(overall, each)| {
+            [(overall, !each.is_empty())]
+                .into_iter()
+                .chain(each.iter().map(|single| (single, false)))
+        });
+        let rows = rankings.flat_map(|(ranking, is_pooled)| {
+            let (size, label, ensemble, sampler, pattern, clues) = ranking.points[0].cells();
+            let clues = if is_pooled { "all".to_owned() } else { clues.to_string() };
+            let lead = (
+                size,
+                label,
+                ensemble,
+                sampler,
+                pattern,
+                clues,
+                self.effort.name(),
+                ranking.puzzles,
+            );
+            rows(ranking).map(move |row| (lead.clone(), row))
+        });
+        csv::table(&format!("{},unit,puzzles,{columns}", Point::COLUMNS), rows)
+    }
+
+    /// The curves that there is room for: every solver's best settings.
+    fn charted<'a>(&'a self, summary: &'a Summary) -> Vec<Charted<'a>> {
+        let (others, mut charted) = (summary.selected_curves().curves, Vec::new());
+        let mut new_styles = others.len()..;
+        for curve in summary.curves() {
+            let is_akin = |ranking: &Ranking| ranking.points[0].is_akin(&curve.rows[0].point);
+            let Some((overall, each)) = self.families().find(|(overall, _)| is_akin(overall))
+            else {
+                continue;
+            };
+            let kind = base_name(curve.solver);
+            let settings = overall.standings.iter().filter(|each| base_name(&each.solver) == kind);
+            let room = selection::room(settings.clone().count());
+            if charted.len() < MOST_CURVES
+                && settings.take(room).any(|each| each.solver == curve.solver)
+            {
+                // A solver looks as it does on the summary's other charts.
+                let is_same = |other: &Curve<'_>| {
+                    (other.solver, &other.family) == (curve.solver, &curve.family)
+                };
+                let style =
+                    others.iter().position(is_same).or_else(|| new_styles.next()).unwrap_or(0);
+                charted.push(Charted { curve, style, overall, each });
+            }
+        }
+        charted
+    }
+
+    /// The run-length curves, and the scores against clue count.
+    pub(super) fn charts(&self, summary: &Summary) -> [Chart; 2] {
+        let unit = self.effort.words();
+        let overall = || self.families().map(|(overall, _)| overall);
+        let is_tuned = overall().any(|ranking| !ranking.tuning.is_empty());
+        let tuned = "Settings were chosen on half of the puzzles, and these are the other half.";
+        let mut notes = Vec::from_iter(is_tuned.then_some(tuned));
+        notes.extend(self.cautions().iter().map(String::as_str));
+        let curves = self.charted(summary);
+        let count: usize = overall().map(|ranking| ranking.standings.len()).sum();
+        let abridged =
+            format!("Of {count} curves, those of the best scores are shown; ranking.csv has all.");
+        notes.extend((curves.len() < count).then_some(abridged.as_str()));
+        let pools =
+            distinct(overall().map(|r| format!("{} with {} clues", puzzles(r.puzzles), r.clues())));
+        // Only scores charge for unfinished runs.
+        let uncharged = Vec::from_iter(notes.iter().copied().filter(|note| !note.contains('†')));
+        let method = format!(
+            "Over {}, with 95% Wilson intervals. {}",
+            pools.join(", or "),
+            uncharged.join(" ")
+        );
+        let (x, y) = (Axis::log(format!("Length of run ({unit})")), Axis::share("Runs finished"));
+        let mut lengths = summary.titled("Run lengths", x, y, method.trim_end());
+        let method =
+            format!("With 95% bootstrap intervals. {}", notes.join(" ").replace(" (†)", ""));
+        let y = Axis::log(format!("Score: geometric mean {unit}"));
+        let mut scores = summary.frame("Scores", y, method.trim_end());
+
+        for Charted { curve, style, overall, each } in curves {
+            let place = |ranking: &Ranking| {
+                ranking.standings.iter().position(|each| each.solver == curve.solver)
+            };
+            let standing = &overall.standings[place(overall).expect("it was found there")];
+            let name = label(curve.solver, &curve.family);
+            lengths = lengths.series(Series::new(&name, run_lengths(standing)).style(style));
+            let singles = if each.is_empty() { std::slice::from_ref(overall) } else { each };
+            let point = |single: &Ranking| {
+                let RankedSolver { score, success_rate, .. } = single.standings[place(single)?];
+                let point = summary.point(&single.points[0], score);
+                Some(if success_rate.value < 1.0 { point.mark(Mark::Censored) } else { point })
+            };
+            scores =
+                scores.series(Series::new(name, singles.iter().filter_map(point)).style(style));
+        }
+        [lengths, scores]
+    }
+}

@@ -1,0 +1,43 @@
+//! What the command line, Python and a cluster's workers need of a kind of run.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::Result;
+use crate::job::replicas::{self, Request};
+use crate::job::{Outcome, Progress, Replicated, Runner, Shard};
+use crate::solve::Solver;
+
+/// A worker's solvers that are not built in.
+pub(crate) type OwnSolvers = [Arc<dyn Solver>];
+
+pub(crate) struct Kind {
+    /// The `kind` in its spec files.
+    pub(crate) name: &'static str,
+    /// What its progress is counted in.
+    pub(crate) steps: &'static str,
+    /// Whether a folder holds such a run.
+    pub(super) is_in: fn(&Path) -> bool,
+    /// Runs a spec file, or a shard of it other than its own.
+    pub(crate) run: fn(&Path, Option<Shard>, Runner<'_>) -> Result<Outcome>,
+    pub(super) merge: fn(&[&Path], &Path, &dyn Progress) -> Result<Outcome>,
+    /// A worker's delivery for an order.
+    pub(super) fulfil: fn(&str, &OwnSolvers, &dyn Progress) -> Result<String>,
+}
+
+impl Kind {
+    pub(super) const fn replicated<J: Replicated>() -> Self {
+        Self {
+            name: J::KIND,
+            steps: J::STEPS,
+            is_in: replicas::is_in::<J>,
+            run: |path, shard, runner| {
+                let mut request = Request::from_file::<J>(path)?;
+                request.shard = shard.or(request.shard);
+                replicas::run::<J>(request, runner)
+            },
+            merge: replicas::merge::<J>,
+            fulfil: |order, _, progress| replicas::fulfil::<J>(order, progress),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The manifest that records a plan.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::manifest::{CluesByBox, INPUT_FILE, NONE};
+use super::points::{PointPlan, Puzzles};
+use super::record::{InputRecord, Part, Parts};
+use super::{MethodRecord, Plan, Record, StudyManifest};
+use crate::Shape;
+use crate::job::FORMAT;
+use crate::lists::{distinct, ranges};
+use crate::sample::Supply;
+
+/// `input_text` is the folder's copy of a user's own puzzles.
+pub(super) fn manifest(plan: &Plan, seed: u64, input_text: Option<&str>) -> StudyManifest {
+    let points = || plan.points.iter().map(|planned| &planned.point);
+    let clues_on = |shape: Shape| {
+        let counts: BTreeSet<usize> =
+            points().filter(|p| p.shape == shape).map(|p| p.clues).collect();
+        (shape.box_label(), ranges(&Vec::from_iter(counts)))
+    };
+    let clues: BTreeMap<String, String> = plan.shapes().into_iter().map(clues_on).collect();
+    let mut sampler = distinct(points().map(|point| point.sampler.clone()));
+    // Shapes with different defaults do not each take all of them.
+    if sampler.len()
+        > distinct(points().filter(|p| p.shape == plan.points[0].point.shape).map(|p| &p.sampler))
+            .len()
+    {
+        sampler = plan.sampler_labels.clone();
+    }
+    let solvers = Vec::from_iter(plan.solvers.iter().map(|solver| solver.name().to_owned()));
+    StudyManifest {
+        format: FORMAT,
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        seed,
+        size: distinct(plan.shapes().iter().map(|shape| shape.side())),
+        boxes: plan.shapes().iter().map(|shape| shape.box_label()).collect(),
+        ensemble: distinct(points().map(|point| point.ensemble.clone())),
+        sampler,
+        pattern: distinct(points().map(|point| point.pattern.clone())),
+        solvers: if solvers.is_empty() { vec![NONE.to_owned()] } else { solvers },
+        measures: plan.measure_names().into_iter().map(str::to_owned).collect(),
+        samples: plan.samples,
+        repeats: plan.repeats,
+        block: plan.block,
+        max_steps: plan.budget.max_steps,
+        timeout: plan.budget.timeout.map(|timeout| timeout.as_secs_f64()),
+        input: input_text.map(|_| INPUT_FILE.to_owned()),
+        shard: plan.shard,
+        clues: match &distinct(clues.values())[..] {
+            [same] => CluesByBox::Same((*same).clone()),
+            _ => CluesByBox::Each(clues),
+        },
+        record: record(plan, input_text),
+    }
+}
+
+fn record(plan: &Plan, input_text: Option<&str>) -> Record {
+    let [mut ensembles, mut samplers, mut solvers, mut measures] = [(); 4].map(|()| Parts::new());
+    let part = |revision| Part { revision, ..Part::default() };
+    for Supply { source, .. } in plan.supplies() {
+        let (ensemble, sampler) = (&source.ensemble, &source.sampler);
+        ensembles.insert(ensemble.name().to_owned(), part(ensemble.revision()));
+        let entry = samplers.entry(sampler.name().to_owned()).or_insert(part(sampler.revision()));
+        set_settings(entry, source.shape, sampler.settings(source.shape));
+    }
+    for solver in &plan.solvers {
+        let (steps, fingerprint) =
+            (Some(solver.steps().to_owned()), solver.fingerprint().map(str::to_owned));
+        let mut part = Part { steps, fingerprint, ..part(solver.revision()) };
+        for shape in plan.shapes() {
+            set_settings(&mut part, shape, solver.settings(shape));
+            let budget = plan.budget.steps_or(solver.default_max_steps(shape));
+            part.max_steps.insert(shape.box_label(), budget);
+        }
+        solvers.insert(solver.name().to_owned(), part);
+    }
+    for measure in &plan.measures {
+        let budget = |shape: Shape| (shape.box_label(), measure.max_steps(shape));
+        let (axis, max_steps) =
+            (Some(measure.axis().to_owned()), plan.shapes().into_iter().map(budget).collect());
+        measures.insert(
+            measure.name().to_owned(),
+            Part { axis, is_share: measure.is_share(), max_steps, ..part(measure.revision()) },
+        );
+    }
+    let input = plan.input.as_ref().zip(input_text).map(|(input, text)| {
+        let hash = format!("{:032x}", xxh3_128(text.as_bytes()));
+        // A repeat reads the folder's copy, and keeps the name of the original.
+        let earlier = plan.earlier.as_ref().and_then(|record| record.input.clone());
+        earlier
+            .filter(|earlier| earlier.hash == hash)
+            .unwrap_or(InputRecord { name: input.name.clone(), hash })
+    });
+    let warnings = distinct(plan.supplies().flat_map(Supply::warnings));
+    let [trials, readings] = plan.results(None);
+    Record {
+        trials,
+        readings,
+        shard_results: plan.shard.map(|shard| plan.results(Some(shard))),
+        threads: 0,
+        warnings,
+        input,
+        methods: methods(&plan.points),
+        ensembles,
+        samplers,
+        solvers,
+        measures,
+    }
+}
+
+fn set_settings(part: &mut Part, shape: Shape, settings: String) {
+    if !settings.is_empty() {
+        part.settings.insert(shape.box_label(), settings);
+    }
+}
+
+/// A record for each run of points that are drawn alike.
+fn methods(points: &[PointPlan]) -> Vec<MethodRecord> {
+    let describe = |planned: &PointPlan| {
+        let (Puzzles::Drawn(supply), point) = (&planned.puzzles, &planned.point) else {
+            return None;
+        };
+        Some(MethodRecord {
+            box_label: point.shape.box_label(),
+            ensemble: point.ensemble.clone(),
+            sampler: point.sampler.clone(),
+            pattern: point.pattern.clone(),
+            clues: String::new(),
+            method: supply.method.name.clone(),
+            guarantee: supply.guarantee().to_string(),
+            block: planned.block,
+        })
+    };
+    let record = |alike: &[PointPlan]| {
+        let clues = ranges(&Vec::from_iter(alike.iter().map(|planned| planned.point.clues)));
+        Some(MethodRecord { clues, ..describe(&alike[0])? })
+    };
+    points.chunk_by(|a, b| describe(a) == describe(b)).filter_map(record).collect()
+}

@@ -1,0 +1,149 @@
+//! Finding a plan's missing trials and measures, and seeing them into its folder.
+
+use std::ops::Range;
+
+use super::groups::Groups;
+use super::points::{PointPlan, Puzzles};
+use super::readings::{self, Entry, Found, PENDING_FILE};
+use super::task::{Batch, Executor, Missing, Task};
+use super::trials::Observation;
+use super::{Plan, folder};
+use crate::job::{Folder, Runner};
+use crate::{ErrorKind, Result};
+
+/// The most puzzles that one solver runs before another has its turn.
+const LARGEST_GROUP: u64 = 16;
+/// A point has at least this many groups, so that their spread shows the noise of the timing.
+const FEWEST_GROUPS: u64 = 32;
+/// A puzzle that takes longer than this to draw, in seconds, is not kept waiting for others.
+const SLOW_DRAW: f64 = 1e-2;
+
+/// One point, and what the folder holds of it for each solver and each measure.
+struct Held<'a> {
+    planned: &'a PointPlan,
+    trials: Vec<&'a [Observation]>,
+    readings: Vec<&'a [Entry]>,
+}
+
+fn group<'a, T>(groups: &'a Groups<T>, planned: &PointPlan, name: &str) -> &'a [T] {
+    groups.get(&(planned.point.clone(), name.to_owned())).map_or(&[], Vec::as_slice)
+}
+
+impl Held<'_> {
+    fn missing(&self, sample: u32, repeats: u32) -> Missing {
+        let runs = (0..).zip(&self.trials).flat_map(|(solver, done)| {
+            let is_new = move |&repeat: &u32| {
+                done.binary_search_by_key(&(sample, repeat), Observation::identity).is_err()
+            };
+            (0..repeats).filter(is_new).map(move |repeat| (solver, repeat))
+        });
+        let mut found = self.readings.iter().map(|entries| {
+            let index = entries.binary_search_by_key(&sample, |entry| entry.sample);
+            index.ok().map(|index| entries[index].found)
+        });
+        let lacking = found.clone().map(|found| found.is_none_or(|found| found == Found::NotYet));
+        Missing {
+            runs: runs.collect(),
+            lacking: lacking.collect(),
+            has_row: found.any(|f| f.is_some()),
+        }
+    }
+}
+
+impl Plan {
+    /// Runs what the runner's folder lacks. `outputs` are the files that its report will replace.
+    /// Gives the folder, still locked, and the interruption if there was one.
+    pub(crate) fn execute(
+        &self,
+        outputs: &[String],
+        runner: Runner<'_>,
+    ) -> Result<(Folder, Result<()>)> {
+        let (mut folder, seed, done) = folder::claim(self, outputs, &runner)?;
+        if self.seed.is_none() {
+            runner.progress.note(&format!("seed {seed}"));
+        }
+        self.cautions().iter().for_each(|caution| runner.progress.note(caution));
+
+        let (solvers, measures) = (self.solvers.clone(), self.measures.clone());
+        let held = Vec::from_iter(self.points.iter().map(|planned| Held {
+            planned,
+            trials: solvers.iter().map(|s| group(&done.trials, planned, s.name())).collect(),
+            readings: measures.iter().map(|m| group(&done.readings, planned, m.name())).collect(),
+        }));
+        let supplies = self.points.iter().filter_map(|planned| match &planned.puzzles {
+            Puzzles::Drawn(supply) => Some((planned.point.clone(), supply.clone())),
+            Puzzles::Given(_) => None,
+        });
+        let executor =
+            Executor { solvers, measures, budget: self.budget, seed, supplies: supplies.collect() };
+        let steps = [done.count(), self.results(self.shard).iter().sum()];
+        let outcome =
+            runner.execute(&folder, &executor, self.batches(&held, runner.threads()?), steps);
+        drop(done);
+
+        folder.close();
+        let is_pending = !self.measures.is_empty() && folder.dir.join(PENDING_FILE).exists();
+        let folded =
+            if is_pending { readings::fold(&folder.dir, &self.measure_names()) } else { Ok(()) };
+        match outcome {
+            Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
+            interruption => folded.map(|()| (folder, interruption)),
+        }
+    }
+
+    /// All that this run lacks, for so many `threads`. The points advance together, so the time left
+    /// is honest and a part shows the whole.
+    fn batches<'a>(
+        &'a self,
+        held: &'a [Held<'a>],
+        threads: usize,
+    ) -> impl Iterator<Item = Batch> + Send {
+        let shards = self.shard.map_or(1, |shard| shard.count);
+        let groups = FEWEST_GROUPS.max(4 * threads as u64) * shards;
+        // A point, the size of its groups, and the blocks that it takes to fill one in this shard.
+        let sized = Vec::from_iter(held.iter().map(|held| {
+            let is_slow = matches!(&held.planned.puzzles, Puzzles::Drawn(supply)
+                if supply.method.seconds.is_none_or(|seconds| seconds > SLOW_DRAW));
+            let size =
+                (held.planned.samples / groups).clamp(1, if is_slow { 1 } else { LARGEST_GROUP });
+            (held, size, size.div_ceil(held.planned.block) * shards)
+        }));
+        let samples = self.points.iter().map(|planned| planned.samples).max().unwrap_or(0);
+        (0..samples).flat_map(move |sample| {
+            let batch = |&(held, size, blocks): &(&'a Held<'a>, u64, u64)| {
+                let (planned, first) = (held.planned, sample / held.planned.block);
+                let starts = sample < planned.samples && sample % (blocks * planned.block) == 0;
+                let end = (first + blocks).min(planned.samples.div_ceil(planned.block));
+                starts.then(|| self.batch(held, first..end, size as usize)).flatten()
+            };
+            Vec::from_iter(sized.iter().filter_map(batch))
+        })
+    }
+
+    /// What this run's share of some blocks lacks, if anything.
+    fn batch(&self, held: &Held<'_>, blocks: Range<u64>, group_size: usize) -> Option<Batch> {
+        let PointPlan { point, puzzles, .. } = held.planned;
+        let own =
+            blocks.filter(|&block| self.shard.is_none_or(|shard| shard.owns(point.unit(block))));
+        let tasks = Vec::from_iter(own.filter_map(|block| self.task(held, block)));
+        let given = match (puzzles, &self.input) {
+            (Puzzles::Given(members), Some(input)) => {
+                let digits = |at: u32| (at, input.puzzles[members[at as usize]].cells().to_vec());
+                Some(tasks.iter().flat_map(|task| task.samples.clone()).map(digits).collect())
+            }
+            _ => None,
+        };
+        (!tasks.is_empty()).then(|| Batch { point: point.cells(), given, tasks, group_size })
+    }
+
+    /// What a block lacks, if anything.
+    fn task(&self, held: &Held<'_>, block: u64) -> Option<Task> {
+        let planned = held.planned;
+        let samples =
+            (block * planned.block) as u32..planned.samples.min((block + 1) * planned.block) as u32;
+        let missing = Vec::from_iter(samples.clone().map(|s| held.missing(s, self.repeats as u32)));
+        let is_due =
+            missing.iter().any(|each| !each.runs.is_empty() || each.lacking.contains(&true));
+        is_due.then_some(Task { block: block as u32, samples, missing })
+    }
+}

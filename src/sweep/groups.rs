@@ -1,0 +1,73 @@
+//! The rows of a file, gathered by point and by solver or measure.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use super::Point;
+use crate::job::Rows;
+use crate::{Error, Result, Shape};
+
+/// Items by point and by the name of a solver or measure.
+pub(crate) type Groups<T> = BTreeMap<(Point, String), Vec<T>>;
+
+/// Gathers [`Groups`] from rows in any order, without making a [`Point`] for each.
+pub(crate) struct Grouper<T> {
+    groups: Vec<((Point, String), Vec<T>)>,
+    positions: HashMap<(usize, String), usize>,
+    key: (usize, String),
+}
+
+impl<T> Grouper<T> {
+    pub(crate) fn new() -> Self {
+        Self { groups: Vec::new(), positions: HashMap::new(), key: (0, String::new()) }
+    }
+
+    /// `names` are the box, ensemble, sampler, pattern, and solver or measure.
+    pub(crate) fn add(
+        &mut self,
+        rows: &Rows<'_>,
+        names: [&str; 5],
+        clues: usize,
+        item: T,
+    ) -> Result<()> {
+        self.key.0 = clues;
+        self.key.1.clear();
+        self.key.1.extend(names.into_iter().flat_map(|name| [name, "\n"]));
+        if let Some(&position) = self.positions.get(&self.key) {
+            self.groups[position].1.push(item);
+            return Ok(());
+        }
+        let [box_label, ensemble, sampler, pattern, name] = names;
+        let shape = Shape::from_box_label(box_label).map_err(|e| rows.refuse(&e.to_string()))?;
+        let point = Point::new(shape, [ensemble, sampler, pattern], clues);
+        self.positions.insert(self.key.clone(), self.groups.len());
+        self.groups.push(((point, name.to_owned()), vec![item]));
+        Ok(())
+    }
+
+    /// The groups, each in order of `identity`. `describe` words an item that is there twice.
+    pub(crate) fn finish<K: Ord>(
+        self,
+        path: &Path,
+        identity: impl Fn(&T) -> K,
+        describe: impl Fn(&T) -> String,
+    ) -> Result<Groups<T>> {
+        let mut groups = Groups::new();
+        // Two spellings of a box are one group.
+        for (key, mut items) in self.groups {
+            items.extend(groups.remove(&key).unwrap_or_default());
+            items.sort_unstable_by_key(&identity);
+            if let Some([twin, _]) =
+                items.windows(2).find(|two| identity(&two[0]) == identity(&two[1]))
+            {
+                let (what, name, clues) = (describe(twin), key.1.escape_debug(), key.0.clues);
+                let cause = format!(
+                    "{what} of `{name}` at {clues} clues is there twice; delete one of the rows"
+                );
+                return Err(Error::input(cause).at(path.display()));
+            }
+            groups.insert(key, items);
+        }
+        Ok(groups)
+    }
+}

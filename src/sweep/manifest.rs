@@ -1,0 +1,163 @@
+//! `study.toml`: the resolved spec, and the record of what ran it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+
+use serde::{Deserialize, Serialize};
+
+use super::trials::TRIALS_FILE;
+use super::{Clues, MethodRecord, Record};
+use crate::job::{Manifest, Shard};
+use crate::lists::ranges;
+use crate::setting::AUTO;
+use crate::{Result, Shape};
+
+/// The folder's copy of a user's own puzzles.
+pub(crate) const INPUT_FILE: &str = "input.csv";
+/// The whole of a list that is meant to be empty.
+pub(crate) const NONE: &str = "none";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StudyManifest {
+    pub(super) format: u32,
+    pub(crate) version: String,
+    pub(crate) seed: u64,
+    pub(super) size: Vec<usize>,
+    #[serde(rename = "box")]
+    pub(super) boxes: Vec<String>,
+    pub(super) ensemble: Vec<String>,
+    pub(super) sampler: Vec<String>,
+    pub(super) pattern: Vec<String>,
+    /// [`NONE`] alone if there are none.
+    pub(crate) solvers: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) measures: Vec<String>,
+    pub(crate) samples: Option<u64>,
+    pub(crate) repeats: u64,
+    pub(crate) block: Option<u64>,
+    pub(super) max_steps: Option<u64>,
+    pub(crate) timeout: Option<f64>,
+    pub(super) input: Option<String>,
+    pub(crate) shard: Option<Shard>,
+    pub(super) clues: CluesByBox,
+    pub(crate) record: Record,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum CluesByBox {
+    Same(String),
+    Each(BTreeMap<String, String>),
+}
+
+impl StudyManifest {
+    pub(crate) fn measure_names(&self) -> Vec<&str> {
+        self.measures.iter().map(String::as_str).collect()
+    }
+
+    fn clues_on(&self, label: &str) -> Result<Vec<usize>> {
+        let text = match &self.clues {
+            CluesByBox::Same(text) => text,
+            CluesByBox::Each(by_box) => by_box.get(label).map_or("", String::as_str),
+        };
+        text.parse::<Clues>()?.on(Shape::from_box_label(label)?)
+    }
+
+    /// How its choices contradict its own record, as they do after an edit that is no extension.
+    pub(crate) fn conflict_with_record(&self) -> Result<Option<String>> {
+        let Record { methods, solvers, measures, .. } = &self.record;
+        let differs = |key: &str, chosen: &[String], of: fn(&MethodRecord) -> &String| {
+            let drawn = BTreeSet::from_iter(methods.iter().map(of));
+            // Each shape has its own default sampler.
+            let is_open = methods.is_empty() || chosen.iter().any(|label| label == AUTO);
+            (!is_open && drawn != chosen.iter().collect()).then(|| {
+                let drawn = Vec::from_iter(drawn.into_iter().cloned()).join(", ");
+                format!("their {key} is {drawn}")
+            })
+        };
+        let limit = self.max_steps.or(self.timeout.map(|_| i64::MAX as u64));
+        let conflicts = [
+            differs("box", &self.boxes, |method| &method.box_label),
+            differs("ensemble", &self.ensemble, |method| &method.ensemble),
+            differs("sampler", &self.sampler, |method| &method.sampler),
+            differs("pattern", &self.pattern, |method| &method.pattern),
+            (methods.iter().find(|method| self.block.is_some_and(|block| block != method.block)))
+                .map(|method| format!("their block is {}", method.block)),
+            (self.record.budgets().find(|&budget| limit.is_some_and(|limit| limit != budget)))
+                .map(|budget| format!("their max_steps is {budget}")),
+            (self.shard.is_some() != self.record.shard_results.is_some())
+                .then(|| "their shard is another".to_owned()),
+            (solvers.keys().find(|solver| !self.solvers.contains(solver)))
+                .map(|solver| format!("they also have the solver `{solver}`")),
+            (measures.keys().find(|measure| !self.measures.contains(measure)))
+                .map(|measure| format!("they also have the measure `{measure}`")),
+        ];
+        if let Some(conflict) = conflicts.into_iter().flatten().next() {
+            return Ok(Some(conflict));
+        }
+        for method in methods {
+            let (mut missing, now) = (method.clue_counts()?, self.clues_on(&method.box_label)?);
+            missing.retain(|clues| !now.contains(clues));
+            if !missing.is_empty() {
+                return Ok(Some(format!("they also have the clue counts {}", ranges(&missing))));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Manifest for StudyManifest {
+    const KIND: &str = "sweep";
+    const NAME: &str = "study";
+    const ROWS: &str = TRIALS_FILE;
+
+    /// A study may gain samples, clue counts, solvers and measures.
+    fn conflict_with(&self, stored: &Self) -> Result<Option<String>> {
+        fn differs<T: PartialEq + Debug>(key: &str, then: &[T], now: &[T]) -> Option<String> {
+            let show = |values: &[T]| match values {
+                [] => "not set".to_owned(),
+                _ => values.iter().map(|value| format!("{value:?}")).collect::<Vec<_>>().join(", "),
+            };
+            let is_same = then.len() == now.len() && then.iter().all(|value| now.contains(value));
+            (!is_same)
+                .then(|| format!("its {key} is {}, and this one's is {}", show(then), show(now)))
+        }
+        let hash = |manifest: &Self| manifest.record.input.as_ref().map(|input| input.hash.clone());
+        let samples = |manifest: &Self| manifest.samples.unwrap_or(u64::MAX);
+        let shard = |manifest: &Self| manifest.shard.map(String::from);
+        let fixed = [
+            differs("box", &stored.boxes, &self.boxes),
+            differs("ensemble", &stored.ensemble, &self.ensemble),
+            differs("sampler", &stored.sampler, &self.sampler),
+            differs("pattern", &stored.pattern, &self.pattern),
+            (hash(stored) != hash(self)).then(|| "its input had other puzzles".to_owned()),
+            differs("seed", &[stored.seed], &[self.seed]),
+            differs("repeats", &[stored.repeats], &[self.repeats]),
+            differs("block", stored.block.as_slice(), self.block.as_slice()),
+            differs("max_steps", stored.max_steps.as_slice(), self.max_steps.as_slice()),
+            differs("timeout", stored.timeout.as_slice(), self.timeout.as_slice()),
+            differs("shard", shard(stored).as_slice(), shard(self).as_slice()),
+            self.record.change_since(&stored.record),
+            (samples(self) < samples(stored))
+                .then(|| format!("it has more samples than {}", samples(self))),
+            (stored
+                .solvers
+                .iter()
+                .find(|solver| *solver != NONE && !self.solvers.contains(solver)))
+            .map(|solver| format!("it also has the solver `{solver}`")),
+            (stored.measures.iter().find(|measure| !self.measures.contains(measure)))
+                .map(|measure| format!("it also has the measure `{measure}`")),
+        ];
+        if let Some(conflict) = fixed.into_iter().flatten().next() {
+            return Ok(Some(conflict));
+        }
+        for label in &stored.boxes {
+            let (mut missing, now) = (stored.clues_on(label)?, self.clues_on(label)?);
+            missing.retain(|clues| !now.contains(clues));
+            if !missing.is_empty() {
+                return Ok(Some(format!("it also has the clue counts {}", ranges(&missing))));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,74 @@
+//! The solvers and measures of a study, built and checked.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::manifest::NONE;
+use super::{Spec, grid, readings};
+use crate::measure::{self, MEASURES, Measure};
+use crate::setting::{Entry, base_name};
+use crate::solve::{self, SOLVERS, Solver};
+use crate::{Error, Result};
+
+const DEFAULT_SOLVERS: [&str; 3] = ["anneal", "genetic", "backtrack"];
+
+pub(crate) fn refuse_twins<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<()> {
+    let mut seen = HashSet::new();
+    match names.find(|name| !seen.insert(*name)) {
+        Some(twin) => Err(Error::input(format!("`{twin}` is listed twice; list it once"))),
+        None => Ok(()),
+    }
+}
+
+/// The labels that ask for something built in. A stored spec names a program's `own` parts too, and
+/// the program supplies them again.
+fn built_in<'a, T: ?Sized>(
+    what: &str,
+    registry: &[Entry<T>],
+    labels: &'a [String],
+    own: &[&str],
+) -> Result<Vec<&'a str>> {
+    for name in own {
+        // So that it is one cell of a row, one item of a list, and text in a spreadsheet.
+        let is_plain = name.starts_with(char::is_alphabetic)
+            && name.trim() == *name
+            && !name.contains(|c: char| c == ',' || c.is_control());
+        if !is_plain || *name == NONE || registry.iter().any(|entry| entry.name == base_name(name))
+        {
+            return Err(Error::input(format!(
+                "`{}` cannot name a {what}: start with a letter, leave out commas and control \
+                 characters, and differ from the built-in names",
+                name.escape_debug()
+            )));
+        }
+    }
+    if labels.len() > 1 && labels.iter().any(|label| label == NONE) {
+        return Err(Error::input(format!("`{NONE}` cannot be listed with a {what}; drop one")));
+    }
+    Ok(labels.iter().map(String::as_str).filter(|l| *l != NONE && !own.contains(l)).collect())
+}
+
+pub(crate) fn solvers(spec: &Spec) -> Result<Vec<Arc<dyn Solver>>> {
+    let own = Vec::from_iter(spec.own_solvers.iter().map(|solver| solver.name()));
+    let mut labels = built_in("solver", SOLVERS, &spec.solvers, &own)?;
+    if spec.solvers.is_empty() && own.is_empty() {
+        labels.extend(DEFAULT_SOLVERS);
+    }
+    let build = |label: String| Ok(solve::named(&label)?.into());
+    let mut solvers: Vec<Arc<dyn Solver>> =
+        grid::expand(labels)?.into_iter().map(build).collect::<Result<_>>()?;
+    solvers.extend_from_slice(&spec.own_solvers);
+    refuse_twins(solvers.iter().map(|solver| solver.name()))?;
+    Ok(solvers)
+}
+
+pub(crate) fn measures(spec: &Spec) -> Result<Vec<Arc<dyn Measure>>> {
+    let own = Vec::from_iter(spec.own_measures.iter().map(|measure| measure.name()));
+    let labels = built_in("measure", MEASURES, &spec.measures, &own)?;
+    let mut measures: Vec<Arc<dyn Measure>> =
+        labels.into_iter().map(|label| Ok(measure::named(label)?.into())).collect::<Result<_>>()?;
+    measures.extend_from_slice(&spec.own_measures);
+    measures.iter().try_for_each(|measure| readings::check_name(measure.name()))?;
+    refuse_twins(measures.iter().map(|measure| measure.name()))?;
+    Ok(measures)
+}

@@ -1,0 +1,205 @@
+//! The part of `study.toml` that is not the user's choice, but decides the rows or describes them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Clues;
+use crate::sample::Supply;
+use crate::solve::Solver;
+use crate::{Result, Shape};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    /// The rows of the whole study's `trials.csv`, once finished.
+    pub(crate) trials: u64,
+    /// The puzzles times the measures.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) readings: u64,
+    /// A shard's own trials and readings.
+    pub(crate) shard_results: Option<[u64; 2]>,
+    /// The most threads that have run trials at once.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) threads: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) warnings: Vec<String>,
+    pub(crate) input: Option<InputRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) methods: Vec<MethodRecord>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) ensembles: Parts,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) samplers: Parts,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) solvers: Parts,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) measures: Parts,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct InputRecord {
+    pub(crate) name: String,
+    /// Of the folder's copy.
+    pub(crate) hash: String,
+}
+
+/// How the puzzles of some points were drawn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MethodRecord {
+    #[serde(rename = "box")]
+    pub(crate) box_label: String,
+    pub(crate) ensemble: String,
+    pub(crate) sampler: String,
+    pub(crate) pattern: String,
+    pub(crate) clues: String,
+    pub(crate) method: String,
+    pub(crate) guarantee: String,
+    pub(crate) block: u64,
+}
+
+impl MethodRecord {
+    pub(crate) fn clue_counts(&self) -> Result<Vec<usize>> {
+        self.clues.parse::<Clues>()?.on(Shape::from_box_label(&self.box_label)?)
+    }
+
+    /// Says so if `earlier` drew one of the same points by another method, or in other blocks.
+    fn change_since(&self, earlier: &Self) -> Option<String> {
+        let law =
+            |of: &Self| [&of.box_label, &of.ensemble, &of.sampler, &of.pattern].map(String::clone);
+        let Self { ensemble, method, block, .. } = self;
+        if (method, *block) == (&earlier.method, earlier.block) || law(self) != law(earlier) {
+            return None;
+        }
+        let (now, then) = (self.clue_counts().ok()?, earlier.clue_counts().ok()?);
+        let clues = now.into_iter().find(|clues| then.contains(clues))?;
+        Some(if *method == earlier.method {
+            format!("its block is {}, and this one's is {block}", earlier.block)
+        } else {
+            format!(
+                "`{ensemble}` at {clues} clues was drawn by `{}` and is now by `{method}`, so its \
+                 seeded output differs",
+                earlier.method
+            )
+        })
+    }
+}
+
+pub(super) type Parts = BTreeMap<String, Part>;
+
+/// One solver, measure, sampler or ensemble.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Part {
+    pub(super) revision: u32,
+    /// A hash of the code of a solver that has one.
+    pub(super) fingerprint: Option<String>,
+    /// What a solver's steps are.
+    pub(crate) steps: Option<String>,
+    /// What a measure's number is.
+    pub(crate) axis: Option<String>,
+    /// Whether a measure's values lie from 0 to 1.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_share: bool,
+    /// The trials that the folder held when a solver joined it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) joined: u64,
+    /// By box: every parameter in force.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) settings: BTreeMap<String, String>,
+    /// By box: a solver's or measure's budget.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) max_steps: BTreeMap<String, u64>,
+}
+
+impl Part {
+    /// What has changed since `then`, as the rest of a sentence about the part.
+    fn change_since(&self, then: &Self) -> Option<String> {
+        fn differing<'a, T: PartialEq>(
+            then: &'a BTreeMap<String, T>,
+            now: &'a BTreeMap<String, T>,
+        ) -> Option<(&'a T, &'a T)> {
+            then.iter().filter_map(|(key, then)| Some((then, now.get(key)?))).find(|(a, b)| a != b)
+        }
+        let codes = then.fingerprint.as_ref().zip(self.fingerprint.as_ref());
+        let changes = [
+            (then.revision != self.revision).then(|| {
+                let (then, now) = (then.revision, self.revision);
+                format!("was revision {then} and is now {now}, so its seeded output differs")
+            }),
+            codes.filter(|(then, now)| then != now).map(|_| {
+                "has changed since its rows were made, in its code or a value that it uses"
+                    .to_owned()
+            }),
+            differing(&then.max_steps, &self.max_steps)
+                .map(|(then, now)| format!("had a max_steps of {then}, and now has {now}")),
+            differing(&then.settings, &self.settings)
+                .map(|(then, now)| format!("had the settings {then}, and now has {now}")),
+        ];
+        changes.into_iter().flatten().next()
+    }
+}
+
+impl Record {
+    /// The trials and the readings that its folder holds when finished.
+    pub(crate) fn share(&self) -> [u64; 2] {
+        self.shard_results.unwrap_or([self.trials, self.readings])
+    }
+
+    /// Notes how trials are being timed, in a folder that has the record `stored` and `done`
+    /// trials.
+    pub(crate) fn note_timing(&mut self, stored: Option<&Self>, threads: usize, done: u64) {
+        let stored = stored.filter(|_| done > 0);
+        let threads = if done < self.share()[0] { threads as u64 } else { 0 };
+        self.threads = threads.max(stored.map_or(0, |stored| stored.threads));
+        for (name, part) in &mut self.solvers {
+            part.joined =
+                stored.and_then(|stored| stored.solvers.get(name)).map_or(done, |part| part.joined);
+        }
+    }
+
+    /// The first part that both records name and that has changed since `earlier`.
+    pub(crate) fn change_since(&self, earlier: &Self) -> Option<String> {
+        let kinds = [
+            ("ensemble", &self.ensembles, &earlier.ensembles),
+            ("sampler", &self.samplers, &earlier.samplers),
+            ("solver", &self.solvers, &earlier.solvers),
+            ("measure", &self.measures, &earlier.measures),
+        ];
+        let revised = kinds.into_iter().find_map(|(kind, now, then)| {
+            now.iter().find_map(|(name, now)| {
+                Some(format!("the {kind} `{name}` {}", now.change_since(then.get(name)?)?))
+            })
+        });
+        let redrawn =
+            |now: &MethodRecord| earlier.methods.iter().find_map(|then| now.change_since(then));
+        revised.or_else(|| self.methods.iter().find_map(redrawn))
+    }
+
+    /// Whether this very solver made its rows.
+    pub(crate) fn has_solver(&self, solver: &dyn Solver) -> bool {
+        self.solvers.get(solver.name()).is_some_and(|part| part.revision == solver.revision())
+    }
+
+    /// Whether some of its puzzles were drawn just as `supply` draws them.
+    pub(crate) fn has_supply(&self, Supply { source, method }: &Supply) -> bool {
+        let has = |parts: &Parts, name, revision| {
+            parts.get(name).is_some_and(|part: &Part| part.revision == revision)
+        };
+        has(&self.ensembles, source.ensemble.name(), source.ensemble.revision())
+            && has(&self.samplers, source.sampler.name(), source.sampler.revision())
+            && self.methods.iter().any(|record| record.method == method.name)
+    }
+
+    /// The steps that `solver` was allowed on this shape.
+    pub(crate) fn budget(&self, solver: &str, shape: Shape) -> Option<u64> {
+        self.solvers.get(solver)?.max_steps.get(&shape.box_label()).copied()
+    }
+
+    /// Those of every solver on every shape.
+    pub(crate) fn budgets(&self) -> impl Iterator<Item = u64> {
+        self.solvers.values().flat_map(|part| part.max_steps.values().copied())
+    }
+}

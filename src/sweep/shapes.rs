@@ -1,0 +1,50 @@
+//! The boards that the options `size` and `box` ask for.
+
+use crate::{Error, Result, Shape};
+
+pub(crate) fn parse_size(text: &str) -> Result<Shape> {
+    let side = text.trim().parse().map_err(|_| {
+        Error::input(format!("`{}` is not a size; write the side, as in 9", text.escape_debug()))
+    })?;
+    Shape::from_side(side)
+}
+
+/// The shapes that sizes and boxes ask for together: a box replaces its side's default.
+pub(crate) fn shapes(sizes: &[Shape], boxes: &[Shape]) -> Result<Vec<Shape>> {
+    let shares_side =
+        |shape: &Shape, others: &[Shape]| others.iter().any(|o| o.side() == shape.side());
+    if let Some(stray) = boxes.iter().find(|shape| !sizes.is_empty() && !shares_side(shape, sizes))
+    {
+        return Err(Error::input(format!(
+            "{} boxes make a board of size {}, not {}; drop the size or the box",
+            stray.box_label(),
+            stray.side(),
+            sizes[0].side()
+        )));
+    }
+    let defaults = sizes.iter().filter(|shape| !shares_side(shape, boxes));
+    let mut shapes: Vec<Shape> = boxes.iter().chain(defaults).copied().collect();
+    shapes.sort();
+    shapes.dedup();
+    Ok(shapes)
+}
+
+/// The one shape that a side and a box's label ask for, if either is given.
+pub(crate) fn chosen_shape(side: Option<usize>, label: Option<&str>) -> Result<Option<Shape>> {
+    let size = side.map(Shape::from_side).transpose().map_err(Error::at_option("size"))?;
+    let boxed = label.map(Shape::from_box_label).transpose().map_err(Error::at_option("box"))?;
+    Ok(shapes(size.as_slice(), boxed.as_slice()).map_err(Error::at_option("box"))?.pop())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_replaces_the_default_of_its_side() {
+        let [six, tall] = ["2x3", "3x2"].map(|label| Shape::from_box_label(label).unwrap());
+        assert_eq!(shapes(&[Shape::NINE, six], &[tall]).unwrap(), [tall, Shape::NINE]);
+        assert_eq!(shapes(&[], &[tall, six]).unwrap(), [six, tall]);
+        assert!(shapes(&[Shape::NINE], &[tall]).is_err());
+    }
+}

@@ -1,0 +1,147 @@
+//! What a user asked for, from flags, a spec file, Python or the builder, before any default is filled in.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Clues, Record, parse_size};
+use crate::format::Options;
+use crate::job::Shard;
+use crate::measure::Measure;
+use crate::parse::{parse_count, parse_seconds, parse_seed};
+use crate::solve::{Budget, Solver};
+use crate::{Error, Grid, Result, Shape};
+
+/// The keys of a spec file. Each has a flag of the same name, with `-` for `_`.
+pub(crate) const KEYS: [&str; 16] = [
+    "size",
+    "box",
+    "ensemble",
+    "sampler",
+    "pattern",
+    "clues",
+    "solvers",
+    "measures",
+    "samples",
+    "repeats",
+    "block",
+    "max_steps",
+    "timeout",
+    "input",
+    "shard",
+    "seed",
+];
+
+pub(crate) const SAMPLES: RangeInclusive<u64> = 1..=1_000_000_000;
+pub(crate) const REPEATS: RangeInclusive<u64> = 1..=1_000_000;
+pub(crate) const BLOCK: RangeInclusive<u64> = 1..=100_000;
+
+/// A user's own puzzles.
+#[derive(Clone)]
+pub(crate) enum InputSource {
+    File(PathBuf),
+    /// With a name for captions.
+    Memory(&'static str, Vec<Grid>),
+}
+
+/// An empty list or `None` leaves a choice to its default.
+#[derive(Clone, Default)]
+pub(crate) struct Spec {
+    pub(crate) sizes: Vec<Shape>,
+    pub(crate) boxes: Vec<Shape>,
+    pub(crate) ensembles: Vec<String>,
+    pub(crate) samplers: Vec<String>,
+    pub(crate) patterns: Vec<String>,
+    pub(crate) clues: Option<Clues>,
+    /// Clue counts for single shapes, which go before `clues`.
+    pub(crate) clues_by_shape: HashMap<Shape, Clues>,
+    pub(crate) solvers: Vec<String>,
+    pub(crate) own_solvers: Vec<Arc<dyn Solver>>,
+    pub(crate) measures: Vec<String>,
+    pub(crate) own_measures: Vec<Arc<dyn Measure>>,
+    pub(crate) samples: Option<u64>,
+    pub(crate) repeats: Option<u64>,
+    pub(crate) block: Option<u64>,
+    pub(crate) budget: Budget,
+    pub(crate) input: Option<InputSource>,
+    /// How `input` is read. The run folder keeps the puzzles, so it need not record this.
+    pub(crate) reading: Options,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) seed: Option<u64>,
+    /// What the run that wrote this spec recorded, if one did.
+    pub(crate) record: Option<Record>,
+    /// The text of its file, if it has one.
+    pub(crate) text: Option<String>,
+    /// By key: the file and line that set it, if a file did.
+    pub(crate) places: HashMap<&'static str, String>,
+}
+
+impl Spec {
+    /// Sets one of [`KEYS`] from its text, an item for each element of a list. `place` is the file
+    /// and line that it is from, if any.
+    pub(crate) fn set(&mut self, key: &str, items: &[String], place: Option<String>) -> Result<()> {
+        let Some(&key) = KEYS.iter().find(|known| **known == key) else {
+            return Err(Error::unknown("key", key, &KEYS).at(place.unwrap_or_default()));
+        };
+        self.places.remove(key);
+        self.places.extend(place.map(|place| (key, place)));
+        self.parse(key, items).map_err(self.at(key))
+    }
+
+    fn parse(&mut self, key: &str, items: &[String]) -> Result<()> {
+        if items.is_empty() {
+            return Err(Error::input("the list is empty; leave it out to get the default"));
+        }
+        let list =
+            || items.iter().flat_map(|item| item.split(',')).map(|item| item.trim().to_owned());
+        let one = || match items {
+            [only] => Ok(only.as_str()),
+            _ => Err(Error::input("it takes one value, not a list")),
+        };
+        match key {
+            "size" => self.sizes = list().map(|size| parse_size(&size)).collect::<Result<_>>()?,
+            "box" => {
+                self.boxes =
+                    list().map(|label| Shape::from_box_label(&label)).collect::<Result<_>>()?
+            }
+            "ensemble" => self.ensembles = list().collect(),
+            "sampler" => self.samplers = list().collect(),
+            "pattern" => self.patterns = list().collect(),
+            "clues" => self.set_clues(items.join(",").parse()?),
+            "solvers" => self.solvers = list().collect(),
+            "measures" => self.measures = list().collect(),
+            "samples" => self.samples = Some(parse_count(one()?, SAMPLES)?),
+            "repeats" => self.repeats = Some(parse_count(one()?, REPEATS)?),
+            "block" => self.block = Some(parse_count(one()?, BLOCK)?),
+            "max_steps" => self.budget.max_steps = Some(parse_count(one()?, 1..=u64::MAX)?),
+            "timeout" => self.budget.timeout = Some(parse_seconds(one()?)?),
+            "shard" => self.shard = Some(one()?.parse()?),
+            "input" => self.input = Some(InputSource::File(one()?.into())),
+            _ => self.seed = Some(parse_seed(one()?)?),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_clues(&mut self, clues: Clues) {
+        self.clues = Some(clues);
+        self.clues_by_shape.clear();
+    }
+
+    /// Sets some keys over what a file has set. Sizes and boxes are one choice, so either replaces
+    /// both of the file's.
+    pub(crate) fn set_over(&mut self, choices: &[(&str, Vec<String>)]) -> Result<()> {
+        if choices.iter().any(|(key, _)| ["size", "box"].contains(key)) {
+            (self.sizes, self.boxes) = (Vec::new(), Vec::new());
+        }
+        choices.iter().try_for_each(|(key, items)| self.set(key, items, None))
+    }
+
+    /// Puts the place where `key` was set in front of an error.
+    pub(crate) fn at(&self, key: &str) -> impl Fn(Error) -> Error {
+        move |error| match self.places.get(key) {
+            Some(place) => error.at(place),
+            None => Error::at_option(key)(error),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Reading a TOML spec. Values become the text that a flag would hold, and take the same path.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{InputSource, KEYS, Record, Spec, StudyManifest, grid};
+use crate::job::{Manifest, parse_versioned, place, read_spec};
+use crate::{Error, Result, Shape};
+
+/// What a spec that a sweep wrote has beside its keys.
+#[derive(Deserialize)]
+struct Recorded {
+    record: Option<Record>,
+}
+
+impl Spec {
+    pub(crate) fn from_file(path: &Path) -> Result<Self> {
+        let text = read_spec(path)?;
+        let table = DeTable::parse(&text).expect("it has just been parsed");
+        let mut spec = Self { text: Some(text.clone()), ..Self::default() };
+        let entries = in_order(table.get_ref());
+        let is_written = entries.iter().any(|(key, _)| *key == "format");
+        if is_written {
+            spec.record = parse_versioned::<Recorded>(StudyManifest::KIND, path, &text)?.record;
+        }
+        let kind = entries
+            .iter()
+            .find(|(key, _)| *key == "kind")
+            .and_then(|(_, kind)| kind.get_ref().as_str());
+        if kind.is_some_and(|kind| kind != StudyManifest::KIND) {
+            return Err(Error::input("its `kind` is not a sweep; give it to `montedoku run`")
+                .at(path.display()));
+        }
+        if entries.iter().all(|(key, _)| ["format", "version", "kind"].contains(key)) {
+            let cause = "the spec sets nothing; add keys such as clues = \"20..40\", or leave the \
+                         file out to run the default sweep";
+            return Err(Error::input(cause).at(path.display()));
+        }
+        for (key, value) in entries {
+            let place =
+                format!("{}: {}", place(path, &text, value.span().start), key.escape_debug());
+            match (key, value.get_ref()) {
+                ("format" | "version" | "record", _) if is_written => {}
+                ("kind", kind) if kind.as_str() == Some(StudyManifest::KIND) => {}
+                ("clues", DeValue::Table(by_box)) => {
+                    spec.set_clues_by_box(by_box).map_err(|error| error.at(&place))?;
+                    spec.places.insert("clues", place);
+                }
+                (_, value) => {
+                    let takes_tables =
+                        matches!(key, "solvers" | "measures" | "sampler" | "ensemble");
+                    let items = if takes_tables { labels(value) } else { scalars(value) };
+                    // An unknown key is the better error, whatever its value.
+                    match items {
+                        Err(error) if KEYS.contains(&key) => {
+                            return Err(error.at(place));
+                        }
+                        items => spec.set(key, &items.unwrap_or_default(), Some(place))?,
+                    }
+                }
+            }
+        }
+        if let Some(InputSource::File(input)) = &mut spec.input
+            && input != Path::new("-")
+        {
+            *input = path.parent().unwrap_or(Path::new("")).join(&input);
+        }
+        Ok(spec)
+    }
+
+    fn set_clues_by_box(&mut self, table: &DeTable<'_>) -> Result<()> {
+        for (label, value) in in_order(table) {
+            let clues = scalars(value.get_ref())?.join(",").parse()?;
+            self.clues_by_shape.insert(Shape::from_box_label(label)?, clues);
+        }
+        Ok(())
+    }
+}
+
+fn in_order<'a, 'i>(table: &'a DeTable<'i>) -> Vec<(&'a str, &'a Spanned<DeValue<'i>>)> {
+    let mut entries: Vec<_> = table.iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries.into_iter().map(|(key, value)| (key.get_ref().as_ref(), value)).collect()
+}
+
+fn scalar(value: &DeValue<'_>) -> Result<String> {
+    match value {
+        DeValue::String(text) => Ok(text.to_string()),
+        DeValue::Integer(number) => Ok(i128::from_str_radix(number.as_str(), number.radix())
+            .map_or_else(|_| number.to_string(), |number| number.to_string())),
+        DeValue::Float(number) => Ok(number.as_str().to_owned()),
+        other => {
+            Err(Error::input(format!("expected text or a number, found {}", other.type_str())))
+        }
+    }
+}
+
+fn scalars(value: &DeValue<'_>) -> Result<Vec<String>> {
+    match value {
+        DeValue::Array(items) => items.iter().map(|item| scalar(item.get_ref())).collect(),
+        other => Ok(vec![scalar(other)?]),
+    }
+}
+
+/// `name:key=value` for each of: text, a table with a `name`, a table of tables by name, or a list.
+fn labels(value: &DeValue<'_>) -> Result<Vec<String>> {
+    match value {
+        DeValue::Array(items) => {
+            let lists = items.iter().map(|item| labels(item.get_ref()));
+            Ok(lists.collect::<Result<Vec<_>>>()?.concat())
+        }
+        DeValue::Table(table) => {
+            let entries = in_order(table);
+            if let Some((_, name)) = entries.iter().find(|(key, _)| *key == "name") {
+                return Ok(vec![label(&scalar(name.get_ref())?, table, Some("name"))?]);
+            }
+            let named =
+                |(name, parameters): (&str, &Spanned<DeValue<'_>>)| match parameters.get_ref() {
+                    DeValue::Table(parameters) => label(name, parameters, None),
+                    _ => Err(Error::input(format!(
+                        "the table that sets `{}` has no `name`; add one, as in name = \"anneal\"",
+                        name.escape_debug()
+                    ))),
+                };
+            entries.into_iter().map(named).collect()
+        }
+        other => Ok(vec![scalar(other)?]),
+    }
+}
+
+/// An array of values makes it a grid.
+fn label(name: &str, parameters: &DeTable<'_>, skip: Option<&str>) -> Result<String> {
+    let mut label = name.to_owned();
+    for (key, value) in in_order(parameters).into_iter().filter(|(key, _)| Some(*key) != skip) {
+        let values = scalars(value.get_ref()).map_err(|error| error.at(key.escape_debug()))?;
+        label += &format!(":{key}={}", values.join(grid::OR));
+    }
+    Ok(label)
+}

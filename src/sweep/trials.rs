@@ -1,0 +1,108 @@
+//! `trials.csv`: one row for each run of a solver.
+
+use serde::{Deserialize, Serialize};
+
+use super::Point;
+use super::groups::{Grouper, Groups};
+use crate::job::{RowFile, Rows, Visit};
+use crate::solve::Status;
+use crate::stats::End;
+use crate::{Result, Shape};
+
+pub(crate) const TRIALS_FILE: &str = "trials.csv";
+
+/// Its columns are the fields of [`Trial`]. Format 1 lacks the last.
+pub(super) fn row_file() -> RowFile {
+    let header = "size,box,ensemble,sampler,pattern,clues,block,sample,repeat,puzzle,solver,seed,\
+                  status,steps,best_cost,seconds,unique,cpu_seconds";
+    RowFile { added: 1, ..RowFile::new(TRIALS_FILE, header) }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Trial<'a> {
+    pub(crate) size: usize,
+    #[serde(rename = "box")]
+    pub(crate) box_label: &'a str,
+    pub(crate) ensemble: &'a str,
+    pub(crate) sampler: &'a str,
+    pub(crate) pattern: &'a str,
+    pub(crate) clues: usize,
+    pub(crate) block: u32,
+    pub(crate) sample: u32,
+    pub(crate) repeat: u32,
+    pub(crate) puzzle: &'a str,
+    pub(crate) solver: &'a str,
+    pub(crate) seed: u64,
+    pub(crate) status: Status,
+    pub(crate) steps: u64,
+    pub(crate) best_cost: Option<u64>,
+    pub(crate) seconds: f64,
+    /// Whether the puzzle has exactly one solution; empty if the check ran out of budget.
+    pub(crate) unique: Option<bool>,
+    #[serde(default)]
+    pub(crate) cpu_seconds: Option<f64>,
+}
+
+impl Trial<'_> {
+    pub(crate) fn point(&self) -> Result<Point> {
+        let names = [self.ensemble, self.sampler, self.pattern];
+        Ok(Point::new(Shape::from_box_label(self.box_label)?, names, self.clues))
+    }
+}
+
+/// What a summary needs of a trial.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Observation {
+    pub(crate) sample: u32,
+    pub(crate) repeat: u32,
+    pub(crate) block: u32,
+    pub(crate) status: Status,
+    pub(crate) unique: Option<bool>,
+    pub(crate) steps: u64,
+    pub(crate) seconds: f64,
+    /// NaN in a row of format 1: an `Option` would add a fifth to a large run's memory.
+    pub(crate) cpu_seconds: f64,
+}
+
+/// By point and solver, in order of sample and repeat.
+pub(crate) type Trials = Groups<Observation>;
+
+pub(crate) fn read(rows: Rows<'_>) -> Result<Trials> {
+    read_showing(rows, &mut |_| Ok(()))
+}
+
+/// [`read`], which shows `visit` each row once it is found sound.
+pub(super) fn read_showing(mut rows: Rows<'_>, visit: Visit<'_>) -> Result<Trials> {
+    let mut grouper = Grouper::new();
+    while rows.advance()? {
+        let trial: Trial<'_> = rows.parse()?;
+        let Trial { box_label, ensemble, sampler, pattern, solver, clues, .. } = trial;
+        let Trial { sample, repeat, block, status, unique, steps, seconds, .. } = trial;
+        for (column, time) in [("seconds", Some(seconds)), ("cpu_seconds", trial.cpu_seconds)] {
+            if time.is_some_and(|time| !(0.0..1e100).contains(&time)) {
+                return Err(rows.refuse(&format!("column `{column}`: it is not a length of time")));
+            }
+        }
+        let cpu_seconds = trial.cpu_seconds.unwrap_or(f64::NAN);
+        let observation =
+            Observation { sample, repeat, block, status, unique, steps, seconds, cpu_seconds };
+        grouper.add(&rows, [box_label, ensemble, sampler, pattern, solver], clues, observation)?;
+        visit(&rows)?;
+    }
+    let describe = |twin: &Observation| format!("sample {}, repeat {}", twin.sample, twin.repeat);
+    grouper.finish(rows.path, Observation::identity, describe)
+}
+
+impl Observation {
+    pub(crate) fn identity(&self) -> (u32, u32) {
+        (self.sample, self.repeat)
+    }
+
+    pub(crate) fn end(&self) -> End {
+        match self.status {
+            Status::Solved | Status::Unsolvable => End::Finished,
+            Status::Exhausted => End::Censored,
+            Status::Stuck => End::Failed,
+        }
+    }
+}
