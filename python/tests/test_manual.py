@@ -1,12 +1,14 @@
 """Runs the manual's examples as they are written, and checks its links.
 
-A page's `sh` and `python` blocks run in order, in one empty folder. Each has a process of its own,
-so they share files but no variables. A `text` block straight after an example quotes its output.
-`<!-- not run: reason -->` on the line before a block leaves it out.
+docs/python.md, under "Checks", says how a page quotes output, shows a chart or leaves an example
+out. A page's examples run in order, in one empty folder. Each has a process of its own, so they
+share files but no variables.
 """
 
+import ast
 import os
 import re
+import shlex
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -15,13 +17,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "results/README.md", *MANUAL]
 
 FENCE = re.compile(r"^(?P<indent> *)```(?P<language>.*)\n(?P<body>(?s:.*?))^ *```$", re.MULTILINE)
 NOT_RUN = re.compile(r"<!-- not run: \S.* -->\n\Z")
-# A block in any other language is an error, so that `bash` or `py` cannot go unrun unnoticed.
-LANGUAGES = {"sh", "python", "text", "rust", "toml", ""}
+LINK = re.compile(r'\]\((?!https?:)(?P<target>[^) ]+)(?: "(?P<title>[^"]*)")?\)')
+# The arguments end where the shell would end them, or with the quotes around the whole command.
+COMMAND = re.compile(r"(?<![\w/-])montedoku +([^\n|<>;&#')]+)")
+
 RUNNERS = {"sh": ["bash", "-e", "-o", "pipefail"], "python": [sys.executable]}
+# Any other tag, or none, is an error, so that a `bash` or `py` block cannot go unrun unnoticed.
+LANGUAGES = {*RUNNERS, "text", "rust", "toml"}
 
 
 def name_of(page):
@@ -30,55 +37,85 @@ def name_of(page):
 
 @dataclass
 class Example:
-    line: int
+    place: str
     language: str
     code: str
-    quoted: str = ""
+    is_run: bool
+    output: str | None = None
 
 
 def examples_of(text):
-    examples, previous_end = [], None
+    examples, end_of_example = [], None
     for fence in FENCE.finditer(text):
-        line, language = text.count("\n", 0, fence.start()) + 1, fence["language"]
+        before, language = text[: fence.start()], fence["language"].partition(",")[0]
+        line = before.count("\n") + 1
         body = re.sub(f"(?m)^{fence['indent']}", "", fence["body"])
         assert language in LANGUAGES, f"line {line}: unknown language {language!r}"
-        follows_example = previous_end and not text[previous_end : fence.start()].strip()
-        previous_end = None
-        if language == "text" and follows_example:
-            examples[-1].quoted = body
-        elif language in RUNNERS and not NOT_RUN.search(text[: fence.start()]):
-            examples.append(Example(line, language, body))
-            previous_end = fence.end()
+        if language in RUNNERS:
+            place = f"the example at line {line}"
+            examples.append(Example(place, language, body, is_run=not NOT_RUN.search(before)))
+            end_of_example = fence.end()
+        elif language == "text" and end_of_example and not before[end_of_example:].strip():
+            examples[-1].output = body
     return examples
 
 
-def run_page(text):
-    """Runs a page's examples in the current folder."""
+def execute(arguments, place):
+    """What a program prints, with the `montedoku` of this environment first on the path."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    for example in examples_of(text):
-        # A file, since Dask's worker processes import the script that started them.
-        script = Path(f"example_{example.line}.{'py' if example.language == 'python' else 'sh'}")
-        script.write_text(example.code, encoding="utf-8")
-        done = subprocess.run(
-            [*RUNNERS[example.language], script],
-            env=os.environ | {"PATH": path},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=600,
+    done = subprocess.run(
+        arguments,
+        env=os.environ | {"PATH": path},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
+    )
+    assert done.returncode == 0, f"{place} failed:\n{done.stderr}"
+    return done.stdout
+
+
+def run(example):
+    # A file, since Dask's worker processes import the script that started them.
+    script = Path("example.py" if example.language == "python" else "example.sh")
+    script.write_text(example.code, encoding="utf-8")
+    printed = execute([*RUNNERS[example.language], script], example.place)
+    if example.output is not None:
+        pattern = "".join(
+            r"(?:.*\n)*?" if line == "..." else re.escape(line.rstrip()) + r" *\n"
+            for line in example.output.splitlines()
         )
-        place = f"the example at line {example.line}"
-        assert done.returncode == 0, f"{place} failed:\n{done.stderr}"
-        # `in` consumes the iterator, so the quoted lines must come in order.
-        printed = (line.rstrip() for line in done.stdout.splitlines())
-        for line in example.quoted.splitlines():
-            is_found = line in ("", "...") or line.rstrip() in printed
-            assert is_found, f"{place} did not print {line!r}, but:\n{done.stdout}"
+        assert re.fullmatch(pattern, printed), f"{example.place} printed other text:\n{printed}"
+
+
+def check_without_running(example):
+    if example.language == "python":
+        ast.parse(example.code, example.place)
+        return
+    # Shell variables get a value that suits a count, a seed or a path.
+    code = re.sub(r"\$\w+|\$\{.*?\}", "1", example.code.replace("\\\n", " "))
+    for arguments in COMMAND.findall(code):
+        # The command refuses an unknown flag as it meets it, which is before it meets `--help`.
+        execute(["montedoku", *shlex.split(arguments), "--help"], example.place)
+
+
+def check_examples(text, folder):
+    """Runs, in the current folder, the examples of a page that is kept in `folder`."""
+    for example in examples_of(text):
+        (run if example.is_run else check_without_running)(example)
+    for link in LINK.finditer(FENCE.sub("", text)):
+        if link["title"]:
+            shown, drawn = folder / link["target"], Path(link["title"])
+            is_current = shown.read_bytes() == drawn.read_bytes()
+            assert is_current, f"{shown} is out of date; replace it with {drawn.resolve()}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
-def test_the_examples_run_and_print_what_the_page_quotes(page):
-    run_page(page.read_text(encoding="utf-8"))
+def test_the_examples_run_and_give_what_the_page_shows(page):
+    check_examples(page.read_text(encoding="utf-8"), page.parent)
+
+
+SLOW = "<!-- not run: slow -->\n"
 
 
 @pytest.mark.parametrize(
@@ -88,37 +125,56 @@ def test_the_examples_run_and_print_what_the_page_quotes(page):
         ("```sh\nmontedoku count missing.txt | sort\n```", "line 1 failed"),
         ("- An item:\n  ```sh\n  false\n  ```", "line 2 failed"),
         ("```python\nraise ValueError\n```", "line 1 failed"),
-        ("```sh\necho 12\n```\n\n```text\n1\n```", "did not print '1'"),
-        ("```sh\necho 1; echo 2\n```\n\n```text\n2\n1\n```", "did not print '1'"),
-        ("<!-- not run: -->\n```sh\nfalse\n```", "line 2 failed"),
-        ("<!-- not run: slow -->\n```sh\nfalse\n```\n```sh\nfalse\n```", "line 5 failed"),
+        ("```sh\necho 12\n```\n\n```text\n1\n```", "other text"),
+        ("```sh\nseq 2\n```\n\n```text\n1\n```", "other text"),
+        ("```sh\nseq 3\n```\n\n```text\n3\n...\n1\n```", "other text"),
+        ('```sh\necho 1 > a.svg; echo 2 > b.svg\n```\n![](a.svg "b.svg")', "out of date"),
         ("```bash\ntrue\n```", "unknown language"),
+        ("```\ntrue\n```", "unknown language"),
+        ("<!-- not run: -->\n```sh\nfalse\n```", "line 2 failed"),
+        (SLOW + "```sh\nfalse\n```\n```sh\nfalse\n```", "line 5 failed"),
+        (SLOW + "```sh\nmontedoku sweep --seed $SEED \\\n  --no-such-flag\n```", "no-such-flag"),
+        (SLOW + "```sh\nsbatch --wrap 'montedoku merge --no-such-flag'\n```", "no-such-flag"),
+        (SLOW + "```python\nprint(\n```", "never closed"),
     ],
 )
 def test_a_broken_example_fails(page, complaint):
-    with pytest.raises(AssertionError, match=complaint):
-        run_page(page)
+    with pytest.raises((AssertionError, SyntaxError), match=complaint):
+        check_examples(page, Path())
 
 
 def prose_of(page):
     return FENCE.sub("", page.read_text(encoding="utf-8"))
 
 
-def leads_somewhere(folder, link):
-    """Whether a relative link's file exists, with any heading that it names by GitHub's rule."""
+def exists(page, link):
+    """Whether the file of a link on `page` exists, and has the heading that the link names."""
     path, _, anchor = link.partition("#")
-    target = folder / path
-    if not (anchor and target.exists()):
-        return target.exists()
+    target = page.parent / path if path else page
+    if not (anchor and target.is_file()):
+        return not anchor and target.exists()
     headings = re.findall(r"(?m)^#+ (.*)", prose_of(target))
+    # GitHub's rule for turning a heading into an anchor.
     return anchor in (re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
+def broken_links(page):
+    links = [link["target"] for link in LINK.finditer(prose_of(page))]
+    return [link for link in links if not exists(page, link)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_link_leads_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)]+)\)", prose_of(page))
-    links = [page.name + link if link.startswith("#") else link for link in links]
-    assert [link for link in links if not leads_somewhere(page.parent, link)] == []
+    assert broken_links(page) == []
+
+
+def test_a_broken_link_is_found():
+    good = ["a.md", "#how-rare-estimate", "a.md#how-rare-estimate", "."]
+    bad = ["b.md", "#how-rare", "a.md#a-comment", "b.md#how-rare-estimate"]
+    links = " ".join(f"[text]({link})" for link in good + bad)
+    page = Path("a.md")
+    page.write_text(f'## How rare: `estimate`\n```sh\n# a comment\n```\n{links} ![](c.svg "d")')
+    assert broken_links(page) == [*bad, "c.svg"]
 
 
 def test_every_page_that_the_code_names_exists():
@@ -128,19 +184,13 @@ def test_every_page_that_the_code_names_exists():
         (name_of(file), link)
         for pattern in sources
         for file in ROOT.glob(pattern)
+        if file.is_file()
         for link in re.findall(r"docs/[\w/-]+\.md(?:#[\w-]+)?", file.read_text(encoding="utf-8"))
     ]
     assert named
-    assert [each for each in named if not leads_somewhere(ROOT, each[1])] == []
+    assert [each for each in named if not exists(ROOT / "README.md", each[1])] == []
 
 
 def test_the_readme_lists_every_page():
     readme = prose_of(ROOT / "README.md")
-    pages = [name_of(page) for page in PAGES if page.is_relative_to(ROOT / "docs")]
-    assert [page for page in pages if f"]({page})" not in readme] == []
-
-
-def test_a_broken_link_is_found():
-    assert leads_somewhere(ROOT, "docs/samplers.md#how-rare-they-are-estimate")
-    assert not leads_somewhere(ROOT, "docs/samplers.md#no-such-heading")
-    assert not leads_somewhere(ROOT, "docs/no-such-page.md")
+    assert [page for page in map(name_of, MANUAL) if f"]({page})" not in readme] == []
