@@ -10,7 +10,7 @@ import pandas as pd
 
 from . import _tables
 from ._chart import Chart
-from ._core import Findings
+from ._core import Statistics
 from ._job import Clues, Labels, PathLike, job
 
 
@@ -20,12 +20,12 @@ class Summary:
     They are worked out from the rows, so they are right for a run that was killed, too.
     """
 
-    def __init__(self, findings: Findings, folders: list[Path]) -> None:
-        self._findings, self._folders = findings, folders
+    def __init__(self, statistics: Statistics, folders: list[Path]) -> None:
+        self._statistics, self._folders = statistics, folders
 
     @cached_property
     def _tables(self) -> dict[str, bytes]:
-        return dict(self._findings.tables())
+        return dict(self._statistics.tables())
 
     def _table(self, name: str, need: str) -> pd.DataFrame:
         if f"{name}.csv" not in self._tables:
@@ -45,24 +45,24 @@ class Summary:
     @property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the numbers, such as that a run is incomplete."""
-        return self._findings.warnings()
+        return self._statistics.warnings()
 
     @property
     def charts(self) -> list[str]:
         """The names that `chart` takes."""
-        return self._findings.chart_names()
+        return self._statistics.chart_names()
 
     def chart(self, name: str | None = None) -> Chart:
         """The chart with this name: by default the first, which is `difficulty` if a solver ran."""
-        return Chart(self._findings.svg(name or next(iter(self.charts), "difficulty")))
+        return Chart(self._statistics.svg(name or next(iter(self.charts), "difficulty")))
 
     def save(self, folder: PathLike) -> None:
         """Writes its tables, charts and report into `folder`, as `montedoku plot` does."""
         with job() as running:
-            self._findings.save(running, Path(folder))
+            self._statistics.save(running, Path(folder))
 
     def __str__(self) -> str:
-        return self._findings.texts()[0]
+        return self._statistics.texts()[0]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(repr(str(each)) for each in self._folders)})"
@@ -99,7 +99,7 @@ class Comparison(Summary):
         return super().chart(name or "run_lengths")
 
     def __str__(self) -> str:
-        return "\n".join([self._findings.texts()[1] or "", *self.warnings])
+        return "\n".join([self._statistics.texts()[1] or "", *self.warnings])
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(str(self))}</pre>"
@@ -110,8 +110,8 @@ class Comparison(Summary):
 class Run(Summary):
     """A run folder. `sweep` and `open_run` give one."""
 
-    def __init__(self, findings: Findings, folder: Path) -> None:
-        super().__init__(findings, [folder])
+    def __init__(self, statistics: Statistics, folder: Path) -> None:
+        super().__init__(statistics, [folder])
         self.folder = folder
         """Where it is."""
         # The working directory may change before the rows are asked for.
@@ -120,7 +120,7 @@ class Run(Summary):
     @cached_property
     def spec(self) -> dict[str, Any]:
         """`study.toml`: the resolved spec, with the seed."""
-        return tomllib.loads(self._findings.spec())
+        return tomllib.loads(self._statistics.spec())
 
     def _rows(self, file: str, order: list[str]) -> pd.DataFrame:
         rows = _tables.read(self._place / file)
@@ -150,18 +150,18 @@ class Run(Summary):
         """Ranks its solvers, as `montedoku compare` does. Nothing is written."""
         terms = dict(by=by, solvers=solvers, clues=clues, tuning=tuning)
         with job() as running:
-            findings = self._findings.compared(running, terms)
-        return Comparison(findings, self._folders)
+            statistics = self._statistics.compared(running, terms)
+        return Comparison(statistics, self._folders)
 
 
 def open_run(folder: PathLike) -> Run:
     """Reads a run folder, finished or not, from Python or from the command. It changes nothing."""
     with job() as running:
-        return Run(Findings.open(running, Path(folder)), Path(folder))
+        return Run(Statistics.open(running, Path(folder)), Path(folder))
 
 
 def overlay(*runs: Run) -> Summary:
     """Several runs on the same charts. Trials are never pooled, nor times compared."""
     if not runs:
         raise ValueError("there is nothing to overlay; give some runs")
-    return Summary(Findings.overlay([run._findings for run in runs]), [run.folder for run in runs])
+    return Summary(Statistics.overlay([run._statistics for run in runs]), [run.folder for run in runs])

@@ -78,5 +78,5 @@ def sweep(
             seed=seed,
             out=out,
         )
-        folder, findings = _core.sweep((running, choices, pool), own)
-    return Run(findings, folder)
+        folder, statistics = _core.sweep((running, choices, pool), own)
+    return Run(statistics, folder)

@@ -74,15 +74,9 @@ impl Census {
             });
             let starved = uniques.iter().filter(|&&chance| chance == 0.0).count();
             let log_masks = ln_choose(rarity.shape.cells(), clues) / std::f64::consts::LN_10;
-            Level {
-                clues,
-                unique,
-                minimal,
-                share: Measured::ratio(&minimals, &uniques),
-                starved,
-                effective: [&uniques, &minimals].map(|values| effective_count(values)),
-                log_masks,
-            }
+            let share = Measured::ratio(&minimals, &uniques);
+            let effective = [&uniques, &minimals].map(|values| effective_count(values));
+            Level { clues, unique, minimal, share, starved, effective, log_masks }
         };
         let levels = (rarity.down_to..=rarity.shape.cells()).rev().map(level).collect();
         Self { rarity, replicas, seed, levels }

@@ -26,7 +26,7 @@ pub(crate) struct ChainDiagnostics {
     pub(crate) early: usize,
     pub(crate) traces: Vec<Trace>,
     /// By observable; `None` for one that never varied.
-    pub(crate) findings: Vec<Option<Diagnosis>>,
+    pub(crate) diagnoses: Vec<Option<Diagnosis>>,
 }
 
 impl ChainDiagnostics {
@@ -37,13 +37,12 @@ impl ChainDiagnostics {
         early: usize,
         traces: Vec<Trace>,
     ) -> Self {
-        let finding = |observable: usize| {
-            stats::diagnose(&Vec::from_iter(
-                traces.iter().map(|trace| trace.series[observable][early..].to_vec()),
-            ))
+        let diagnose = |observable: usize| {
+            let kept = traces.iter().map(|trace| trace.series[observable][early..].to_vec());
+            stats::diagnose(&Vec::from_iter(kept))
         };
-        let findings = (0..subject.observables.len()).into_par_iter().map(finding).collect();
-        Self { subject, seed, stride, early, traces, findings }
+        let diagnoses = (0..subject.observables.len()).into_par_iter().map(diagnose).collect();
+        Self { subject, seed, stride, early, traces, diagnoses }
     }
 
     /// The draws of each chain after its burn-in.
@@ -52,15 +51,15 @@ impl ChainDiagnostics {
     }
 
     pub(crate) fn observables(&self) -> impl Iterator<Item = (&str, Option<Diagnosis>)> {
-        self.subject.observables.iter().copied().zip(self.findings.iter().copied())
+        self.subject.observables.iter().copied().zip(self.diagnoses.iter().copied())
     }
 
     /// What the figures mean for the chain's user, a sentence each.
     pub(crate) fn verdicts(&self) -> Vec<String> {
         let Subject { thin, relies_on_mixing, .. } = self.subject;
         let mut verdicts = Vec::new();
-        for (name, finding) in self.observables() {
-            let Some(Diagnosis { autocorrelation_time, r_hat, .. }) = finding else { continue };
+        for (name, diagnosis) in self.observables() {
+            let Some(Diagnosis { autocorrelation_time, r_hat, .. }) = diagnosis else { continue };
             let time = autocorrelation_time * self.stride as f64;
             if r_hat > R_HAT_LIMIT {
                 verdicts.push(format!("{name}: R-hat is {r_hat:.3}, above {R_HAT_LIMIT}, so the chains do not yet agree"));
@@ -73,16 +72,14 @@ impl ChainDiagnostics {
         }
         if self.traces.iter().any(|trace| trace.moves == 0) {
             verdicts.push("a chain never moved after its burn-in".to_owned());
-        } else if self.findings.iter().all(Option::is_none) {
+        } else if self.diagnoses.iter().all(Option::is_none) {
             verdicts.push("no observable varied, so nothing can be said of mixing".to_owned());
         }
         if verdicts.is_empty() {
-            verdicts.push(
-                "the chains agree on every observable that varied, which is evidence of mixing and not proof"
-                    .to_owned(),
-            );
+            let verdict = "the chains agree on every observable that varied, which is evidence of mixing and not proof";
+            verdicts.push(verdict.to_owned());
         }
-        let constant = self.observables().filter(|(_, finding)| finding.is_none());
+        let constant = self.observables().filter(|(_, diagnosis)| diagnosis.is_none());
         verdicts.extend(constant.map(|(name, _)| format!("{name}: it never varied")));
         if !relies_on_mixing {
             verdicts.push("splitting does not need one walker to mix: its errors come from independent populations".to_owned());

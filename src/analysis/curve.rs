@@ -1,17 +1,19 @@
 //! A summary's rows as curves against clue count.
 
-use super::{Row, Summary};
+use itertools::Itertools;
+
+use super::{MeasureRow, Row, Summary};
 use crate::lists::distinct;
 use crate::stats::{self, Highest};
 use crate::sweep::{INPUT, Point};
 use crate::{Error, Estimate, Result};
 
-/// One solver's rows over the clue counts of one kind of puzzle, rising.
-pub(crate) struct Curve<'a> {
-    pub(crate) rows: Vec<&'a Row>,
-    pub(crate) solver: &'a str,
-    /// What the solver's steps are.
-    pub(crate) steps: &'a str,
+/// The rows of one solver or measure over the clue counts of one kind of puzzle, rising.
+#[derive(Clone)]
+pub(crate) struct Curve<'a, R = Row> {
+    pub(crate) rows: Vec<&'a R>,
+    /// The solver or the measure.
+    pub(crate) name: &'a str,
     /// What tells its puzzles from those of the other curves; empty if nothing does.
     pub(crate) family: String,
 }
@@ -88,51 +90,52 @@ impl Summary {
         against_clues(("measure", measure), rows)
     }
 
+    /// A curve for each solver on each kind of puzzle in each run.
     pub(crate) fn curves(&self) -> Vec<Curve<'_>> {
-        let mut groups: Vec<Vec<&Row>> = Vec::new();
-        let are_twins = |a: &Row, b: &Row| a.solver == b.solver && a.point.is_akin(&b.point);
-        for row in self.rows() {
-            match groups
-                .iter_mut()
-                .find(|rows| rows[0].origin == row.origin && are_twins(rows[0], row))
-            {
-                Some(rows) => rows.push(row),
-                None => groups.push(vec![row]),
-            }
-        }
-        let has_twins =
-            distinct(groups.iter().map(|rows| (rows[0].point.traits(), &rows[0].solver))).len()
-                < groups.len();
-        let mut curves = Vec::new();
-        for rows in groups {
-            let Row { origin, point, solver, .. } = rows[0];
-            let part = self.origins[*origin].manifest.record.solvers.get(solver);
-            let steps = part.and_then(|part| part.steps.as_deref()).unwrap_or("steps");
-            curves.push(Curve {
-                rows,
-                solver,
-                steps,
-                family: self.family(*origin, point, has_twins),
-            });
-        }
-        curves
+        self.group(self.rows(), |row| (&row.solver, row.origin, &row.point))
     }
 
-    /// What tells puzzles like `point` from the summary's others; empty if nothing does.
-    /// With `has_twins`, some differ only in their run.
-    pub(crate) fn family(&self, origin: usize, point: &Point, has_twins: bool) -> String {
-        let mut kinds = Vec::from_iter(self.samples().map(|sample| sample.point));
-        kinds.dedup_by(|a, b| a.is_akin(b));
-        let kinds = Vec::from_iter(kinds.into_iter().map(Point::traits));
+    /// A curve of `measure` for each kind of puzzle in each run.
+    pub(crate) fn measure_curves(&self, measure: &str) -> Vec<Curve<'_, MeasureRow>> {
+        let rows = self.measure_rows().iter().filter(|row| row.measure == measure);
+        self.group(rows, |row| (&row.measure, row.origin, &row.point))
+    }
+
+    /// `key` gives a row's solver or measure, its run and its point.
+    fn group<'a, R>(
+        &self,
+        rows: impl IntoIterator<Item = &'a R>,
+        key: fn(&R) -> (&str, usize, &Point),
+    ) -> Vec<Curve<'a, R>> {
+        let mut groups: Vec<((&str, usize, &Point), Vec<&R>)> = Vec::new();
+        for row in rows {
+            let (name, origin, point) = key(row);
+            let is_its = |of: (_, _, &Point)| (of.0, of.1) == (name, origin) && of.2.is_akin(point);
+            match groups.iter_mut().find(|group| is_its(group.0)) {
+                Some((_, rows)) => rows.push(row),
+                None => groups.push((key(row), vec![row])),
+            }
+        }
+        let names_runs = !groups.iter().map(|((name, _, at), _)| (name, at.traits())).all_unique();
+        let kinds = self.samples().map(|sample| sample.point).dedup_by(|a, b| a.is_akin(b));
+        let kinds = kinds.map(Point::traits).collect_vec();
         // A user's own puzzles have no sampler or pattern, and their ensemble already says so.
         let varies = |index: usize| {
-            distinct(kinds.iter().map(|traits| &traits[index]).filter(|name| *name != INPUT.1))
-                .len()
-                > 1
+            !kinds.iter().map(|traits| &traits[index]).filter(|name| *name != INPUT.1).all_equal()
         };
-        let traits = point.traits().into_iter().enumerate();
-        let shown = traits.filter_map(|(index, name)| varies(index).then_some(name));
-        Vec::from_iter(shown.chain(has_twins.then(|| self.run_name(origin)))).join(", ")
+        let curve = |((name, origin, point), rows): ((_, _, &Point), _)| {
+            let traits = point.traits().into_iter().enumerate();
+            let shown = traits.filter_map(|(index, name)| varies(index).then_some(name));
+            let family = shown.chain(names_runs.then(|| self.run_name(origin))).join(", ");
+            Curve { rows, name, family }
+        };
+        groups.into_iter().map(curve).collect()
+    }
+
+    /// What the steps of a curve's solver are.
+    pub(crate) fn step_unit(&self, curve: &Curve<'_>) -> &str {
+        let part = self.origins[curve.rows[0].origin].manifest.record.solvers.get(curve.name);
+        part.and_then(|part| part.steps.as_deref()).unwrap_or("steps")
     }
 }
 

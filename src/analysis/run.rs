@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::compare::{Comparison, Terms};
+use super::summary::Origin;
 use super::{MeasureRow, Row, Summary};
 use crate::files::cannot_read;
 use crate::job::{Manifest, Rows};
@@ -49,17 +50,15 @@ impl Run {
         let stored = StudyManifest::read(dir)?;
         let manifest = &stored.manifest;
         let measures = manifest.measure_names();
-        let mut measured: Vec<MeasureRow> = Vec::new();
+        let mut measure_rows: Vec<MeasureRow> = Vec::new();
         if !measures.is_empty() {
             let groups = readings::read(&dir.join(MEASURES_FILE), &measures)?.into_par_iter();
-            measured = groups
-                .filter_map(|((point, name), all)| {
-                    MeasureRow::new(point, name, &all, &manifest.record)
-                })
-                .collect();
+            measure_rows.par_extend(groups.filter_map(|((point, name), entries)| {
+                MeasureRow::new(point, name, &entries, &manifest.record)
+            }));
         }
         let position = |row: &MeasureRow| measures.iter().position(|name| *name == row.measure);
-        measured.sort_by(|a, b| a.point.cmp(&b.point).then(position(a).cmp(&position(b))));
+        measure_rows.sort_by(|a, b| a.point.cmp(&b.point).then(position(a).cmp(&position(b))));
 
         let trials = trials::read(trials)?;
         let mut rows: Vec<Row> = trials
@@ -70,15 +69,18 @@ impl Run {
         let position = |row: &Row| positions.get(&row.solver).copied();
         rows.sort_by(|a, b| a.point.cmp(&b.point).then(position(a).cmp(&position(b))));
 
-        let falsehood = match stored.is_locked || trials.is_empty() {
+        let contradiction = match stored.is_locked || trials.is_empty() {
             true => None,
             false => audit::check(dir, manifest, &trials, &[], NEVER)?,
         };
         let has_rivals = manifest.solvers.len() > 1 && !trials.is_empty();
         let comparison = has_rivals.then(|| Comparison::new(manifest, &trials, &Terms::default()));
-        let mut summary = Summary::new(dir, stored, rows, measured);
-        summary.origins[0].falsehood = falsehood;
-        summary.comparison = comparison.transpose()?.flatten();
+        let comparison = comparison.transpose()?.flatten();
+        let readings = measure_rows.iter().map(|row| row.puzzles).sum();
+        let done = [rows.iter().map(|row| row.runs).sum(), readings];
+        let (manifest, spec) = (stored.manifest, stored.text);
+        let origins = vec![Origin { dir: dir.to_owned(), manifest, spec, contradiction, done }];
+        let summary = Summary { origins, rows, measure_rows, comparison };
         Ok(Self { summary, trials: Arc::new(trials) })
     }
 
@@ -106,6 +108,15 @@ impl Run {
 impl Summary {
     /// Several runs side by side. Their trials are never pooled, nor their times compared.
     pub fn overlay<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Self {
-        Self::side_by_side(runs.into_iter().map(Run::summary))
+        let (origins, rows, measure_rows, comparison) = Default::default();
+        let mut all = Self { origins, rows, measure_rows, comparison };
+        for (origin, summary) in runs.into_iter().map(Run::summary).enumerate() {
+            all.rows.extend(summary.rows.iter().map(|row| Row { origin, ..row.clone() }));
+            let measured = summary.measure_rows.iter();
+            all.measure_rows.extend(measured.map(|row| MeasureRow { origin, ..row.clone() }));
+            all.origins.extend_from_slice(&summary.origins);
+            all.comparison = summary.comparison.clone().filter(|_| origin == 0);
+        }
+        all
     }
 }

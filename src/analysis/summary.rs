@@ -1,10 +1,11 @@
 //! The statistics of one run or several.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use itertools::izip;
 
 use super::compare::Comparison;
 use super::{MeasureRow, Row};
-use crate::job::Stored;
 use crate::lists::distinct;
 use crate::sweep::{Point, StudyManifest};
 
@@ -12,8 +13,8 @@ use crate::sweep::{Point, StudyManifest};
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub(crate) origins: Vec<Origin>,
-    rows: Vec<Row>,
-    measure_rows: Vec<MeasureRow>,
+    pub(super) rows: Vec<Row>,
+    pub(super) measure_rows: Vec<MeasureRow>,
     pub(crate) comparison: Option<Comparison>,
 }
 
@@ -25,9 +26,9 @@ pub(crate) struct Origin {
     /// The text of its `study.toml`.
     pub(crate) spec: String,
     /// How that file contradicts the rows, if it has no lock and has been edited.
-    pub(crate) falsehood: Option<String>,
+    pub(crate) contradiction: Option<String>,
     /// The trials and the readings that it holds.
-    done: [u64; 2],
+    pub(super) done: [u64; 2],
 }
 
 /// The puzzles behind one row.
@@ -40,37 +41,6 @@ pub(crate) struct Sample<'a> {
 }
 
 impl Summary {
-    pub(crate) fn new(
-        dir: &Path,
-        Stored { manifest, text: spec, .. }: Stored<StudyManifest>,
-        rows: Vec<Row>,
-        measure_rows: Vec<MeasureRow>,
-    ) -> Self {
-        let readings = measure_rows.iter().map(|row| row.puzzles).sum();
-        let done = [rows.iter().map(|row| row.runs).sum(), readings];
-        let origin = Origin { dir: dir.to_owned(), manifest, spec, falsehood: None, done };
-        Self { origins: vec![origin], rows, measure_rows, comparison: None }
-    }
-
-    /// The summaries of single runs, side by side.
-    pub(super) fn side_by_side<'a>(summaries: impl Iterator<Item = &'a Self>) -> Self {
-        let mut all = Self {
-            origins: Vec::new(),
-            rows: Vec::new(),
-            measure_rows: Vec::new(),
-            comparison: None,
-        };
-        for summary in summaries {
-            let origin = all.origins.len();
-            all.rows.extend(summary.rows.iter().map(|row| Row { origin, ..row.clone() }));
-            let measured = summary.measure_rows.iter();
-            all.measure_rows.extend(measured.map(|row| MeasureRow { origin, ..row.clone() }));
-            all.origins.extend_from_slice(&summary.origins);
-            all.comparison = summary.comparison.clone().filter(|_| origin == 0);
-        }
-        all
-    }
-
     /// The rows that `keep` accepts, given their point and the name of their solver or measure.
     /// It has no comparison.
     #[must_use]
@@ -101,12 +71,8 @@ impl Summary {
     pub(crate) fn samples(&self) -> impl Iterator<Item = Sample<'_>> {
         let solved = self.rows.iter().map(|row| (row.origin, &row.point, row.puzzles, row.blocks));
         let measured = self.measure_rows.iter().map(|r| (r.origin, &r.point, r.puzzles, r.blocks));
-        solved.chain(measured).map(|(origin, point, puzzles, blocks)| Sample {
-            origin,
-            point,
-            puzzles,
-            blocks,
-        })
+        let sample = |(origin, point, puzzles, blocks)| Sample { origin, point, puzzles, blocks };
+        solved.chain(measured).map(sample)
     }
 
     /// Whether any of its studies has a solver, though it may not have run yet.
@@ -122,13 +88,9 @@ impl Summary {
     /// The folder's name, or its whole path where another run's name is the same.
     pub(crate) fn run_name(&self, origin: usize) -> String {
         let dir = &self.origins[origin].dir;
-        let namesakes =
-            self.origins.iter().filter(|other| other.dir.file_name() == dir.file_name());
-        dir.file_name()
-            .filter(|_| namesakes.count() == 1)
-            .unwrap_or(dir.as_os_str())
-            .to_string_lossy()
-            .into_owned()
+        let namesakes = self.origins.iter().filter(|run| run.dir.file_name() == dir.file_name());
+        let name = dir.file_name().filter(|_| namesakes.count() == 1);
+        name.unwrap_or(dir.as_os_str()).to_string_lossy().into_owned()
     }
 
     /// Whether each of its runs holds all that it was to do.
@@ -139,35 +101,37 @@ impl Summary {
     /// What a reader must know before trusting the numbers, each as a sentence.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        for (index, Origin { manifest, done, falsehood, .. }) in self.origins.iter().enumerate() {
-            let run = if self.origins.len() > 1 {
-                format!("The run {}", self.run_name(index))
-            } else {
-                "The run".to_owned()
+        for (index, Origin { manifest, done, contradiction, .. }) in self.origins.iter().enumerate()
+        {
+            let run = match self.origins.len() {
+                1 => "The run".to_owned(),
+                _ => format!("The run {}", self.run_name(index)),
             };
-            let counts = done.iter().copied().zip(manifest.record.share());
-            for (what, (done, total)) in ["trials", "readings"].into_iter().zip(counts) {
-                warnings.extend((done < total).then(|| format!(
-                    "{run} is incomplete, with {done} of {total} {what}: the slowest may be among the missing."
-                )));
+            let mut warn = |cause: String| warnings.push(format!("{run} {cause}."));
+            for (what, done, total) in izip!(["trials", "readings"], *done, manifest.record.share())
+            {
+                if done < total {
+                    warn(format!(
+                        "is incomplete, with {done} of {total} {what}: the slowest may be among the missing"
+                    ));
+                }
             }
-            warnings.extend(manifest.shard.map(|shard| {
-                format!("{run} is only shard {shard} of its study; `montedoku merge` joins shards.")
-            }));
-            warnings.extend(falsehood.iter().map(|falsehood| {
-                format!("{run} has a study.toml that is not true of its rows: {falsehood}.")
-            }));
+            if let Some(shard) = manifest.shard {
+                warn(format!("is only shard {shard} of its study; `montedoku merge` joins shards"));
+            }
+            if let Some(contradiction) = contradiction {
+                warn(format!("has a study.toml that is not true of its rows: {contradiction}"));
+            }
             if let Some(timeout) = manifest.timeout {
-                warnings.push(format!("{run} had a time limit of {timeout} s, so its censoring depends on the machine."));
+                warn(format!(
+                    "had a time limit of {timeout} s, so its censoring depends on the machine"
+                ));
             }
-            warnings.extend(
-                manifest.record.warnings.iter().map(|warning| format!("Warning: {warning}.")),
-            );
+            warnings.extend(manifest.record.warnings.iter().map(|it| format!("Warning: {it}.")));
         }
         if self.samples().any(|sample| sample.blocks < sample.puzzles) {
-            warnings.push(
-                "Puzzles of one block are correlated, and the intervals allow for it.".to_owned(),
-            );
+            let warning = "Puzzles of one block are correlated, and the intervals allow for it.";
+            warnings.push(warning.to_owned());
         }
         distinct(warnings)
     }

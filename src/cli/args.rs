@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Halt;
 use super::console::{self, Notes};
-use super::ordered::Feed;
+use super::stream::PuzzleStream;
 use crate::format::{Encoding, Format, Options, Reader, Rules, Symbols, write};
 use crate::job::{THREADS, seed_or_fresh, thread_pool};
 use crate::parse::{parse_count, parse_seconds, parse_seed};
@@ -27,10 +26,7 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    pub(super) fn install(
-        &self,
-        job: impl FnOnce() -> Result<(), Halt> + Send,
-    ) -> Result<(), Halt> {
+    pub(super) fn install(&self, job: impl FnOnce() -> Result<()> + Send) -> Result<()> {
         thread_pool(self.threads)?.install(job)
     }
 }
@@ -186,8 +182,8 @@ impl Puzzles {
     }
 
     /// Starts to stream the file.
-    pub(super) fn feed(&self, keep: &Keep) -> Result<Feed> {
-        Feed::new(self.open(self.options()?.keep(&keep.keep))?)
+    pub(super) fn stream(&self, keep: &Keep) -> Result<PuzzleStream> {
+        PuzzleStream::new(self.open(self.options()?.keep(&keep.keep))?)
     }
 
     /// Reads the whole file.
@@ -213,12 +209,11 @@ impl OnePuzzle {
     pub(super) fn read(&self) -> Result<Grid> {
         let mut puzzles = self.puzzles.read()?;
         let count = puzzles.len();
+        let cause =
+            format!("this command takes one puzzle; choose it with --index, from 1 to {count}");
         match self.index.or((count == 1).then_some(1)) {
             Some(index) if index <= count as u64 => Ok(puzzles.swap_remove(index as usize - 1)),
-            _ => Err(Error::input(format!(
-                "this command takes one puzzle; choose it with --index, from 1 to {count}"
-            ))
-            .at(self.puzzles.file.display())),
+            _ => Err(Error::input(cause).at(self.puzzles.file.display())),
         }
     }
 }

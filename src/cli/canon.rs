@@ -1,10 +1,9 @@
 //! `canon`.
 
-use super::Halt;
 use super::args::{Keep, Puzzles};
-use super::ordered::{Entry, print_each};
-use crate::Error;
+use super::stream::InputPuzzle;
 use crate::symmetry::{canonical, check_shape};
+use crate::{Error, Result};
 
 /// Print each puzzle's canonical form, one a line: the least of all equivalent puzzles
 #[derive(clap::Args)]
@@ -19,19 +18,18 @@ pub(super) struct Args {
     automorphisms: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let mut feed = args.puzzles.feed(&Keep::default())?;
+pub(super) fn run(args: &Args) -> Result<()> {
+    let puzzles = args.puzzles.stream(&Keep::default())?;
     let at = |index: usize| move |error: Error| error.at(format!("puzzle {}", index + 1));
-    for (index, &shape) in feed.shapes().iter().enumerate() {
+    for (index, &shape) in puzzles.shapes().iter().enumerate() {
         check_shape(shape).map_err(at(index))?;
     }
-    print_each(&mut feed, |Entry { index, puzzle, .. }, output, _| {
+    puzzles.print_each(|InputPuzzle { index, puzzle, .. }, output, _| {
         let form = canonical(&puzzle).map_err(at(index))?;
-        let line = match args.automorphisms {
-            true => format!("{},{}\n", form.grid, form.automorphisms),
-            false => format!("{}\n", form.grid),
-        };
-        output.data.extend(line.bytes());
+        match args.automorphisms {
+            true => writeln!(output, "{},{}", form.grid, form.automorphisms),
+            false => writeln!(output, "{}", form.grid),
+        }
         Ok(())
     })?;
     Ok(())

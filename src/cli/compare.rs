@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Halt, console};
+use super::console;
+use crate::Result;
 use crate::report::listing;
 use crate::study::{Effort, Run, Terms};
 use crate::sweep::Clues;
@@ -33,7 +34,7 @@ pub(super) struct Args {
     out: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let mut run = Run::open(&args.run)?;
     let (solvers, clues) = (args.solvers.clone(), args.clues.clone());
     let terms = Terms { effort: args.by, solvers, clues, tunes: !args.no_tuning };

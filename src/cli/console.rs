@@ -1,20 +1,24 @@
-//! Data to standard output; progress and notes to standard error; and Ctrl-C.
+//! Data to standard output; progress, notes and errors to standard error; Ctrl-C and the exit status.
 
 use std::fmt;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use crate::format::Reader;
 use crate::job::Progress;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// How often a log, which cannot show a bar, gets a line.
 const LOG_EVERY: Duration = Duration::from_secs(15);
+
+/// The templates of a bar.
+const WITH_TOTAL: &str = "{wide_bar} {human_pos}/{human_len} UNIT, {elapsed} gone, {left} left";
+const WITHOUT_TOTAL: &str = "{human_pos} UNIT, {elapsed} gone";
 
 /// A signal this soon after the first is its echo: `timeout` signals a process and then its group.
 const ECHO: Duration = Duration::from_secs(1);
@@ -22,36 +26,53 @@ const ECHO: Duration = Duration::from_secs(1);
 /// Whether the work under way will wind up by itself when asked.
 static LISTENING: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Whether the work was interrupted by the closing of standard output, as by `| head`.
+static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
-/// Why a command ended early.
-pub(super) enum Halt {
-    Error(Error),
-    /// Standard output was closed, as by `| head`.
-    ReaderLeft,
+/// Has a signal ask the work to stop if it listens, and otherwise end the process.
+fn catch_signals() {
+    let mut first = Instant::now();
+    // Without the handler a signal still ends the process, and finished trials are already on disk.
+    let _ = ctrlc::set_handler(move || {
+        if !INTERRUPTED.swap(true, Relaxed) {
+            first = Instant::now();
+        }
+        if !LISTENING.load(Relaxed) || first.elapsed() >= ECHO {
+            std::process::exit(130);
+        }
+    });
 }
 
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
-/// For a signal handler: asks the running command to stop.
-///
-/// Returns true if it will save its work and return. If false, the caller should end the process.
-pub(super) fn interrupt() -> bool {
-    static FIRST: Mutex<Option<Instant>> = Mutex::new(None);
-    let mut first = FIRST.lock().unwrap_or_else(PoisonError::into_inner);
-    if !INTERRUPTED.swap(true, Relaxed) {
-        *first = Some(Instant::now());
-    }
-    LISTENING.load(Relaxed) && first.is_some_and(|first| first.elapsed() < ECHO)
+/// Runs `job` on parsed arguments, reports what went wrong, and returns the exit status.
+pub(super) fn launch<A>(parsed: Result<A, clap::Error>, job: impl FnOnce(A) -> Result<()>) -> u8 {
+    catch_signals();
+    let args = match parsed {
+        Ok(args) => args,
+        Err(usage) => {
+            // There is nowhere left to report a failure to print.
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let Err(error) = crate::cpu::allowed().and_then(|_| job(args)) else { return 0 };
+    let (status, prefix) = match error.kind() {
+        ErrorKind::Input => (2, "error: "),
+        ErrorKind::Failure => (1, "error: "),
+        ErrorKind::Interrupted if OUTPUT_CLOSED.swap(false, Relaxed) => return 0,
+        ErrorKind::Interrupted => (130, ""),
+    };
+    say(&format!("{prefix}{}", error.with_flag()));
+    status
 }
 
 /// Writes a line to standard error.
-pub(super) fn say(line: &str) {
+fn say(line: &str) {
     // A closed standard error must not end the work.
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(super) fn note(message: &str) {
+    say(&format!("note: {message}"));
 }
 
 /// Shows notes, and no progress.
@@ -59,22 +80,29 @@ pub(super) struct Notes;
 
 impl Progress for Notes {
     fn note(&self, message: &str) {
-        say(&format!("note: {message}"));
+        note(message);
     }
 }
 
-/// Writes a reader's notes to standard error.
 pub(super) fn say_notes(reader: &Reader) {
-    reader.notes().iter().for_each(|note| Notes.note(note));
+    reader.notes().iter().for_each(|message| note(message));
 }
 
-/// Writes data to standard output.
-pub(super) fn print(data: impl AsRef<[u8]>) -> Result<(), Halt> {
+/// Writes data to standard output. If that has been closed, the command ends quietly.
+pub(super) fn print(data: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(data.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Halt::ReaderLeft,
-        _ => Error::failure(format!("cannot write to standard output: {error}")).into(),
+    out.write_all(data.as_ref()).and_then(|()| out.flush()).map_err(|error| {
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            return Error::failure(format!("cannot write to standard output: {error}"));
+        }
+        OUTPUT_CLOSED.store(true, Relaxed);
+        Error::interrupted()
     })
+}
+
+/// Locks `mutex` even after a panic, which its own thread reports.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// At the mean pace so far. The recent pace swings wildly where some units cost far more than others.
@@ -99,12 +127,7 @@ pub(super) struct Bar {
 }
 
 impl Bar {
-    fn new(unit: &'static str, drawn: bool) -> Self {
-        let target =
-            if drawn { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        let template = format!(
-            "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{elapsed}} gone, {{left}} left"
-        );
+    fn new(unit: &'static str, template: &str) -> Self {
         let resumed = Arc::new(AtomicU64::new(0));
         let from = resumed.clone();
         let left = move |state: &ProgressState, text: &mut dyn fmt::Write| {
@@ -112,24 +135,17 @@ impl Bar {
             // A failed write only leaves the bar short.
             let _ = text.write_str(&time_left(state.elapsed(), span));
         };
-        let style = ProgressStyle::with_template(&template)
-            .unwrap_or_else(|_| ProgressStyle::default_bar())
-            .with_key("left", left);
+        let style = ProgressStyle::with_template(&template.replace("UNIT", unit));
+        let style = style.expect("the templates are valid").with_key("left", left);
+        let bar = ProgressBar::no_length().with_style(style);
         let logged = (!io::stderr().is_terminal()).then(|| Mutex::new(Instant::now()));
-        Self {
-            bar: ProgressBar::with_draw_target(None, target).with_style(style),
-            unit,
-            spec: Mutex::default(),
-            announce: None,
-            logged,
-            resumed,
-        }
+        Self { bar, unit, spec: Mutex::default(), announce: None, logged, resumed }
     }
 
-    /// For a job that [`interrupt`] can stop from its start on.
+    /// For a job that Ctrl-C can stop from its start on.
     pub(super) fn for_job(unit: &'static str) -> Self {
         INTERRUPTED.store(false, Relaxed);
-        Self::new(unit, true)
+        Self::new(unit, WITH_TOTAL)
     }
 
     /// Has it note what `announce` makes of the spec file, as soon as there is one.
@@ -140,28 +156,23 @@ impl Bar {
 
     /// The spec file of the folder where the latest job has saved its work.
     pub(super) fn spec(&self) -> Option<PathBuf> {
-        self.spec.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.spec).clone()
     }
 
     /// For a command that prints as it goes. On a terminal its output is progress enough.
-    pub(super) fn for_output(total: u64) -> Self {
-        Self::for_stream(Some(total))
-    }
-
-    /// [`Self::for_output`], where the end may not be in sight.
-    pub(super) fn for_stream(total: Option<u64>) -> Self {
-        let bar = Self::new("puzzles", !io::stdout().is_terminal());
-        match (total, ProgressStyle::with_template("{human_pos} puzzles, {elapsed} gone")) {
-            (Some(total), _) => bar.bar.set_length(total),
-            (None, style) => style.into_iter().for_each(|style| bar.bar.set_style(style)),
+    pub(super) fn for_output(total: Option<u64>) -> Self {
+        let bar = Self::new("puzzles", if total.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL });
+        if io::stdout().is_terminal() {
+            bar.bar.set_draw_target(ProgressDrawTarget::hidden());
         }
+        total.inspect(|&total| bar.bar.set_length(total));
         bar
     }
 }
 
 impl Progress for Bar {
     fn saving(&self, spec: &Path) {
-        *self.spec.lock().unwrap_or_else(PoisonError::into_inner) = Some(spec.to_owned());
+        *lock(&self.spec) = Some(spec.to_owned());
         self.announce.inspect(|announce| self.note(&announce(spec)));
     }
 
@@ -182,15 +193,13 @@ impl Progress for Bar {
     fn advance(&self, units: u64) {
         self.bar.inc(units);
         let Some(logged) = &self.logged else { return };
-        let mut logged = logged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut logged = lock(logged);
         if logged.elapsed() >= LOG_EVERY {
             *logged = Instant::now();
             let (done, unit, from) = (self.bar.position(), self.unit, self.resumed.load(Relaxed));
+            let left = |total| time_left(self.bar.elapsed(), [from, done, total]);
             say(&match self.bar.length() {
-                Some(total) => format!(
-                    "{done}/{total} {unit}, {} left",
-                    time_left(self.bar.elapsed(), [from, done, total])
-                ),
+                Some(total) => format!("{done}/{total} {unit}, {} left", left(total)),
                 None => format!("{done} {unit}"),
             });
         }
@@ -201,7 +210,7 @@ impl Progress for Bar {
     }
 
     fn note(&self, message: &str) {
-        self.bar.suspend(|| Notes.note(message));
+        self.bar.suspend(|| note(message));
     }
 
     fn should_stop(&self) -> bool {

@@ -1,10 +1,11 @@
 //! `convert`.
 
-use std::io::Write;
+use serde_json::json;
 
 use super::args::{Keep, Puzzles};
-use super::ordered::{Entry, Feed, print_each};
-use super::{Halt, console};
+use super::console;
+use super::ordered::Output;
+use super::stream::{InputPuzzle, PuzzleStream};
 use crate::format::{write, write_line};
 use crate::{Error, Result, Shape};
 
@@ -51,7 +52,7 @@ enum Target {
 
 const COLUMNS: [&str; 3] = ["index", "box", "puzzle"];
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     if args.show_options {
         return show_options(&args.puzzles);
     }
@@ -59,23 +60,23 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let is_bare = matches!(args.to, Target::Line | Target::Grid);
     if is_bare && !names.is_empty() {
         let cause = "lines and grids have no columns; add --to csv, json or svg";
-        return Err(Error::input(cause).at("--keep").into());
+        return Err(Error::input(cause).at("--keep"));
     }
-    let mut feed = args.puzzles.feed(&args.keep)?;
+    let puzzles = args.puzzles.stream(&args.keep)?;
     match args.to {
-        Target::Line | Target::Grid => note_lost_shapes(feed.shapes()),
+        Target::Line | Target::Grid => note_lost_shapes(puzzles.shapes()),
         Target::Csv => console::print(args.keep.header(&COLUMNS))?,
         Target::Json => console::print("[")?,
-        Target::Svg => return draw(feed),
+        Target::Svg => return draw(puzzles),
     }
-    print_each(&mut feed, |entry, output, _| {
-        write_entry(&entry, args.to, &names, &mut output.data)
-            .map_err(|error| Error::failure(error.to_string()))
+    puzzles.print_each(|input, output, _| {
+        write_puzzle(&input, args.to, &names, output);
+        Ok(())
     })?;
     if args.to == Target::Json { console::print("\n]\n") } else { Ok(()) }
 }
 
-fn show_options(puzzles: &Puzzles) -> Result<(), Halt> {
+fn show_options(puzzles: &Puzzles) -> Result<()> {
     let mut reader = puzzles.open(puzzles.options()?)?;
     let read = reader.by_ref().take(SHOWING).try_for_each(|puzzle| puzzle.map(drop));
     console::say_notes(&reader);
@@ -84,63 +85,54 @@ fn show_options(puzzles: &Puzzles) -> Result<(), Halt> {
     if !options.is_empty() {
         console::print(options + "\n")?;
     }
-    Ok(read?)
+    read
 }
 
-fn write_entry(
-    Entry { index, puzzle, kept }: &Entry,
-    to: Target,
-    names: &[String],
-    data: &mut Vec<u8>,
-) -> std::io::Result<()> {
+/// `names` are those of the kept fields.
+fn write_puzzle(input: &InputPuzzle, to: Target, names: &[String], output: &mut Output) {
+    let InputPuzzle { index, puzzle, kept } = input;
     let (number, boxes) = (index + 1, || puzzle.shape().box_label());
     match to {
         Target::Grid => {
             let gap = if number == 1 { "" } else { "\n" };
-            return write!(data, "{gap}Puzzle {number}\n{}", write::bordered(puzzle));
+            return write!(output, "{gap}Puzzle {number}\n{}", write::bordered(puzzle));
         }
         Target::Json => {
             let (comma, boxes) = (if number == 1 { "" } else { "," }, boxes());
             write!(
-                data,
+                output,
                 "{comma}\n{{\"index\":{number},\"box\":\"{boxes}\",\"puzzle\":\"{puzzle}\""
-            )?;
+            );
             for (name, field) in names.iter().zip(kept) {
-                write!(
-                    data,
-                    ",{}:{}",
-                    serde_json::to_string(name)?,
-                    serde_json::to_string(field)?
-                )?;
+                write!(output, ",{}:{}", json!(name), json!(field));
             }
-            return write!(data, "}}");
+            return write!(output, "}}");
         }
-        Target::Csv => write!(data, "{number},{},", boxes())?,
+        Target::Csv => write!(output, "{number},{},", boxes()),
         Target::Line | Target::Svg => {}
     }
-    write_line(puzzle, data);
-    kept.iter().for_each(|field| write::append_field(field, data));
-    writeln!(data)
+    write_line(puzzle, &mut output.data);
+    output.end_row(kept);
 }
 
 /// Says so if lines or grids of these shapes will not read back by themselves.
 fn note_lost_shapes(shapes: &[Shape]) {
     let Some(&first) = shapes.first() else { return };
     if shapes.iter().any(|&shape| shape != first) {
-        console::say("note: the puzzles have several shapes, which only csv and json read back");
+        console::note("the puzzles have several shapes, which only csv and json read back");
     } else if Shape::from_side(first.side()).is_ok_and(|usual| usual != first) {
-        console::say(&format!("note: read this back with --box {}", first.box_label()));
+        console::note(&format!("read this back with --box {}", first.box_label()));
     }
 }
 
-fn draw(feed: Feed) -> Result<(), Halt> {
-    if feed.total().is_none_or(|total| total > MAX_DRAWN) {
+fn draw(puzzles: PuzzleStream) -> Result<()> {
+    if puzzles.total().is_none_or(|total| total > MAX_DRAWN) {
         let cause = format!("a picture holds up to {MAX_DRAWN} puzzles; draw a part of the file");
-        return Err(Error::input(cause).at("--to svg").into());
+        return Err(Error::input(cause).at("--to svg"));
     }
-    let captioned = |Entry { index, puzzle, kept }| {
+    let captioned = |InputPuzzle { index, puzzle, kept }| {
         ([vec![format!("Puzzle {}", index + 1)], kept].concat().join(" · "), puzzle)
     };
-    let puzzles: Vec<_> = feed.map(|entry| entry.map(captioned)).collect::<Result<_>>()?;
-    console::print(write::picture(&puzzles))
+    let captioned: Vec<_> = puzzles.map(|input| input.map(captioned)).collect::<Result<_>>()?;
+    console::print(write::picture(&captioned))
 }

@@ -1,11 +1,10 @@
 //! `count`.
 
-use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::args::{Keep, Limits, Puzzles};
-use super::ordered::{Entry, print_each};
-use super::{Halt, console, solve};
+use super::stream::InputPuzzle;
+use super::{console, solve};
 use crate::parse::parse_count;
 use crate::solve::exact::{self, Tally};
 use crate::{Error, Result};
@@ -26,10 +25,10 @@ pub(super) struct Args {
     limits: Limits,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let (mut feed, limit) = (args.puzzles.feed(&Keep::default())?, args.limit);
+pub(super) fn run(args: &Args) -> Result<()> {
+    let (puzzles, limit) = (args.puzzles.stream(&Keep::default())?, args.limit);
     let (at_limit, undecided) = (AtomicU64::new(0), AtomicU64::new(0));
-    let total = print_each(&mut feed, |Entry { index, puzzle, .. }, output, stop| {
+    let total = puzzles.print_each(|InputPuzzle { index, puzzle, .. }, output, stop| {
         let Tally { found, decided } =
             exact::count_within(&puzzle, limit, args.limits.budget(), stop);
         if !decided {
@@ -42,22 +41,19 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
         // The usual answers skip formatting, which shows beside an easy search.
         if decided && found < 10 {
             output.data.extend([b'0' + found as u8, b'\n']);
-            return Ok(());
+        } else {
+            writeln!(output, "{}{found}", if decided { "" } else { ">=" });
         }
-        writeln!(output.data, "{}{found}", if decided { "" } else { ">=" })
-            .map_err(|error| Error::failure(error.to_string()))
+        Ok(())
     })?;
 
     if let reached @ 1.. = at_limit.into_inner() {
-        console::say(&format!(
-            "note: {reached} of {total} puzzles reached the limit of {limit} solutions; --limit sets it"
+        console::note(&format!(
+            "{reached} of {total} puzzles reached the limit of {limit} solutions; --limit sets it"
         ));
     }
-    match undecided.into_inner() {
-        0 => Ok(()),
-        cut => Err(Error::failure(format!(
-            "{cut} of {total} counts ran out of budget, and are printed as >=N; raise --max-steps or --timeout"
-        ))
-        .into()),
-    }
+    let cut @ 1.. = undecided.into_inner() else { return Ok(()) };
+    Err(Error::failure(format!(
+        "{cut} of {total} counts ran out of budget, and are printed as >=N; raise --max-steps or --timeout"
+    )))
 }

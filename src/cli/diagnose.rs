@@ -1,8 +1,8 @@
 //! `diagnose`.
 
-use super::Halt;
 use super::args::{LawFlags, count};
 use super::job::Seeded;
+use crate::Result;
 use crate::study::batch::Law;
 use crate::study::diagnose::{Chains, Choices};
 use crate::sweep::ClueCount;
@@ -30,7 +30,7 @@ pub(super) struct Args {
     job: Seeded,
 }
 
-pub(super) fn run(Args { law, clues, chains, draws, job }: Args) -> Result<(), Halt> {
+pub(super) fn run(Args { law, clues, chains, draws, job }: Args) -> Result<()> {
     let Law { shape, ensemble, sampler, pattern } = law.law()?;
     let (box_label, clues) = (shape.map(|shape| shape.box_label()), clues.map(ClueCount::Text));
     job.run::<Chains>(Choices {

@@ -1,8 +1,8 @@
 //! `estimate`.
 
-use super::Halt;
 use super::args::{Board, count};
 use super::job::Seeded;
+use crate::Result;
 use crate::study::estimate::{Choices, Estimation};
 use crate::sweep::ClueCount;
 
@@ -31,7 +31,7 @@ pub(super) struct Args {
     job: Seeded,
 }
 
-pub(super) fn run(args: Args) -> Result<(), Halt> {
+pub(super) fn run(args: Args) -> Result<()> {
     let Args { board, down_to, replicas, walkers, start, sampler, job } = args;
     let (down_to, start) = (ClueCount::Text(down_to), start.map(ClueCount::Text));
     let box_label = board.shape()?.map(|shape| shape.box_label());

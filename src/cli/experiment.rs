@@ -2,33 +2,24 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::args::Threads;
-use super::console::{self, Bar, Halt};
+use super::console::{self, Bar, launch, lock};
 use super::job::quoted;
-use super::launch::launch;
 use crate::chart::Chart;
 use crate::job::{self, outputs};
 use crate::parse::parse_seed;
 use crate::report::check_overlay_folder;
-use crate::report::csv::{self, Number, bounded};
+use crate::report::csv::{self, bounded, number};
 use crate::rng::derive_seed;
 use crate::study::{Census, Progress, RarityStudy, Run, Study};
 use crate::{Estimate, Result, Rng, files};
 
 const SUMMARY_FILE: &str = "summary.csv";
 const COMMAND_FILE: &str = "command.txt";
-
-/// Where a chart's point is on its x axis.
-#[derive(serde::Serialize)]
-#[serde(untagged)]
-enum Across<'a> {
-    Number(Number),
-    Label(&'a str),
-}
 
 #[derive(Parser)]
 struct Args {
@@ -111,22 +102,23 @@ impl Experiment {
             Ok((Args::from_arg_matches(&matches)?, input))
         });
         ExitCode::from(launch(parsed, |(Args { quick, seed, out, threads }, input)| {
-            let out = out.unwrap_or_else(|| {
-                Path::new(if quick { "results/local" } else { "results" }).join(&name)
-            });
+            let results = Path::new(if quick { "results/local" } else { "results" });
+            let out = out.unwrap_or_else(|| results.join(&name));
             let (bar, findings) = (Bar::for_job("trials"), Mutex::default());
             let lab = Self { quick, seed, out, input, bar, findings };
             threads.install(|| {
-                lab.check_folder()?;
+                // A folder that could not take the findings is refused before any work.
+                check_overlay_folder(&lab.out, &[])?;
+                outputs::check(&lab.out, [SUMMARY_FILE, COMMAND_FILE])?;
+                files::prepare_folder(&lab.out)?;
                 method(&lab)?;
                 lab.conclude(&name)
             })
         }))
     }
 
-    fn conclude(self, name: &str) -> Result<(), Halt> {
-        let findings =
-            std::mem::take(&mut *self.findings.lock().unwrap_or_else(PoisonError::into_inner));
+    fn conclude(&self, name: &str) -> Result<()> {
+        let findings = lock(&self.findings);
         if findings.is_empty() {
             return Ok(());
         }
@@ -143,18 +135,10 @@ impl Experiment {
         );
         let files = [(SUMMARY_FILE, summary), (COMMAND_FILE, command)];
         outputs::save(&self.out, &files.map(|(name, text)| (name.to_owned(), text.into_bytes())))?;
-        let line = |([finding, subject], found): &([String; 2], Estimate)| {
-            format!("{finding}, {subject}: {found}\n")
-        };
-        console::print(String::from_iter(findings.iter().map(line)))?;
+        for ([finding, subject], found) in &*findings {
+            console::print(format!("{finding}, {subject}: {found}\n"))?;
+        }
         console::print(format!("\nThe charts and tables are in {}\n", self.out.display()))
-    }
-
-    /// Refuses a folder that could not take the findings, before any work is spent on them.
-    fn check_folder(&self) -> Result<()> {
-        check_overlay_folder(&self.out, [])?;
-        outputs::check(&self.out, [SUMMARY_FILE, COMMAND_FILE])?;
-        files::prepare_folder(&self.out)
     }
 
     /// `quick` under `--quick`, and otherwise `full`.
@@ -211,9 +195,8 @@ impl Experiment {
     /// # Errors
     /// If the folder cannot be written, or one of those files is the user's.
     pub fn chart(&self, name: &str, chart: &Chart) -> Result<()> {
-        let rows = chart.data().map(|(series, x, y)| {
-            (series, x.map_or_else(Across::Label, |x| Across::Number(Number(x))), bounded(y))
-        });
+        let x_cell = |x: Result<f64, &str>| x.map_or_else(str::to_owned, number);
+        let rows = chart.data().map(|(series, x, y)| (series, x_cell(x), bounded(y)));
         let table = csv::table("series,x,y,low,high,is_lower_bound", rows);
         let mut all = outputs::drawn(&[(name, chart.clone())])?;
         all.push((format!("{name}.csv"), table.into_bytes()));
@@ -222,7 +205,6 @@ impl Experiment {
 
     /// Adds a row to `summary.csv`: what was found, of what, and its value.
     pub fn record(&self, finding: &str, subject: impl ToString, value: Estimate) {
-        let mut findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
-        findings.push(([finding.to_owned(), subject.to_string()], value));
+        lock(&self.findings).push(([finding.to_owned(), subject.to_string()], value));
     }
 }

@@ -1,18 +1,20 @@
 //! `explain`.
 
 mod attempt;
-mod picture;
 mod print;
 mod solutions;
 mod steps;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use self::print::{count, say, show};
-use self::solutions::{Allowance, Solutions};
-use self::steps::Teller;
+use itertools::Itertools;
+
+use self::print::{count, say};
+use self::solutions::Solutions;
+use self::steps::Explainer;
 use super::args::{Limits, Puzzles};
-use super::{Halt, console};
+use super::console;
 use crate::format::Reader;
 use crate::solve::logic::Techniques;
 use crate::{Error, Grid, Result};
@@ -37,28 +39,26 @@ pub(super) struct Args {
     limits: Limits,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let puzzles = args.puzzles.read()?;
     let attempts = args.attempt.as_deref().map(|path| read_attempts(path, &puzzles, args));
     let attempts = attempts.transpose().map_err(|error| error.at("--attempt"))?;
     for (index, puzzle) in puzzles.iter().enumerate() {
-        let (gap, shape, clues) =
-            (if index == 0 { "" } else { "\n" }, puzzle.shape(), puzzle.clues());
-        console::print(format!("{gap}Puzzle {}: {shape}, {}\n", index + 1, count(clues, "clue")))?;
-        show(&picture::grid(puzzle, &[]))?;
+        let (gap, clues) = (if index == 0 { "" } else { "\n" }, count(puzzle.clues(), "clue"));
+        console::print(format!("{gap}Puzzle {}: {}, {clues}\n", index + 1, puzzle.shape()))?;
+        print::grid(puzzle, &[])?;
         if let Some(clash) = puzzle.clash() {
             say(&format!("It has no solution: {clash}."))?;
             continue;
         }
-        let allowance =
-            Allowance { budget: args.limits.budget(), start: std::time::Instant::now() };
-        let solutions = Solutions::of(puzzle, allowance);
+        let (budget, start) = (args.limits.budget(), Instant::now());
+        let solutions = Solutions::of(puzzle, budget.timeout);
         solutions.describe()?;
-        let unique = matches!(solutions, Solutions::One(_));
-        let teller = Teller { techniques: args.techniques, unique, brief: args.brief, allowance };
+        let Args { techniques, brief, .. } = *args;
+        let explainer = Explainer { techniques, brief, solutions, budget, start };
         match &attempts {
-            Some(attempts) => attempt::review(puzzle, &attempts[index], &solutions, &teller)?,
-            None => teller.solve(puzzle, &solutions)?,
+            Some(attempts) => attempt::review(puzzle, &attempts[index], &explainer)?,
+            None => explainer.solve(puzzle)?,
         }
     }
     Ok(())
@@ -66,10 +66,8 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
 
 fn read_attempts(path: &Path, puzzles: &[Grid], args: &Args) -> Result<Vec<Grid>> {
     let mut reader = Reader::open(path)?.options(args.puzzles.companion_options());
-    if let Some(first) = puzzles.first().map(Grid::shape)
-        && puzzles.iter().all(|puzzle| puzzle.shape() == first)
-    {
-        reader = reader.shape(first);
+    if let Ok(shape) = puzzles.iter().map(Grid::shape).all_equal_value() {
+        reader = reader.shape(shape);
     }
     let attempts: Vec<Grid> = reader.by_ref().collect::<Result<_>>().map_err(|error| {
         let cure =
@@ -78,18 +76,13 @@ fn read_attempts(path: &Path, puzzles: &[Grid], args: &Args) -> Result<Vec<Grid>
     })?;
     console::say_notes(&reader);
     if attempts.len() != puzzles.len() {
-        return Err(Error::input(format!(
-            "{} for {}; give one for each, in the same order",
-            count(attempts.len(), "attempt"),
-            count(puzzles.len(), "puzzle")
-        )));
+        let (ours, theirs) = (count(attempts.len(), "attempt"), count(puzzles.len(), "puzzle"));
+        let cause = format!("{ours} for {theirs}; give one for each, in the same order");
+        return Err(Error::input(cause));
     }
     let shapes = attempts.iter().zip(puzzles).map(|(attempt, of)| (attempt.shape(), of.shape()));
-    match shapes.enumerate().find(|(_, (ours, theirs))| ours != theirs) {
-        Some((index, (ours, theirs))) => Err(Error::input(format!(
-            "attempt {} is {ours}, but its puzzle is {theirs}",
-            index + 1
-        ))),
-        None => Ok(attempts),
-    }
+    let Some((number, (ours, theirs))) = (1..).zip(shapes).find(|(_, (a, b))| a != b) else {
+        return Ok(attempts);
+    };
+    Err(Error::input(format!("attempt {number} is {ours}, but its puzzle is {theirs}")))
 }

@@ -1,7 +1,8 @@
 //! `export`.
 
 use super::args::OnePuzzle;
-use super::{Halt, console};
+use super::console;
+use crate::Result;
 use crate::solve::{ilp, sat};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -23,7 +24,7 @@ pub(super) struct Args {
     to: Model,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let puzzle = args.puzzle.read()?;
     console::print(match args.to {
         Model::Dimacs => sat::dimacs(&puzzle),

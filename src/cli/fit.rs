@@ -2,14 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::Halt;
 use super::args::Puzzles;
 use super::console::{self, Bar};
 use crate::job::Progress;
 use crate::measure::Timed;
 use crate::measure::human::{self, FOLDS};
 use crate::parse::parse_seed;
-use crate::report::csv::{self, Fixed};
+use crate::report::csv;
 use crate::{Estimate, Result};
 
 /// Fit the `human` measure to solving times, and cross-validate it
@@ -28,22 +27,17 @@ pub(super) struct Args {
     seed: u64,
 }
 
-/// The file's name, and its distinct puzzles in order.
-fn read(args: &Args) -> Result<(String, Vec<Timed>)> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let options = Timed::keeping(args.puzzles.options()?, args.time.as_deref(), "--time");
     let mut reader = args.puzzles.open(options)?;
     let timed = Timed::gather(&mut reader)?;
     console::say_notes(&reader);
     if timed.iter().any(|timed| timed.rows > 1) {
         // Otherwise a puzzle could be tested on by a fit that had seen it.
-        console::say("note: a puzzle with several rows counts once, with the mean of their times");
+        console::note("a puzzle with several rows counts once, with the mean of their times");
     }
-    Ok((reader.name().to_owned(), timed))
-}
-
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let (name, timed) = read(args)?;
-    let bar = Bar::for_output(timed.len() as u64);
+    let name = reader.name();
+    let bar = Bar::for_output(Some(timed.len() as u64));
     let terms_of = |Timed { puzzle, line, .. }: &Timed| {
         bar.advance(1);
         human::terms_of(puzzle, args.seed).map_err(|error| error.at(format!("{name}:{line}")))
@@ -55,11 +49,12 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
 
     let (shape, seconds) =
         (timed[0].puzzle.shape(), Vec::from_iter(timed.iter().map(|t| t.seconds)));
-    let fit = human::fit(shape, &terms, &seconds, args.seed).map_err(|error| error.at(&name))?;
+    let fit = human::fit(shape, &terms, &seconds, args.seed).map_err(|error| error.at(name))?;
     for term in fit.unfitted {
-        console::say(&format!("note: these puzzles say nothing of `{term}`, so it is 0"));
+        console::note(&format!("these puzzles say nothing of `{term}`, so it is 0"));
     }
     let Estimate { value, low, high, .. } = fit.spearman;
-    let row = (timed.len(), FOLDS, [value, low, high].map(|number| Fixed(number, 4)), fit.label);
+    let row =
+        (timed.len(), FOLDS, [value, low, high].map(|number| format!("{number:.4}")), fit.label);
     console::print(csv::table("puzzles,folds,spearman,spearman_low,spearman_high,measure", [row]))
 }

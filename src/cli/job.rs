@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console::{self, Bar, Halt, Notes};
+use super::console::{self, Bar, Notes};
 use crate::job::replicas::{self, Request};
 use crate::job::{Manifest, Outcome, Progress, Replicated, Runner, Shard};
 use crate::parse::parse_seed;
@@ -30,7 +30,7 @@ pub(super) struct Seeded {
 
 impl Seeded {
     /// Runs a job of replicas with these `choices`.
-    pub(super) fn run<J: Replicated>(&self, choices: J::Choices) -> Result<(), Halt> {
+    pub(super) fn run<J: Replicated>(&self, choices: J::Choices) -> Result<()> {
         let request = Request::new(choices, self.seed, self.to.shard);
         self.to.run(J::STEPS, |runner| replicas::run::<J>(request, runner))
     }
@@ -42,7 +42,7 @@ impl Destination {
         &self,
         steps: &'static str,
         job: impl FnOnce(Runner<'_>) -> Result<Outcome>,
-    ) -> Result<(), Halt> {
+    ) -> Result<()> {
         let bar = Bar::for_job(steps)
             .announcing(|spec| format!("if stopped, resume with: {}", resume_command(spec)));
         let outcome = job(Runner::local(self.out.as_deref(), &bar));
@@ -62,7 +62,7 @@ impl Destination {
 }
 
 /// Prints what a job or a merge has left.
-pub(super) fn show(outcome: &Outcome) -> Result<(), Halt> {
+pub(super) fn show(outcome: &Outcome) -> Result<()> {
     if !outcome.is_complete {
         Notes.note(&format!(
             "the run is incomplete; finish it with: {}",

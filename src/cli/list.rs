@@ -1,6 +1,6 @@
 //! `list`.
 
-use super::{Halt, console};
+use super::console;
 use crate::measure::MEASURES;
 use crate::sample::{ENSEMBLES, PATTERNS, SAMPLERS};
 use crate::setting::Entry;
@@ -32,10 +32,8 @@ fn section<T: ?Sized>(
 ) -> Result<String> {
     let mut out = format!("{title}\n");
     for entry in entries {
-        out += &hanging(
-            &format!("  {:<13}", entry.name),
-            &format!("{} {}", entry.about, more(entry.name)?),
-        );
+        let about = format!("{} {}", entry.about, more(entry.name)?);
+        out += &hanging(&format!("  {:<13}", entry.name), &about);
         for parameter in entry.parameters {
             let setting = format!("{}={}", parameter.name, parameter.default);
             out += &hanging(&format!("{:18}{setting:<21}", ""), parameter.about);
@@ -44,7 +42,7 @@ fn section<T: ?Sized>(
     Ok(out + "\n")
 }
 
-pub(super) fn run() -> Result<(), Halt> {
+pub(super) fn run() -> Result<()> {
     let budgets = |name: &str| {
         let solver = solve::named(name)?;
         let [nine, large] =

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::args::{Keep, Puzzles};
-use super::ordered::{Entry, print_each};
-use super::{Halt, console};
-use crate::format::write::append_field;
+use super::console;
+use super::stream::InputPuzzle;
+use crate::Result;
 use crate::measure::{self, Reading};
 use crate::parse::parse_seed;
 use crate::study::batch;
@@ -33,16 +33,16 @@ fn in_columns(cells: &[[String; 2]]) -> impl Iterator<Item = &String> {
     (0..2).flat_map(move |part| cells.iter().map(move |pair| &pair[part]))
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let measures = batch::measures(&args.measures).map_err(|error| error.at("--measures"))?;
-    let mut feed = args.puzzles.feed(&args.keep)?;
+    let puzzles = args.puzzles.stream(&args.keep)?;
     let undefined = Vec::from_iter(measures.iter().map(|_| AtomicU64::new(0)));
 
     let names = measures.iter().map(|measure| measure.name());
     let header = Vec::from_iter(names.clone().map(|name| [name.into(), format!("{name}_note")]));
     let own = ["index", "puzzle"].into_iter().chain(in_columns(&header).map(String::as_str));
     console::print(args.keep.header(&Vec::from_iter(own)))?;
-    let total = print_each(&mut feed, |Entry { index, puzzle, kept }, output, stop| {
+    let total = puzzles.print_each(|InputPuzzle { index, puzzle, kept }, output, stop| {
         let mut cells = Vec::new();
         for (measure, undefined) in measures.iter().zip(&undefined) {
             let reading = measure::take_until(&**measure, &puzzle, args.seed, stop)?;
@@ -51,17 +51,15 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
             }
             cells.push(reading.cells());
         }
-        output.data.extend(format!("{},{puzzle}", index + 1).bytes());
-        in_columns(&cells).chain(&kept).for_each(|field| append_field(field, &mut output.data));
-        output.data.push(b'\n');
+        write!(output, "{},{puzzle}", index + 1);
+        output.end_row(in_columns(&cells).chain(&kept));
         Ok(())
     })?;
 
     for (name, undefined) in names.zip(undefined) {
         if let count @ 1.. = undefined.into_inner() {
-            console::say(&format!(
-                "note: {count} of {total} puzzles have no {name}; its note column says why"
-            ));
+            let cause = format!("{count} of {total} puzzles have no {name}");
+            console::note(&format!("{cause}; its note column says why"));
         }
     }
     Ok(())

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::console::Notes;
-use super::{Halt, job};
+use super::job;
+use crate::Result;
 use crate::study::registry;
 
 /// Gather the shards of a sweep, an estimate or a diagnosis into one folder
@@ -20,6 +21,6 @@ pub(super) struct Args {
     out: PathBuf,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     job::show(&registry::merge(&args.parts, &args.out, &Notes)?)
 }

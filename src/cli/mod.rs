@@ -3,7 +3,6 @@
 mod args;
 mod canon;
 mod compare;
-mod completions;
 mod console;
 mod convert;
 mod count;
@@ -14,7 +13,6 @@ mod explain;
 mod export;
 mod fit;
 mod job;
-mod launch;
 mod list;
 mod measure;
 mod merge;
@@ -23,6 +21,7 @@ mod plot;
 mod run;
 mod sample;
 mod solve;
+mod stream;
 mod sweep;
 mod trace;
 mod transform;
@@ -31,9 +30,7 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::console::Halt;
 pub use self::experiment::Experiment;
-use self::launch::launch;
 
 /// Monte Carlo experiments on Sudoku: sample puzzles, solve them, and chart their difficulty.
 #[derive(Parser)]
@@ -68,14 +65,18 @@ enum Command {
     /// Show every solver, sampler, ensemble, measure and pattern, with their parameters
     #[command(after_help = "Example: montedoku list")]
     List,
-    Completions(completions::Args),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example: source <(montedoku completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the tool on `args`, the first of which is its name, and returns the exit status.
 ///
 /// It is the whole of a program's `main`: it takes over Ctrl-C, and may end the process on one.
 pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    launch(Cli::try_parse_from(args), |cli| {
+    console::launch(Cli::try_parse_from(args), |cli| {
         cli.threads.install(|| match cli.command {
             Command::Sweep(args) => sweep::run(*args),
             Command::Sample(args) => sample::run(&args),
@@ -95,7 +96,11 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Compare(args) => compare::run(&args),
             Command::Run(args) => run::run(&args),
             Command::Merge(args) => merge::run(&args),
-            Command::Completions(args) => completions::run(&args, Cli::command()),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "montedoku", &mut script);
+                console::print(script)
+            }
             Command::List => list::run(),
         })
     })

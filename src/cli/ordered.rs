@@ -1,15 +1,14 @@
 //! Working on items in parallel, and printing their results in order as they come.
 
-mod feed;
-
 use std::collections::BTreeMap;
+use std::fmt;
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-pub(super) use self::feed::{Entry, Feed};
-use super::Halt;
-use super::console::{self, Bar};
+use super::console::{self, Bar, lock};
+use crate::format::write::append_field;
 use crate::job::Progress;
 use crate::solve::Stop;
 use crate::{Error, Result};
@@ -31,32 +30,20 @@ pub(super) struct Output {
 }
 
 impl Output {
+    /// What `write!` calls. Writing to memory cannot fail.
+    pub(super) fn write_fmt(&mut self, text: fmt::Arguments<'_>) {
+        self.data.write_fmt(text).expect("memory takes any text");
+    }
+
+    /// Ends a CSV row with fields that may need quotes, such as the user's own.
+    pub(super) fn end_row<'a>(&mut self, fields: impl IntoIterator<Item = &'a String>) {
+        fields.into_iter().for_each(|field| append_field(field, &mut self.data));
+        self.data.push(b'\n');
+    }
+
     fn bytes(&self) -> usize {
         let notes = self.notes.iter().map(|note| size_of::<String>() + note.len());
         2 * size_of::<Self>() + self.data.capacity() + notes.sum::<usize>()
-    }
-}
-
-/// The items that no thread has taken.
-struct Supply<I> {
-    items: I,
-    slices: usize,
-    /// What ended the items early. It is reported once all before it are printed.
-    error: Option<Error>,
-}
-
-impl<T, I: Iterator<Item = Result<T>>> Supply<I> {
-    /// Moves up to `size` items into `slice`, and gives its number.
-    fn take(&mut self, size: usize, slice: &mut Vec<T>) -> usize {
-        while slice.len() < size && self.error.is_none() {
-            match self.items.next() {
-                Some(Ok(item)) => slice.push(item),
-                Some(Err(error)) => self.error = Some(error),
-                None => break,
-            }
-        }
-        self.slices += 1;
-        self.slices - 1
     }
 }
 
@@ -70,7 +57,7 @@ struct Queue {
 }
 
 impl Queue {
-    fn deliver(&mut self, slice: usize, output: Output, bar: &Bar) -> Result<(), Halt> {
+    fn deliver(&mut self, slice: usize, output: Output, bar: &Bar) -> Result<()> {
         bar.advance(output.puzzles);
         self.bytes += output.bytes();
         self.waiting.insert(slice, output);
@@ -84,57 +71,34 @@ impl Queue {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Calls `work` on each of `0..items` and prints what it adds to the output, in order.
-pub(super) fn print_in_order(
-    items: usize,
-    bar: &Bar,
-    work: impl Fn(usize, &mut Output, Stop<'_>) -> Result<()> + Sync,
-) -> Result<(), Halt> {
-    print_stream((0..items).map(Ok), bar, work)
-}
-
-/// [`print_stream`] for the puzzles of a file. Gives their number.
-pub(super) fn print_each(
-    feed: &mut Feed,
-    work: impl Fn(Entry, &mut Output, Stop<'_>) -> Result<()> + Sync,
-) -> Result<usize, Halt> {
-    let (bar, mut count) = (Bar::for_stream(feed.total()), 0);
-    let printed =
-        print_stream(feed.by_ref().inspect(|_| count += 1), &bar, |entry, output, stop| {
-            output.puzzles += 1;
-            work(entry, output, stop)
-        });
-    feed.tell(&bar);
-    printed.map(|()| count)
-}
-
 /// Calls `work` on each item and prints what it adds to the output, in order and in bounded memory.
-pub(super) fn print_stream<T>(
+pub(super) fn print_in_order<T>(
     items: impl Iterator<Item = Result<T>> + Send,
     bar: &Bar,
     work: impl Fn(T, &mut Output, Stop<'_>) -> Result<()> + Sync,
-) -> Result<(), Halt> {
-    let supply = Mutex::new(Supply { items: items.fuse(), slices: 0, error: None });
-    let (queue, room, halt) = (Mutex::new(Queue::default()), Condvar::new(), OnceLock::new());
-    let stop = || halt.get().is_some();
-    let worker = || -> Result<(), Halt> {
+) -> Result<()> {
+    // What ends the items early is reported once all before it are printed.
+    let mut unread = None;
+    let items = items.map_while(|item| item.map_err(|error| unread = Some(error)).ok());
+    // The items that no thread has taken, and the number of the next slice of them.
+    let supply = Mutex::new((items.fuse(), 0));
+    let (queue, room, failure) = (Mutex::new(Queue::default()), Condvar::new(), OnceLock::new());
+    let stop = || failure.get().is_some();
+    let worker = || -> Result<()> {
         let (mut size, mut slice) = (1, Vec::new());
         while !stop() {
-            let number = lock(&supply).take(size, &mut slice);
+            let number = {
+                let (items, next) = &mut *lock(&supply);
+                slice.extend(items.take(size));
+                std::mem::replace(next, *next + 1)
+            };
             if slice.is_empty() {
                 break;
             }
             let (began, mut output) = (Instant::now(), Output::default());
             slice.drain(..).try_for_each(|item| work(item, &mut output, &stop))?;
-            size = if began.elapsed() < SLICE {
-                (size * 2).min(MAX_SLICE_ITEMS)
-            } else {
-                size.div_ceil(2)
-            };
+            let is_quick = began.elapsed() < SLICE;
+            size = if is_quick { (size * 2).min(MAX_SLICE_ITEMS) } else { size.div_ceil(2) };
             let mut queue = lock(&queue);
             let was_full = queue.bytes > MAX_WAITING;
             queue.deliver(number, output, bar)?;
@@ -148,9 +112,9 @@ pub(super) fn print_stream<T>(
     rayon::broadcast(|_| {
         let ended = catch_unwind(AssertUnwindSafe(worker));
         // Only the first error is kept: later ones are its echo.
-        let panic = ended.map(|ended| ended.map_err(|error| halt.set(error))).err();
+        let panic = ended.map(|ended| ended.map_err(|error| failure.set(error))).err();
         if panic.is_some() {
-            halt.get_or_init(|| Error::interrupted().into());
+            failure.get_or_init(Error::interrupted);
         }
         // Threads that wait for this one's results must learn that none will come.
         drop(lock(&queue));
@@ -159,6 +123,5 @@ pub(super) fn print_stream<T>(
             resume_unwind(panic);
         }
     });
-    let unread = lock(&supply).error.take().map(Halt::from);
-    halt.into_inner().or(unread).map_or(Ok(()), Err)
+    failure.into_inner().or(unread).map_or(Ok(()), Err)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Halt, console};
+use super::console;
 use crate::job::{is_same_folder, new_folder};
 use crate::study::{Run, Summary};
 use crate::{Error, Result};
@@ -19,7 +19,7 @@ pub(super) struct Args {
     out: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let runs: Vec<Run> = args.runs.iter().map(Run::open).collect::<Result<_>>()?;
     for (index, (run, dir)) in runs.iter().zip(&args.runs).enumerate() {
         let cause = if run.summary().rows().is_empty() && run.summary().measure_rows().is_empty() {
@@ -29,7 +29,7 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
         } else {
             continue;
         };
-        return Err(Error::input(cause).at(dir.display()).into());
+        return Err(Error::input(cause).at(dir.display()));
     }
     let out = match (&args.out, &args.runs[..]) {
         (Some(out), _) | (None, [out]) => out.clone(),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Halt;
 use super::job::Destination;
+use crate::Result;
 use crate::study::registry;
 
 /// Run or resume a spec file of any kind: a sweep, an estimate or a diagnosis
@@ -17,7 +17,7 @@ pub(super) struct Args {
     to: Destination,
 }
 
-pub(super) fn run(Args { spec, to }: &Args) -> Result<(), Halt> {
+pub(super) fn run(Args { spec, to }: &Args) -> Result<()> {
     let kind = registry::kind_of(spec)?;
     to.run(kind.steps, |runner| (kind.run)(spec, to.shard, runner))
 }

@@ -1,9 +1,9 @@
 //! `sample`.
 
-use super::Halt;
 use super::args::{LawFlags, Seed};
 use super::console::{Bar, Notes};
 use super::ordered::print_in_order;
+use crate::Result;
 use crate::format::write_line;
 use crate::parse::parse_count;
 use crate::sweep::Clues;
@@ -29,13 +29,14 @@ pub(super) struct Args {
     seed: Seed,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let (supplies, seed) =
         args.law.law()?.supplies(args.clues.as_ref(), args.count, args.seed.seed, &Notes)?;
     let count = args.count as usize;
-    let bar = Bar::for_output(args.count * supplies.len() as u64);
+    let bar = Bar::for_output(Some(args.count * supplies.len() as u64));
     supplies.iter().try_for_each(|supply| {
-        print_in_order(count.div_ceil(supply.batch_size()), &bar, |batch, output, stop| {
+        let batches = (0..count.div_ceil(supply.batch_size())).map(Ok);
+        print_in_order(batches, &bar, |batch, output, stop| {
             for puzzle in supply.batch(batch, count, seed, stop)? {
                 write_line(&puzzle, &mut output.data);
                 output.data.push(b'\n');

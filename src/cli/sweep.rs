@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Halt;
 use super::args::Reading;
 use super::job::Seeded;
+use crate::Result;
 use crate::study::sweep;
 use crate::sweep::{InputSource, Spec};
 
@@ -67,7 +67,7 @@ pub(super) struct Args {
     job: Seeded,
 }
 
-pub(super) fn run(args: Args) -> Result<(), Halt> {
+pub(super) fn run(args: Args) -> Result<()> {
     let mut spec = args.spec.as_deref().map(Spec::from_file).transpose()?.unwrap_or_default();
     spec.input = args.input.map(InputSource::File).or(spec.input);
     spec.reading = args.reading.options(None);

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::Halt;
 use super::args::{Limits, OnePuzzle, Seed};
 use super::console;
 use crate::job::output_folder;
@@ -41,15 +40,13 @@ pub(super) struct Args {
 fn solver(label: &str) -> Result<Box<dyn Solver>> {
     let solver = solve::named(label)?;
     if !solver.uses_chance() {
-        return Err(Error::input(format!(
-            "`{}` has no cost to trace; name a stochastic solver, such as anneal",
-            solver.name()
-        )));
+        let cause = "has no cost to trace; name a stochastic solver, such as anneal";
+        return Err(Error::input(format!("`{}` {cause}", solver.name())));
     }
     Ok(solver)
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
+pub(super) fn run(args: &Args) -> Result<()> {
     let solvers: Result<Vec<_>> = args.solvers.iter().map(|label| solver(label)).collect();
     let (solvers, puzzle) = (solvers.map_err(|error| error.at("--solvers"))?, args.puzzle.read()?);
     let (dir, seed) = (output_folder(args.out.as_deref(), "trace", &FILES)?, args.seed.or_fresh());
@@ -59,21 +56,13 @@ pub(super) fn run(args: &Args) -> Result<(), Halt> {
     let runs: Vec<(&dyn Solver, Outcome)> = runs.collect::<Result<_>>()?;
 
     for (solver, Outcome { status, steps, clash, note, .. }) in &runs {
-        let name = solver.name();
-        let more =
-            clash.map(|clash| clash.to_string()).or(note.clone()).map(|more| format!("; {more}"));
-        let ending = if *status == Status::Exhausted {
-            "exhausted its budget".to_owned()
-        } else {
-            status.to_string()
-        };
-        console::say(&format!(
-            "note: {name}: {ending} after {steps} {}{}",
-            solver.steps(),
-            more.unwrap_or_default()
-        ));
+        let (name, unit) = (solver.name(), solver.steps());
+        let more = clash.map(|clash| clash.to_string()).or(note.clone());
+        let more = more.map_or_else(String::new, |more| format!("; {more}"));
+        let budget = if *status == Status::Exhausted { " its budget" } else { "" };
+        console::note(&format!("{name}: {status}{budget} after {steps} {unit}{more}"));
     }
     let table = trace::save(&dir, &runs, &puzzle, seed)?;
-    console::say(&format!("note: the charts are cost.png and best_cost.png in {}", dir.display()));
+    console::note(&format!("the charts are cost.png and best_cost.png in {}", dir.display()));
     console::print(table)
 }

@@ -1,13 +1,13 @@
 //! `transform`.
 
-use super::Halt;
 use super::args::{Keep, Puzzles, Seed};
 use super::console::Bar;
-use super::ordered::{Entry, print_stream};
-use crate::Rng;
+use super::ordered::print_in_order;
+use super::stream::InputPuzzle;
 use crate::parse::parse_count;
 use crate::rng::derive_seed;
 use crate::symmetry::Symmetry;
+use crate::{Result, Rng};
 
 /// Print each puzzle under a uniformly random symmetry, one a line
 #[derive(clap::Args)]
@@ -33,25 +33,26 @@ enum Part {
     Cells,
 }
 
-pub(super) fn run(args: &Args) -> Result<(), Halt> {
-    let mut feed = args.puzzles.feed(&Keep::default())?;
+pub(super) fn run(args: &Args) -> Result<()> {
+    let mut puzzles = args.puzzles.stream(&Keep::default())?;
     let seed = args.seed.or_fresh();
-    let bar = Bar::for_stream(feed.total().map(|total| total * args.count));
-    let draws = feed.by_ref().flat_map(|entry| {
-        (0..args.count).map(move |draw| entry.clone().map(|entry| (entry, draw)))
+    let bar = Bar::for_output(puzzles.total().map(|total| total * args.count));
+    let draws = puzzles.by_ref().flat_map(|input| {
+        (0..args.count).map(move |draw| input.clone().map(|input| (input, draw)))
     });
-    let printed = print_stream(draws, &bar, |(Entry { index, puzzle, .. }, draw), output, _| {
-        let mut rng = Rng::new(derive_seed(seed, &format!("transform/{index}/{draw}")));
-        let whole = Symmetry::random(puzzle.shape(), &mut rng);
-        let symmetry = match args.only {
-            None => whole,
-            Some(Part::Labels) => whole.relabelling(),
-            Some(Part::Cells) => whole.rearrangement(),
-        };
-        output.data.extend(symmetry.apply(&puzzle)?.to_string().bytes().chain([b'\n']));
-        output.puzzles += 1;
-        Ok(())
-    });
-    feed.tell(&bar);
+    let printed =
+        print_in_order(draws, &bar, |(InputPuzzle { index, puzzle, .. }, draw), output, _| {
+            let mut rng = Rng::new(derive_seed(seed, &format!("transform/{index}/{draw}")));
+            let whole = Symmetry::random(puzzle.shape(), &mut rng);
+            let symmetry = match args.only {
+                None => whole,
+                Some(Part::Labels) => whole.relabelling(),
+                Some(Part::Cells) => whole.rearrangement(),
+            };
+            writeln!(output, "{}", symmetry.apply(&puzzle)?);
+            output.puzzles += 1;
+            Ok(())
+        });
+    puzzles.show_notes(&bar);
     printed
 }

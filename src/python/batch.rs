@@ -16,7 +16,8 @@ pub(super) struct Batch(pub(super) Vec<Grid>);
 /// A batch, and the reader's notes on it.
 type Noted = (Batch, Vec<String>);
 
-fn drain(mut reader: Reader<'_>) -> Result<Noted> {
+fn drain(reader: Reader<'_>, options: &Options) -> Result<Noted> {
+    let mut reader = reader.options(options.clone());
     Ok((Batch(reader.by_ref().collect::<Result<_>>()?), reader.notes().to_vec()))
 }
 
@@ -28,11 +29,9 @@ fn each_alone(texts: &[PyBackedStr], options: &Options) -> Result<Noted> {
     };
     if *options == Options::default() && texts.iter().all(is_plain) {
         let text = texts.join("\n");
-        let read = drain(
-            Reader::new("puzzles", text.as_bytes()).options(options.clone().format(Format::Line)),
-        );
-        if let Some(all) =
-            read.ok().filter(|(batch, notes)| batch.0.len() == texts.len() && notes.is_empty())
+        let lines = Reader::new("puzzles", text.as_bytes());
+        let is_whole = |(batch, notes): &Noted| batch.0.len() == texts.len() && notes.is_empty();
+        if let Some(all) = drain(lines, &options.clone().format(Format::Line)).ok().filter(is_whole)
         {
             return Ok(all);
         }
@@ -40,14 +39,10 @@ fn each_alone(texts: &[PyBackedStr], options: &Options) -> Result<Noted> {
     let (mut grids, mut notes) = (Vec::new(), Vec::new());
     for (index, text) in texts.iter().enumerate() {
         let name = format!("puzzles[{index}]");
-        let (Batch(found), noted) =
-            drain(Reader::new(&name, text.as_bytes()).options(options.clone()))?;
+        let (Batch(found), noted) = drain(Reader::new(&name, text.as_bytes()), options)?;
         if found.len() != 1 {
-            return Err(Error::input(format!(
-                "it holds {} puzzles; give one an item",
-                found.len()
-            ))
-            .at(name));
+            let cause = format!("it holds {} puzzles; give one an item", found.len());
+            return Err(Error::input(cause).at(name));
         }
         grids.extend(found);
         notes.extend(noted);
@@ -60,13 +55,13 @@ impl Batch {
     #[staticmethod]
     fn from_file(py: Python<'_>, path: PathBuf, keywords: Keywords<'_>) -> PyResult<Noted> {
         let options = keywords.reading()?;
-        Ok(py.detach(|| drain(Reader::open(&path)?.options(options)))?)
+        Ok(py.detach(|| drain(Reader::open(&path)?, &options))?)
     }
 
     #[staticmethod]
     fn from_text(py: Python<'_>, text: &str, keywords: Keywords<'_>) -> PyResult<Noted> {
         let options = keywords.reading()?;
-        Ok(py.detach(|| drain(Reader::new("text", text.as_bytes()).options(options)))?)
+        Ok(py.detach(|| drain(Reader::new("text", text.as_bytes()), &options))?)
     }
 
     #[staticmethod]

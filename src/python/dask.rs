@@ -5,15 +5,15 @@ use std::sync::Arc;
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
-use super::job::{Host, Job};
-use super::solver::Described;
+use super::job::{Caller, Job};
+use super::solver::SolverDefinition;
 use crate::Result;
 use crate::job::cluster::Cluster;
 use crate::study::registry;
 
 pub(super) struct Pool<'a> {
     pub(super) object: Arc<Py<PyAny>>,
-    pub(super) host: &'a Host,
+    pub(super) caller: &'a Caller,
 }
 
 impl Pool<'_> {
@@ -23,7 +23,7 @@ impl Pool<'_> {
         A: for<'py> PyCallArgs<'py> + Send + 'static,
     {
         let object = self.object.clone();
-        self.host.call(move |py| object.bind(py).call_method1(method, args)?.extract())
+        self.caller.call(move |py| object.bind(py).call_method1(method, args)?.extract())
     }
 }
 
@@ -46,13 +46,10 @@ pub(super) fn fulfil(
     py: Python<'_>,
     job: &Job,
     order: &str,
-    own: Vec<Described>,
+    own: Vec<SolverDefinition>,
 ) -> PyResult<String> {
-    job.run(py, |host| {
-        registry::fulfil(
-            order,
-            &Vec::from_iter(own.into_iter().map(|each| each.hosted(host))),
-            &**host,
-        )
+    job.run(py, |caller| {
+        let own = Vec::from_iter(own.into_iter().map(|each| each.into_solver(caller)));
+        registry::fulfil(order, &own, &**caller)
     })
 }

@@ -19,8 +19,8 @@ const TICK: Duration = Duration::from_millis(100);
 
 type Callback = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
-/// The work's line to the calling thread.
-pub(super) struct Host {
+/// The thread that Python called from, as the work sees it.
+pub(super) struct Caller {
     /// `None` says that the work has ended.
     callbacks: Sender<Option<Callback>>,
     display: Arc<Py<PyAny>>,
@@ -30,7 +30,7 @@ pub(super) struct Host {
     folder: OnceLock<PathBuf>,
 }
 
-impl Host {
+impl Caller {
     /// Runs `callback` on the calling thread. An exception there stops the work, and is raised in place
     /// of its result.
     pub(super) fn call<T: Send + 'static>(
@@ -49,7 +49,7 @@ impl Host {
     }
 }
 
-impl Progress for Host {
+impl Progress for Caller {
     fn saving(&self, spec: &Path) {
         self.folder.get_or_init(|| spec.parent().unwrap_or(spec).to_owned());
     }
@@ -106,19 +106,19 @@ impl Job {
     pub(super) fn run<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Arc<Host>) -> Result<T> + Send,
+        work: impl FnOnce(&Arc<Caller>) -> Result<T> + Send,
     ) -> PyResult<T> {
         let (pool, (callbacks, inbox)) = (thread_pool(self.threads)?, mpsc::channel());
         let (end_signal, inbox) = (EndSignal(callbacks.clone()), Mutex::new(inbox));
         let (display, done, is_stopped) = (self.display.clone(), 0.into(), false.into());
-        let host =
-            &Arc::new(Host { callbacks, display, done, is_stopped, folder: OnceLock::new() });
+        let caller =
+            &Arc::new(Caller { callbacks, display, done, is_stopped, folder: OnceLock::new() });
         let (mut raised, mut shown, mut result) = (None, Instant::now(), None);
-        let show = || self.display.call_method1(py, "show", (host.done.load(Relaxed),)).map(drop);
+        let show = || self.display.call_method1(py, "show", (caller.done.load(Relaxed),)).map(drop);
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {
                 let _end_signal = end_signal;
-                result = Some(work(host));
+                result = Some(work(caller));
             });
             loop {
                 let wait =
@@ -135,14 +135,14 @@ impl Job {
                         shown = Instant::now();
                         served = served.and_then(|()| py.check_signals()).and_then(|()| show());
                     }
-                    raised = served.inspect_err(|_| host.is_stopped.store(true, Relaxed)).err();
+                    raised = served.inspect_err(|_| caller.is_stopped.store(true, Relaxed)).err();
                 }
             }
         });
         let result = result.expect("the scope waits for the work");
         let is_refusal = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input);
         let result = raised.map_or_else(|| Ok(result?), Err);
-        if let (Err(error), Some(dir), false) = (&result, host.folder.get(), is_refusal) {
+        if let (Err(error), Some(dir), false) = (&result, caller.folder.get(), is_refusal) {
             error.add_note(py, format!("The work so far is saved; pass out={dir:?} to resume."))?;
         }
         result

@@ -44,19 +44,16 @@ fn revisions() -> PyResult<BTreeMap<String, u32>> {
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::batch::Batch;
-    #[pymodule_export]
-    use super::dask::fulfil;
-    #[pymodule_export]
-    use super::job::Job;
-    #[pymodule_export]
-    use super::runs::{Findings, diagnose, estimate, merge, run_spec, sweep};
-    #[pymodule_export]
-    use super::solver::Search;
-    #[pymodule_export]
-    use super::work::{count, measure, sample, solve};
-    #[pymodule_export]
-    use super::{entry::main, png, revisions};
+    use super::{
+        batch::Batch,
+        dask::fulfil,
+        entry::main,
+        job::Job,
+        png, revisions,
+        runs::{Statistics, diagnose, estimate, merge, run_spec, sweep},
+        solver::Search,
+        work::{count, measure, sample, solve},
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

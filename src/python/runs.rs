@@ -8,9 +8,9 @@ use pyo3::types::PyBytes;
 
 use super::batch::Batch;
 use super::dask::Pool;
-use super::job::{Host, Job};
+use super::job::{Caller, Job};
 use super::keywords::Keywords;
-use super::solver::Described;
+use super::solver::SolverDefinition;
 use crate::job::cluster::Cluster;
 use crate::job::replicas::{self, Request};
 use crate::job::{Outcome, Replicated, Runner};
@@ -27,13 +27,13 @@ type Call<'py> = (Bound<'py, Job>, Keywords<'py>, Option<Py<PyAny>>);
 fn run_job<T: Send>(
     py: Python<'_>,
     (job, keywords, pool): Call<'_>,
-    work: impl FnOnce(Runner<'_>, &Arc<Host>) -> Result<T> + Send,
+    work: impl FnOnce(Runner<'_>, &Arc<Caller>) -> Result<T> + Send,
 ) -> PyResult<T> {
     let out = keywords.path("out")?;
-    job.get().run(py, |host| {
-        let pool = pool.map(|object| Pool { object: Arc::new(object), host });
+    job.get().run(py, |caller| {
+        let pool = pool.map(|object| Pool { object: Arc::new(object), caller });
         let cluster = pool.as_ref().map(|pool| pool as &dyn Cluster);
-        work(Runner { out: out.as_deref(), cluster, progress: &**host }, host)
+        work(Runner { out: out.as_deref(), cluster, progress: &**caller }, caller)
     })
 }
 
@@ -42,8 +42,8 @@ fn run_job<T: Send>(
 pub(super) fn sweep(
     py: Python<'_>,
     call: Call<'_>,
-    own: Vec<Described>,
-) -> PyResult<(PathBuf, Findings)> {
+    own: Vec<SolverDefinition>,
+) -> PyResult<(PathBuf, Statistics)> {
     let keywords = &call.1;
     let mut spec =
         keywords.path("spec")?.as_deref().map(Spec::from_file).transpose()?.unwrap_or_default();
@@ -58,10 +58,10 @@ pub(super) fn sweep(
             Err(_) => InputSource::File(input.extract()?),
         });
     }
-    run_job(py, call, |runner, host| {
-        spec.own_solvers.extend(own.into_iter().map(|each| each.hosted(host)));
+    run_job(py, call, |runner, caller| {
+        spec.own_solvers.extend(own.into_iter().map(|each| each.into_solver(caller)));
         let run = study::sweep::run(&spec, runner)?;
-        Ok((run.summary().origins[0].dir.clone(), Findings::of(vec![run])))
+        Ok((run.summary().origins[0].dir.clone(), Statistics::of(vec![run])))
     })
 }
 
@@ -107,24 +107,24 @@ pub(super) fn merge(
     parts: Vec<PathBuf>,
     out: PathBuf,
 ) -> PyResult<Finished> {
-    job.run(py, |host| registry::merge(&parts, &out, &**host).map(finished))
+    job.run(py, |caller| registry::merge(&parts, &out, &**caller).map(finished))
 }
 
 /// The statistics of one run, or of several side by side.
 #[pyclass(frozen, module = "montedoku._core")]
-pub(super) struct Findings {
+pub(super) struct Statistics {
     runs: Vec<Run>,
     summary: Summary,
 }
 
-impl Findings {
+impl Statistics {
     fn of(runs: Vec<Run>) -> Self {
         Self { summary: Summary::overlay(&runs), runs }
     }
 }
 
 #[pymethods]
-impl Findings {
+impl Statistics {
     #[staticmethod]
     fn open(py: Python<'_>, job: &Job, dir: PathBuf) -> PyResult<Self> {
         job.run(py, |_| Ok(Self::of(vec![Run::open(dir)?])))

@@ -6,7 +6,7 @@ use std::time::Instant;
 use pyo3::prelude::*;
 
 use super::batch::Batch;
-use super::job::Host;
+use super::job::Caller;
 use crate::solve::{Budget, Meter, NEVER, Solver, Verdict, exact};
 use crate::{Error, Grid, Result, Rng, Shape};
 
@@ -48,7 +48,7 @@ impl Search {
 
 /// A `montedoku.Solver`.
 #[derive(FromPyObject)]
-pub(super) struct Described {
+pub(super) struct SolverDefinition {
     name: String,
     steps: String,
     max_steps: u64,
@@ -61,13 +61,13 @@ pub(super) struct Described {
 }
 
 struct PythonSolver {
-    about: Arc<Described>,
-    host: Arc<Host>,
+    about: Arc<SolverDefinition>,
+    caller: Arc<Caller>,
 }
 
-impl Described {
-    pub(super) fn hosted(self, host: &Arc<Host>) -> Arc<dyn Solver> {
-        Arc::new(PythonSolver { about: Arc::new(self), host: host.clone() })
+impl SolverDefinition {
+    pub(super) fn into_solver(self, caller: &Arc<Caller>) -> Arc<dyn Solver> {
+        Arc::new(PythonSolver { about: Arc::new(self), caller: caller.clone() })
     }
 }
 
@@ -106,7 +106,7 @@ impl Solver for PythonSolver {
         let ((limit, deadline), seed) = (meter.allowance(), rng.bits() >> 1);
         let search = Search { seed, steps: 0, limit, deadline, is_refused: false, best_cost: None };
         let (about, puzzle) = (self.about.clone(), puzzle.clone());
-        let attempt = self.host.call(move |py| {
+        let attempt = self.caller.call(move |py| {
             let search = Bound::new(py, search)?;
             let answer = about.attempt.bind(py).call1((Batch(vec![puzzle.clone()]), &search))?;
             let search = search.borrow();

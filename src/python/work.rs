@@ -6,22 +6,23 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::job::{Host, Job};
+use super::job::{Caller, Job};
 use super::keywords::Keywords;
-use super::solver::Described;
+use super::solver::SolverDefinition;
 use crate::job::{self, Progress, seed_or_fresh};
-use crate::solve::{Solver, Stop, exact};
+use crate::measure::{Reading, take_until};
+use crate::solve::{Outcome, Solver, Stop, exact, named, run_until};
 use crate::study::batch::{self, Law, seed_at};
 use crate::{Error, Grid, Result};
 
 /// What `work` makes of each puzzle and its position, in order.
 fn each<T: Send>(
     puzzles: &Batch,
-    host: &Host,
+    caller: &Caller,
     work: impl Fn(usize, &Grid, Stop<'_>) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    job::map(Vec::from_iter(&puzzles.0), host, |at, puzzle| {
-        work(at, puzzle, &|| host.should_stop())
+    job::map(Vec::from_iter(&puzzles.0), caller, |at, puzzle| {
+        work(at, puzzle, &|| caller.should_stop())
     })
 }
 
@@ -33,18 +34,17 @@ pub(super) fn sample(py: Python<'_>, job: &Job, keywords: Keywords<'_>) -> PyRes
         Law { shape: keywords.shape()?, ensemble: ensemble?, sampler: sampler?, pattern: pattern? };
     let (clues, seed) = (keywords.get("clues", str::parse)?, keywords.seed()?);
     let count = keywords.count("count", 0..=u32::MAX.into())?.unwrap_or(1) as usize;
-    job.run(py, |host| {
-        let (supplies, seed) = law.supplies(clues.as_ref(), count as u64, seed, &**host)?;
-        host.start(0, (count * supplies.len()) as u64);
+    job.run(py, |caller| {
+        let (supplies, seed) = law.supplies(clues.as_ref(), count as u64, seed, &**caller)?;
+        caller.start(0, (count * supplies.len()) as u64);
         let batches = supplies.par_iter().flat_map(|supply| {
             (0..count.div_ceil(supply.batch_size())).into_par_iter().map(|number| {
-                let stop = || host.should_stop();
-                let batch = if stop() {
-                    Err(Error::interrupted())
-                } else {
-                    supply.batch(number, count, seed, &stop)
-                };
-                batch.inspect(|batch| host.advance(batch.len() as u64))
+                let stop = || caller.should_stop();
+                if stop() {
+                    return Err(Error::interrupted());
+                }
+                let batch = supply.batch(number, count, seed, &stop);
+                batch.inspect(|batch| caller.advance(batch.len() as u64))
             })
         });
         Ok(Batch(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()))
@@ -60,10 +60,10 @@ pub(super) fn count(
     keywords: Keywords<'_>,
 ) -> PyResult<Vec<u8>> {
     let limit = keywords.count("limit", 1..=i64::MAX as u64)?;
-    let (limit, budget) =
-        (limit.ok_or_else(|| Error::input("limit: it must be a number"))?, keywords.budget()?);
-    let counts = job.run(py, |host| {
-        each(puzzles, host, |index, puzzle, stop| match exact::count_within(puzzle, limit, budget, stop) {
+    let limit = limit.ok_or_else(|| Error::input("limit: it must be a number"))?;
+    let budget = keywords.budget()?;
+    let counts = job.run(py, |caller| {
+        each(puzzles, caller, |index, puzzle, stop| match exact::count_within(puzzle, limit, budget, stop) {
             exact::Tally { found, decided: true } => Ok(found),
             // An array has no way to mark a lower bound.
             exact::Tally { found, .. } => Err(Error::failure(format!(
@@ -75,9 +75,9 @@ pub(super) fn count(
 }
 
 #[derive(FromPyObject)]
-pub(super) enum Choice {
+pub(super) enum SolverChoice {
     Named(String),
-    Own(Described),
+    Own(SolverDefinition),
 }
 
 /// The status, solution, steps, seconds, best cost and note of one run.
@@ -89,32 +89,22 @@ pub(super) fn solve(
     py: Python<'_>,
     job: &Job,
     puzzles: &Batch,
-    solver: Choice,
+    solver: SolverChoice,
     keywords: Keywords<'_>,
 ) -> PyResult<(String, Vec<Solved>)> {
     let (budget, seed) = (keywords.budget()?, keywords.seed()?);
-    job.run(py, |host| {
+    job.run(py, |caller| {
         let solver: Arc<dyn Solver> = match solver {
-            Choice::Named(label) => {
-                crate::solve::named(&label).map_err(Error::at_option("solver"))?.into()
-            }
-            Choice::Own(own) => own.hosted(host),
+            SolverChoice::Named(label) => named(&label).map_err(Error::at_option("solver"))?.into(),
+            SolverChoice::Own(own) => own.into_solver(caller),
         };
-        let seed = if solver.uses_chance() { seed_or_fresh(seed, &**host) } else { 0 };
-        let rows = each(puzzles, host, |index, puzzle, stop| {
-            let outcome =
-                crate::solve::run_until(&*solver, puzzle, budget, seed_at(seed, index), stop)?;
-            let note = outcome.clash.map(|clash| clash.to_string()).or(outcome.note);
-            let (solution, seconds) =
-                (outcome.solution.map(|grid| grid.to_string()), outcome.elapsed.as_secs_f64());
-            Ok((
-                outcome.status.to_string(),
-                solution,
-                outcome.steps,
-                seconds,
-                outcome.best_cost,
-                note,
-            ))
+        let seed = if solver.uses_chance() { seed_or_fresh(seed, &**caller) } else { 0 };
+        let rows = each(puzzles, caller, |index, puzzle, stop| {
+            let Outcome { status, solution, steps, elapsed, best_cost, clash, note, .. } =
+                run_until(&*solver, puzzle, budget, seed_at(seed, index), stop)?;
+            let note = clash.map(|clash| clash.to_string()).or(note);
+            let solution = solution.map(|grid| grid.to_string());
+            Ok((status.to_string(), solution, steps, elapsed.as_secs_f64(), best_cost, note))
         })?;
         Ok((solver.name().to_owned(), rows))
     })
@@ -134,17 +124,13 @@ pub(super) fn measure(
 ) -> PyResult<(Vec<String>, Vec<Vec<Cells>>)> {
     let measures = batch::measures(&labels).map_err(Error::at_option("measures"))?;
     let seed = keywords.seed()?.unwrap_or(0);
-    let rows = job.run(py, |host| {
-        each(puzzles, host, |_, puzzle, stop| {
-            let cells = |reading: crate::measure::Reading| {
-                let [_, note] = reading.cells();
-                (reading.number(), note)
-            };
-            measures
-                .iter()
-                .map(|each| crate::measure::take_until(&**each, puzzle, seed, stop).map(cells))
-                .collect()
-        })
-    })?;
+    let cells = |reading: Reading| {
+        let [_, note] = reading.cells();
+        (reading.number(), note)
+    };
+    let row = |_, puzzle: &Grid, stop: Stop<'_>| {
+        measures.iter().map(|each| take_until(&**each, puzzle, seed, stop).map(cells)).collect()
+    };
+    let rows = job.run(py, |caller| each(puzzles, caller, row))?;
     Ok((measures.iter().map(|measure| measure.name().to_owned()).collect(), rows))
 }

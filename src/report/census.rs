@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::csv::{self, Fixed, Scientific};
+use super::csv;
 use crate::analysis::{Census, Level};
 use crate::chart::{Axis, Chart, Point, Series};
 use crate::job::outputs::{self, Output};
@@ -23,8 +23,8 @@ impl Census {
     /// The table that `montedoku estimate` prints. What no replica saw is an empty cell, never 0,
     /// and an open end is `inf` or `-inf`.
     pub fn to_csv(&self) -> String {
-        let log = |number: f64| (!number.is_nan()).then_some(Fixed(number + 0.0, 6));
-        let small = |number: f64| number.is_finite().then_some(Scientific(number, 5));
+        let log = |number: f64| (!number.is_nan()).then(|| format!("{:.6}", number + 0.0));
+        let small = |number: f64| number.is_finite().then(|| format!("{number:.5e}"));
         let logs = |measured: &Measured| {
             let Estimate { value, low, high, .. } = measured.estimate;
             let [value, low] = if value > 0.0 { [value, low] } else { [f64::NAN; 2] };
@@ -32,21 +32,21 @@ impl Census {
         };
         let log_grids =
             grid_count(self.rarity.shape).map_or(f64::NAN, |count| libm::log10(count as f64));
-        let row =
-            |Level { clues, unique, minimal, share, starved, effective, log_masks }: &Level| {
-                let ([p, p_low, p_high], [m, m_low, m_high]) =
-                    (logs(unique), logs(minimal).map(|log| log + log_masks));
-                let (share, share_error) =
-                    if m.is_finite() { *share } else { (f64::NAN, f64::NAN) };
-                let method = if *clues < self.rarity.start { "splitting" } else { "direct" };
-                (
-                    (*clues, log(p), small(unique.log10_error()), log(p_low), log(p_high)),
-                    (small(share), small(share_error), log(p + log_masks)),
-                    (log(m), small(minimal.log10_error()), log(m_low), log(m_high)),
-                    (log(p + log_masks + log_grids), log(m + log_grids)),
-                    (method, self.replicas, *starved, effective.map(|count| Fixed(count, 1))),
-                )
-            };
+        let row = |level: &Level| {
+            let Level { clues, unique, minimal, starved, effective, log_masks, .. } = *level;
+            let [p, p_low, p_high] = logs(&unique);
+            let [m, m_low, m_high] = logs(&minimal).map(|log| log + log_masks);
+            let (share, share_error) =
+                if m.is_finite() { level.share } else { (f64::NAN, f64::NAN) };
+            let method = if clues < self.rarity.start { "splitting" } else { "direct" };
+            (
+                (clues, log(p), small(unique.log10_error()), log(p_low), log(p_high)),
+                (small(share), small(share_error), log(p + log_masks)),
+                (log(m), small(minimal.log10_error()), log(m_low), log(m_high)),
+                (log(p + log_masks + log_grids), log(m + log_grids)),
+                (method, self.replicas, starved, effective.map(|count| format!("{count:.1}"))),
+            )
+        };
         csv::table(HEADER, self.levels.iter().map(row))
     }
 
@@ -72,34 +72,25 @@ impl Census {
             self.warning().map_or_else(String::new, |warning| format!(" Warning: {warning}."))
         );
         let series = |name: &str, pick: fn(&Level) -> Measured, log_scale: fn(&Level) -> f64| {
-            let points =
-                self.levels.iter().filter(|level| pick(level).estimate.value > 0.0).map(|level| {
-                    let (estimate, shift) = (pick(level).estimate, log_scale(level));
-                    let [value, low, high] = [estimate.value, estimate.low, estimate.high]
-                        .map(|x| libm::log10(x) + shift);
-                    Point::new(level.clues as f64, value).interval(low, high)
-                });
-            Series::new(name, points)
+            let seen = self.levels.iter().filter(|level| pick(level).estimate.value > 0.0);
+            let point = |level: &Level| {
+                let y = pick(level).estimate.map(|y| libm::log10(y) + log_scale(level));
+                Point::new(level.clues as f64, y.value).interval(y.low, y.high)
+            };
+            Series::new(name, seen.map(point))
         };
         // Logarithms on a linear axis: a large board's counts overflow any other.
         let chart = |title: &str, label: &str, log_scale: fn(&Level) -> f64| {
-            Chart::new(
-                format!("{title}: {shape} planted puzzles"),
-                Axis::integer("Clues"),
-                Axis::linear(label),
-            )
-            .series(series("unique", |level| level.unique, log_scale))
-            .series(series("minimal", |level| level.minimal, log_scale))
-            .caption(&caption)
+            let title = format!("{title}: {shape} planted puzzles");
+            Chart::new(title, Axis::integer("Clues"), Axis::linear(label))
+                .series(series("unique", |level| level.unique, log_scale))
+                .series(series("minimal", |level| level.minimal, log_scale))
+                .caption(&caption)
         };
-        let charts = [
-            ("p_unique", chart("The chance of one solution", "log₁₀ probability", |_| 0.0)),
-            (
-                "counts",
-                chart("Puzzles in a grid", "log₁₀ puzzles per grid", |level| level.log_masks),
-            ),
-        ];
-        let mut all = outputs::drawn(&charts)?;
+        let chances = chart("The chance of one solution", "log₁₀ probability", |_| 0.0);
+        let counts =
+            chart("Puzzles in a grid", "log₁₀ puzzles per grid", |level| level.log_masks);
+        let mut all = outputs::drawn(&[("p_unique", chances), ("counts", counts)])?;
         all.push((FILES[0].to_owned(), self.to_csv().into_bytes()));
         Ok(all)
     }

@@ -1,12 +1,11 @@
 //! The table, draws and trace plots of a chain's diagnostics.
 
-use super::csv::{self, Fixed, Scientific};
+use super::csv;
 use crate::Result;
 use crate::analysis::chains::ChainDiagnostics;
 use crate::chart::{Axis, Chart, Point, Series};
 use crate::job::outputs::{self, Output};
 use crate::sample::Subject;
-use crate::stats::Diagnosis;
 
 const TABLES: [&str; 2] = ["diagnostics.csv", "draws.csv"];
 const HEADER: &str = "observable,mean,standard_error,acceptance,autocorrelation_time,\
@@ -30,23 +29,16 @@ impl ChainDiagnostics {
         let Subject { burn_in, thin, .. } = self.subject;
         let (chains, steps) = (self.traces.len(), self.draws() as u64 * self.stride);
         let moves: f64 = self.traces.iter().map(|trace| trace.moves as f64).sum();
-        let acceptance = Scientific(moves / steps as f64 / chains as f64, 3);
+        let acceptance = format!("{:.3e}", moves / steps as f64 / chains as f64);
         let rows = self.observables().enumerate().map(|(index, (name, found))| {
             let constant = || self.traces[0].series[index][self.early].to_string();
-            let mean = found.map_or_else(constant, |found| format!("{:.4}", found.mean));
-            let mixing = found.map_or(
-                [None; 3],
-                |Diagnosis { autocorrelation_time, bulk_size, r_hat, .. }| {
-                    [
-                        Fixed(autocorrelation_time * self.stride as f64, 1),
-                        Fixed(bulk_size, 1),
-                        Fixed(r_hat, 4),
-                    ]
-                    .map(Some)
-                },
-            );
-            let error = found.map(|found| Scientific(found.standard_error, 3));
-            (name, mean, error, acceptance, mixing, burn_in, thin, chains, steps)
+            let mean = found.map_or_else(constant, |it| format!("{:.4}", it.mean));
+            let error = found.map(|it| format!("{:.3e}", it.standard_error));
+            let time =
+                found.map(|it| format!("{:.1}", it.autocorrelation_time * self.stride as f64));
+            let size = found.map(|it| format!("{:.1}", it.bulk_size));
+            let r_hat = found.map(|it| format!("{:.4}", it.r_hat));
+            (name, mean, error, &acceptance, time, size, r_hat, burn_in, thin, chains, steps)
         });
         csv::table(HEADER, rows)
     }
@@ -54,8 +46,7 @@ impl ChainDiagnostics {
     pub(crate) fn files(&self) -> Result<Vec<Output>> {
         let draws = self.traces.iter().enumerate().flat_map(|(chain, trace)| {
             (0..self.early + self.draws()).map(move |draw| {
-                let values =
-                    Vec::from_iter(trace.series.iter().map(|series| series[draw].to_string()));
+                let values = Vec::from_iter(trace.series.iter().map(|of| of[draw].to_string()));
                 (chain, draw as u64 * self.stride, draw < self.early, values)
             })
         });
@@ -70,13 +61,10 @@ impl ChainDiagnostics {
 
     fn trace_chart(&self, observable: usize) -> Chart {
         let Subject { name, burn_in, observables, .. } = &self.subject;
-        let figures = self.findings[observable].map_or_else(String::new, |found| {
+        let figures = self.diagnoses[observable].map_or_else(String::new, |found| {
             let time = found.autocorrelation_time * self.stride as f64;
-            format!(
-                " Over {} chains in full: autocorrelation time {time:.0} steps, R-hat {:.3}.",
-                self.traces.len(),
-                found.r_hat
-            )
+            let (chains, r_hat) = (self.traces.len(), found.r_hat);
+            format!(" Over {chains} chains in full: autocorrelation time {time:.0} steps, R-hat {r_hat:.3}.")
         });
         let caption = format!(
             "The first steps of {name}, from unlike starts; seed: {}. Burn-in ends at step {burn_in}.{figures}",
@@ -84,14 +72,12 @@ impl ChainDiagnostics {
         );
         let what = observables[observable].replace('_', " ");
         let chart =
-            Chart::new(format!("Trace of {what}"), Axis::integer("Step"), Axis::linear(what))
-                .caption(caption);
-        self.traces.iter().take(TRACE.1).enumerate().fold(chart, |chart, (number, trace)| {
+            Chart::new(format!("Trace of {what}"), Axis::integer("Step"), Axis::linear(what));
+        let point = |(draw, &value): (u64, _)| Point::new((draw * self.stride) as f64, value);
+        let series = self.traces.iter().take(TRACE.1).enumerate().map(|(number, trace)| {
             let values = trace.series[observable].iter().take(self.early + TRACE.0);
-            let points = (0u64..)
-                .zip(values)
-                .map(|(draw, &value)| Point::new((draw * self.stride) as f64, value));
-            chart.series(Series::new(format!("chain {number}"), points))
-        })
+            Series::new(format!("chain {number}"), (0..).zip(values).map(point))
+        });
+        series.fold(chart.caption(caption), Chart::series)
     }
 }

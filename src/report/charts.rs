@@ -1,8 +1,10 @@
 //! A summary's charts, and the caption that says what they are of.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
-use super::selection::{MOST_CURVES, Selection, overflow};
+use itertools::Itertools;
+
+use super::selection::{MOST_CURVES, overflow};
 use crate::Estimate;
 use crate::analysis::curve::label;
 use crate::analysis::numbers::whole;
@@ -24,6 +26,13 @@ pub(super) const CHARTS: [(&str, Draw); 3] = [
     ("uniqueness", Summary::uniqueness_chart),
 ];
 
+/// An axis that is logarithmic if `values` are positive and span more than `factor`.
+pub(super) fn axis_for(label: &str, values: &[f64], factor: f64) -> Axis {
+    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+    let is_wide = least > 0.0 && values.iter().any(|&value| value > factor * least);
+    if is_wide { Axis::log(label) } else { Axis::linear(label) }
+}
+
 impl Summary {
     /// Median steps against clue count, on a log axis, with censored points marked.
     pub fn difficulty_chart(&self) -> Chart {
@@ -31,70 +40,56 @@ impl Summary {
         if self.rows().iter().any(|row| row.solver != self.rows()[0].solver) {
             method += " A step differs by solver: compare the curves' shapes, not their heights.";
         }
-        let Selection { curves, note } = self.selected_curves();
-        let chart =
-            self.frame("Difficulty", Axis::log("Median steps to finish"), &(method + &note));
-        curves.iter().fold(chart, |chart, curve| {
-            let points = curve.rows.iter().map(|row| {
-                let point = self.point(&row.point, row.median_steps);
-                let is_censored = row.unfinished() > 0 && !row.median_steps.is_lower_bound;
-                if is_censored { point.mark(Mark::Censored) } else { point }
-            });
-            chart.series(Series::new(
-                label(&format!("{} ({})", curve.solver, curve.steps), &curve.family),
-                points,
-            ))
-        })
+        let point = |row: &&Row| {
+            let point = self.point(&row.point, row.median_steps);
+            let is_censored = row.unfinished() > 0 && !row.median_steps.is_lower_bound;
+            if is_censored { point.mark(Mark::Censored) } else { point }
+        };
+        let (curves, note) = self.selected_curves();
+        let series = curves.iter().map(|curve| {
+            let name = format!("{} ({})", curve.name, self.step_unit(curve));
+            Series::new(label(&name, &curve.family), curve.rows.iter().map(point))
+        });
+        let y = Axis::log("Median steps to finish");
+        series.fold(self.against_clues("Difficulty", y, &(method + &note)), Chart::series)
     }
 
     /// The share of runs that finished within their budget, against clue count.
     pub fn success_chart(&self) -> Chart {
+        let (curves, note) = self.selected_curves();
+        let series = curves.iter().map(|curve| {
+            let points = curve.rows.iter().map(|row| self.point(&row.point, row.success_rate));
+            Series::new(label(curve.name, &curve.family), points)
+        });
         let method =
             "Runs that solved their puzzle or proved it unsolvable, with 95% Wilson intervals.";
-        let Selection { curves, note } = self.selected_curves();
-        let chart = self.frame(
-            "Success rate",
-            Axis::share("Runs that finished"),
-            &format!("{method}{note}"),
-        );
-        curves.iter().fold(chart, |chart, curve| {
-            let points = curve.rows.iter().map(|row| self.point(&row.point, row.success_rate));
-            chart.series(Series::new(label(curve.solver, &curve.family), points))
-        })
+        let (y, method) = (Axis::share("Runs that finished"), format!("{method}{note}"));
+        series.fold(self.against_clues("Success rate", y, &method), Chart::series)
     }
 
     /// The share of puzzles with exactly one solution, against clue count.
     pub fn uniqueness_chart(&self) -> Chart {
         let curves = self.curves();
         let families = distinct(curves.iter().map(|curve| &curve.family));
-        let method =
-            format!("Shares with 95% Wilson intervals.{}", overflow(families.len(), "summary.csv"));
-        let chart =
-            self.frame("Uniqueness", Axis::share("Puzzles with exactly one solution"), &method);
-        families.into_iter().take(MOST_CURVES).fold(chart, |chart, family| {
+        let series = families.iter().take(MOST_CURVES).map(|&family| {
+            let rows = curves.iter().filter(|it| it.family == *family).flat_map(|it| &it.rows);
             // Solvers share their puzzles, but in an incomplete run one may have seen more.
-            let mut fullest: BTreeMap<usize, &Row> = BTreeMap::new();
-            for &row in
-                curves.iter().filter(|curve| curve.family == *family).flat_map(|curve| &curve.rows)
-            {
-                let best = fullest.entry(row.point.clues).or_insert(row);
-                *best = if row.puzzles > best.puzzles { row } else { best };
-            }
-            chart.series(Series::new(
-                family,
-                fullest.values().map(|row| self.point(&row.point, row.unique_share)),
-            ))
-        })
+            let fullest =
+                rows.sorted_by_key(|it| Reverse(it.puzzles)).unique_by(|it| it.point.clues);
+            Series::new(family, fullest.map(|row| self.point(&row.point, row.unique_share)))
+        });
+        let note = overflow(families.len(), "summary.csv");
+        let method = format!("Shares with 95% Wilson intervals.{note}");
+        let y = Axis::share("Puzzles with exactly one solution");
+        series.fold(self.against_clues("Uniqueness", y, &method), Chart::series)
     }
 
     /// A chart against clue count, with no series yet.
-    pub(super) fn frame(&self, what: &str, y: Axis, method: &str) -> Chart {
-        let x = if self.has_one_size() {
-            Axis::integer("Clues")
-        } else {
-            Axis::linear("Clues (% of cells)")
-        };
-        self.titled(what, x, y, method)
+    pub(super) fn against_clues(&self, what: &str, y: Axis, method: &str) -> Chart {
+        match self.has_one_size() {
+            true => self.titled(what, Axis::integer("Clues"), y, method),
+            false => self.titled(what, Axis::linear("Clues (% of cells)"), y, method),
+        }
     }
 
     /// A chart whose title and caption say what its puzzles are.
@@ -113,18 +108,17 @@ impl Summary {
     }
 
     fn has_one_size(&self) -> bool {
-        let mut sides = self.samples().map(|sample| sample.point.shape.side());
-        sides.next().is_none_or(|first| sides.all(|side| side == first))
+        self.samples().map(|sample| sample.point.shape.side()).all_equal()
     }
 
-    /// Where a kind of puzzle falls on the x axis of a [`Self::frame`].
-    pub(super) fn across(&self, kind: &sweep::Point) -> f64 {
-        kind.clues as f64
-            * if self.has_one_size() { 1.0 } else { 100.0 / kind.shape.cells() as f64 }
+    /// Where a kind of puzzle falls on the x axis of [`Self::against_clues`].
+    pub(super) fn x_of(&self, kind: &sweep::Point) -> f64 {
+        let scale = if self.has_one_size() { 1.0 } else { 100.0 / kind.shape.cells() as f64 };
+        kind.clues as f64 * scale
     }
 
     pub(super) fn point(&self, kind: &sweep::Point, estimate: Estimate) -> Point {
-        Point::estimate(self.across(kind), estimate)
+        Point::estimate(self.x_of(kind), estimate)
     }
 
     fn listed(&self, name: impl Fn(Sample<'_>) -> Option<String>) -> String {
@@ -149,25 +143,19 @@ impl Summary {
     /// Each method with its guarantee, and its clue counts where there are several methods.
     fn methods(&self) -> String {
         let records = || self.origins.iter().flat_map(|origin| &origin.manifest.record.methods);
-        let name =
-            |record: &MethodRecord| format!("{} ({})", base_name(&record.method), record.guarantee);
+        let name = |it: &MethodRecord| format!("{} ({})", base_name(&it.method), it.guarantee);
         let names = distinct(records().map(name));
-        let is_one_family =
-            distinct(records().map(|r| (&r.box_label, &r.ensemble, &r.sampler, &r.pattern))).len()
-                == 1;
-        let with_clues = |wanted: &String| {
-            let spans = distinct(
-                records()
-                    .filter(|record| name(record) == *wanted)
-                    .map(|record| record.clues.as_str()),
-            );
-            if names.len() > 1 && is_one_family && spans.len() == 1 {
-                format!("{wanted} at {} clues", spans[0])
-            } else {
-                wanted.clone()
-            }
+        let mut kinds = records().map(|it| (&it.box_label, &it.ensemble, &it.sampler, &it.pattern));
+        let has_clues = names.len() > 1 && kinds.all_equal();
+        let with_clues = |wanted: &String| match records()
+            .filter(|it| name(it) == *wanted)
+            .map(|it| &it.clues)
+            .all_equal_value()
+        {
+            Ok(clues) if has_clues => format!("{wanted} at {clues} clues"),
+            _ => wanted.clone(),
         };
-        names.iter().map(with_clues).collect::<Vec<_>>().join(", ")
+        names.iter().map(with_clues).join(", ")
     }
 
     /// Where the puzzles came from and how many there were, in sentences.
@@ -176,16 +164,14 @@ impl Summary {
             return String::new();
         }
         let manifest = |row: Sample<'_>| &self.origins[row.origin].manifest;
-        let file =
-            |row: Sample<'_>| manifest(row).record.input.as_ref().map(|input| input.name.clone());
+        let file = |row: Sample<'_>| Some(manifest(row).record.input.as_ref()?.name.clone());
         let drawn = |row: Sample<'_>, name: &String| file(row).is_none().then(|| name.clone());
         let span = |count: &dyn Fn(Sample<'_>) -> u64| {
-            let counts = || self.samples().map(count);
-            let [least, most] =
-                [counts().min(), counts().max()].map(|end| whole(end.unwrap_or(0) as f64));
-            if least == most { most } else { format!("{least} to {most}") }
+            let (least, most) =
+                self.samples().map(count).minmax().into_option().unwrap_or_default();
+            [least, most].map(|end| whole(end as f64)).iter().dedup().join(" to ")
         };
-        let is_true = |row: Sample<'_>| self.origins[row.origin].falsehood.is_none();
+        let is_true = |row: Sample<'_>| self.origins[row.origin].contradiction.is_none();
         let unless_one = |count: String| if count == "1" { String::new() } else { count };
         let facts = [
             ("Size", self.listed(|row| Some(row.point.shape.to_string()))),
@@ -199,6 +185,6 @@ impl Summary {
             ("seed", self.listed(|row| is_true(row).then(|| manifest(row).seed.to_string()))),
         ];
         let known = facts.iter().filter(|(_, value)| !value.is_empty());
-        known.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>().join("; ") + "."
+        known.map(|(name, value)| format!("{name}: {value}")).join("; ") + "."
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::charts::CHARTS;
-use super::csv::{self, Number, bounded, interval};
+use super::csv::{self, bounded, interval};
 use super::measures::{MEASURE_SUMMARY_FILE, chart_names};
 use super::{page, ranking_files, response};
 use crate::analysis::compare::Comparison;
@@ -13,7 +13,7 @@ use crate::analysis::{MeasureRow, Row, Summary};
 use crate::chart::Chart;
 use crate::job::{Manifest, is_same_folder, outputs};
 use crate::sweep::{Point, StudyManifest};
-use crate::{Error, Estimate, Result};
+use crate::{Error, Result};
 
 const SUMMARY_FILE: &str = "summary.csv";
 const REPORT_FILE: &str = "report.html";
@@ -42,19 +42,8 @@ const MEASURE_COLUMNS: &str = "measure,puzzles,blocks,undefined,at_least,estimat
 
 fn measure_cells(row: &MeasureRow) -> impl Serialize {
     let counts = [row.puzzles, row.blocks, row.undefined, row.at_least, row.estimated];
-    let or_empty = |estimate: Option<Estimate>| -> ([Option<Number>; 3], Option<bool>) {
-        (
-            estimate.map_or([None; 3], |it| interval(it).map(Some)),
-            estimate.map(|it| it.is_lower_bound),
-        )
-    };
-    (
-        row.point.cells(),
-        &row.measure,
-        counts,
-        interval(row.defined_share),
-        [row.mean, row.median].map(or_empty),
-    )
+    let averages = [row.mean, row.median].map(|it| it.map(bounded).unwrap_or_default());
+    (row.point.cells(), &row.measure, counts, interval(row.defined_share), averages)
 }
 
 /// The files that [`Summary::save`] writes for a study with these solvers and measures, on so
@@ -75,12 +64,8 @@ pub(crate) fn output_files(solvers: &[&str], measures: &[&str], kinds: usize) ->
 }
 
 /// Refuses to draw other `runs` over a run folder's own summary.
-pub(crate) fn check_overlay_folder<'a>(
-    out: &Path,
-    runs: impl IntoIterator<Item = &'a Path>,
-) -> Result<()> {
-    let runs = Vec::from_iter(runs);
-    let is_itself = matches!(runs[..], [only] if is_same_folder(only, out));
+pub(crate) fn check_overlay_folder(out: &Path, runs: &[&Path]) -> Result<()> {
+    let is_itself = matches!(runs, [only] if is_same_folder(only, out));
     if StudyManifest::is_in(out) && !is_itself {
         let cause =
             "it is a run folder, whose own summary would be replaced; choose another with --out";
@@ -102,14 +87,13 @@ impl Summary {
     /// replaced.
     pub fn save(&self, dir: impl AsRef<Path>) -> Result<()> {
         let dir = dir.as_ref();
-        check_overlay_folder(dir, self.origins.iter().map(|origin| origin.dir.as_path()))?;
+        check_overlay_folder(dir, &Vec::from_iter(self.origins.iter().map(|run| &*run.dir)))?;
         let mut all = outputs::drawn(&self.charts())?;
         let pictures = all.iter().filter_map(|(file, bytes)| {
             Some((file.strip_suffix(".svg")?, std::str::from_utf8(bytes).ok()?))
         });
-        let texts = [(REPORT_FILE, page::page(self, &pictures.collect()))]
-            .into_iter()
-            .chain(self.csv_tables());
+        let page = (REPORT_FILE, page::page(self, &pictures.collect()));
+        let texts = [page].into_iter().chain(self.csv_tables());
         all.extend(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())));
         outputs::save(dir, &all)
     }
@@ -128,15 +112,14 @@ impl Summary {
     }
 
     /// A table of `rows`, each with the run that it is from where there are several.
-    fn csv_table(
+    fn csv_table<R: Serialize>(
         &self,
-        columns: &str,
-        rows: impl Iterator<Item = (usize, impl Serialize)>,
+        names: &str,
+        rows: impl Iterator<Item = (usize, R)>,
     ) -> String {
         let is_overlay = self.origins.len() > 1;
         let run = |origin| Vec::from_iter(is_overlay.then(|| self.run_name(origin)));
-        let header =
-            format!("{},{columns}{}", Point::COLUMNS, if is_overlay { ",run" } else { "" });
+        let header = format!("{},{names}{}", Point::COLUMNS, if is_overlay { ",run" } else { "" });
         csv::table(&header, rows.map(|(origin, cells)| (cells, run(origin))))
     }
 
@@ -147,9 +130,8 @@ impl Summary {
             charts.extend(CHARTS.map(|(name, draw)| (name.to_owned(), draw(self))));
         }
         if let Some(comparison) = &self.comparison {
-            charts.extend(
-                ranking_files::CHARTS.map(str::to_owned).into_iter().zip(comparison.charts(self)),
-            );
+            let names = ranking_files::CHARTS.map(str::to_owned);
+            charts.extend(names.into_iter().zip(comparison.charts(self)));
             charts.extend(comparison.responses(self));
         }
         let drawn = self.measure_names().into_iter().map(|measure| self.measure_chart(measure));

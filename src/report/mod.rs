@@ -11,6 +11,7 @@ mod ranking_files;
 mod ranking_text;
 mod response;
 mod selection;
+mod table;
 mod text;
 pub(crate) mod trace;
 

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use super::charts::CHARTS;
-use super::selection::Selection;
-use super::text::{self, Table};
-use super::{ranking_files, ranking_text};
+use super::table::Table;
+use super::{ranking_files, ranking_text, text};
 use crate::analysis::Summary;
 use crate::analysis::compare::Comparison;
 use crate::analysis::curve::label;
@@ -38,30 +37,26 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
+fn element(tag: &str, text: &str) -> String {
+    format!("<{tag}>{}</{tag}>", escape(text))
+}
+
 fn html_table(table: &Table) -> String {
     let row = |(index, cells): (usize, &Vec<String>)| {
         let tag = if index == 0 { "th" } else { "td" };
-        let cells: String =
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect();
-        format!("<tr>{cells}</tr>\n")
+        format!("<tr>{}</tr>\n", String::from_iter(cells.iter().map(|cell| element(tag, cell))))
     };
-    format!(
-        "<div class=\"scroll\"><table>\n{}</table></div>",
-        table.iter().enumerate().map(row).collect::<String>()
-    )
-}
-
-fn paragraph(text: &str) -> String {
-    format!("<p>{}</p>", escape(text))
+    let rows = String::from_iter(table.0.iter().enumerate().map(row));
+    format!("<div class=\"scroll\"><table>\n{rows}</table></div>")
 }
 
 fn warning(text: &str) -> String {
     format!("<p class=\"warning\">{}</p>", escape(text))
 }
 
-/// `html` behind a line that opens it.
-fn folded(line: &str, html: &str) -> String {
-    format!("<details><summary>{}</summary>\n{html}</details>", escape(line))
+/// A table behind a line that opens it.
+fn folded(line: &str, table: &Table) -> String {
+    format!("<details>{}\n{}</details>", element("summary", line), html_table(table))
 }
 
 /// Charts as SVG, by name.
@@ -72,56 +67,51 @@ fn figure(pictures: &Pictures, name: &str) -> String {
 }
 
 fn difficulty(summary: &Summary, pictures: &Pictures) -> Vec<String> {
-    let curves = summary.curves();
-    let Selection { curves: shown, note } = summary.selected_curves();
-    let mut body =
-        vec![format!("<h2>Hardest clue counts</h2>\n{}", html_table(&text::peaks(&shown)))];
-    body.push(paragraph(&format!("{READING}{note}")));
+    let (shown, note) = summary.selected_curves();
+    let mut body = vec![element("h2", "Hardest clue counts"), html_table(&text::peaks(&shown))];
+    body.push(element("p", &format!("{READING}{note}")));
     body.extend(CHARTS.map(|(name, _)| figure(pictures, name)));
-    body.push("<h3>Every point</h3>".to_owned());
-    body.extend(curves.iter().map(|curve| {
-        let line = format!("{}: {} to finish", label(curve.solver, &curve.family), curve.steps);
-        folded(&line, &html_table(&text::in_full(curve)))
-    }));
+    body.push(element("h3", "Every point"));
+    for curve in &summary.curves() {
+        let (name, steps) = (label(curve.name, &curve.family), summary.step_unit(curve));
+        body.push(folded(&format!("{name}: {steps} to finish"), &text::every_point(curve)));
+    }
     body
 }
 
 fn ranking(comparison: &Comparison, pictures: &Pictures) -> Vec<String> {
-    let mut body = vec!["<h2>Solvers compared</h2>".to_owned()];
+    let mut body = vec![element("h2", "Solvers compared")];
     body.extend(comparison.cautions().iter().map(|caution| warning(caution)));
     for (overall, each) in comparison.families() {
-        body.push(format!("<h3>{}</h3>", escape(&overall.title())));
+        body.push(element("h3", &overall.title()));
         for (lead, table) in comparison.tables(overall) {
-            body.extend([paragraph(&lead), html_table(&table)]);
+            body.extend([element("p", &lead), html_table(&table)]);
         }
         if !each.is_empty() {
-            body.extend(ranking_text::leaders(each).map(|text| paragraph(&text)));
-            body.push(folded("Each clue count", &html_table(&comparison.by_clues(each))));
+            body.extend(ranking_text::leaders(each).map(|text| element("p", &text)));
+            body.push(folded("Each clue count", &comparison.by_clues(each)));
         }
     }
-    body.push(paragraph(ranking_text::READING));
+    body.push(element("p", ranking_text::READING));
     body.extend(ranking_files::CHARTS.map(|name| figure(pictures, name)));
     body.extend(comparison.response_names().iter().map(|name| figure(pictures, name)));
     body
 }
 
 fn measures(summary: &Summary, pictures: &Pictures) -> Vec<String> {
-    let mut body = vec!["<h2>Measures</h2>".to_owned(), paragraph(MEASURES_READING)];
+    let mut body = vec![element("h2", "Measures"), element("p", MEASURES_READING)];
     for (measure, name) in summary.measure_names().into_iter().zip(summary.measure_charts()) {
         body.push(figure(pictures, &name));
-        let tables = summary.measure_tables(measure, |_, _| true).into_iter();
-        body.extend(
-            tables.map(|(title, table)| {
-                folded(&format!("{title}: every point"), &html_table(&table))
-            }),
-        );
+        for (title, table) in summary.measure_tables(measure, |_, _| true) {
+            body.push(folded(&format!("{title}: every point"), &table));
+        }
     }
     body
 }
 
 pub(super) fn page(summary: &Summary, pictures: &Pictures) -> String {
     let title = escape(&format!("Sweep of {}", summary.subject()));
-    let mut body = vec![format!("<h1>{title}</h1>"), paragraph(&summary.description())];
+    let mut body = vec![format!("<h1>{title}</h1>"), element("p", &summary.description())];
     body.extend(summary.warnings().iter().map(|text| warning(text)));
     if summary.has_solvers() {
         body.extend(difficulty(summary, pictures));
@@ -134,20 +124,19 @@ pub(super) fn page(summary: &Summary, pictures: &Pictures) -> String {
     }
 
     let methods = text::methods(summary);
-    if methods.len() > 1 {
-        body.push(format!("<h2>How the puzzles were drawn</h2>\n{}", html_table(&methods)));
+    if methods.0.len() > 1 {
+        body.extend([element("h2", "How the puzzles were drawn"), html_table(&methods)]);
     }
 
-    body.push("<h2>Spec</h2>".to_owned());
+    body.push(element("h2", "Spec"));
     for (index, origin) in summary.origins.iter().enumerate() {
         if summary.origins.len() > 1 {
-            body.push(format!("<h3>{}</h3>", escape(&summary.run_name(index))));
+            body.push(element("h3", &summary.run_name(index)));
         }
-        body.push(format!(
-            "<p>Run by montedoku {}. <code>montedoku sweep study.toml</code> repeats it.</p>\n<pre>{}</pre>",
-            escape(&origin.manifest.version),
-            escape(&origin.spec)
-        ));
+        let version = escape(&origin.manifest.version);
+        let command = element("code", "montedoku sweep study.toml");
+        body.push(format!("<p>Run by montedoku {version}. {command} repeats it.</p>"));
+        body.push(element("pre", &origin.spec));
     }
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\

@@ -1,15 +1,15 @@
 //! A comparison's CSV files and charts.
 
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::csv::{self, Number, bounded, interval};
+use super::csv::{self, bounded, interval, number};
 use super::ranking_text::puzzles;
 use super::selection::{self, MOST_CURVES};
 use crate::analysis::Summary;
-use crate::analysis::compare::{Comparison, Finding, RankedSolver, Ranking};
+use crate::analysis::compare::{Comparison, Finding, Pair, RankedSolver, Ranking};
 use crate::analysis::curve::{Curve, label};
 use crate::chart::{self, Axis, Chart, Mark, Series};
-use crate::lists::distinct;
 use crate::setting::base_name;
 use crate::sweep::Point;
 
@@ -18,37 +18,34 @@ pub(super) const TABLES: [&str; 4] = ["ranking.csv", "pairs.csv", "tuning.csv", 
 /// The names of the files of [`Comparison::charts`].
 pub(super) const CHARTS: [&str; 2] = ["run_lengths", "scores"];
 
-/// The columns of each table, after those that say which ranking a row is from.
-const COLUMNS: [&str; 4] = [
-    "solver,best_rank,worst_rank,success_rate,success_low,success_high,score,score_low,score_high,\
-     median,median_low,median_high,median_is_lower_bound,\
-     expected,expected_low,expected_high,expected_is_lower_bound,\
-     to_99,to_99_low,to_99_high,to_99_is_lower_bound,cutoff",
-    "solver,rival,ratio,ratio_low,ratio_high,is_charged,p,p_holm,finding",
-    "solver,is_chosen,tuning_puzzles,tuning_score,tuning_low,tuning_high,score,score_low,score_high,\
-     success_rate,success_low,success_high",
-    "solver,length,finished,finished_low,finished_high,finished_is_lower_bound",
-];
+/// The columns of [`solver_cells`].
+const SOLVER_COLUMNS: &str = "solver,best_rank,worst_rank,success_rate,success_low,success_high,\
+    score,score_low,score_high,median,median_low,median_high,median_is_lower_bound,\
+    expected,expected_low,expected_high,expected_is_lower_bound,\
+    to_99,to_99_low,to_99_high,to_99_is_lower_bound,cutoff";
 
-fn standings(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
-    ranking.standings.iter().map(|each| {
-        let lengths = [each.median, each.expected, each.to_99].map(bounded);
-        let scores = [each.success_rate, each.score].map(interval);
-        (&each.solver, each.ranks, scores, lengths, each.cutoff.map(Number))
-    })
+fn solver_cells(each: &RankedSolver) -> impl Serialize {
+    let lengths = [each.median, each.expected, each.to_99].map(bounded);
+    let scores = [each.success_rate, each.score].map(interval);
+    (&each.solver, each.ranks, scores, lengths, each.cutoff.map(number))
 }
 
-fn pairs(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
-    ranking.pairs.iter().map(|pair| {
-        let finding = match pair.finding {
-            Finding::Faster => "faster",
-            Finding::Indistinct => "indistinct",
-            Finding::Censored => "censored",
-        };
-        let tests = (pair.is_charged, Number(pair.p), Number(pair.p_holm), finding);
-        (&pair.solver, &pair.rival, interval(pair.ratio), tests)
-    })
+/// The columns of [`pair_cells`].
+const PAIR_COLUMNS: &str = "solver,rival,ratio,ratio_low,ratio_high,is_charged,p,p_holm,finding";
+
+fn pair_cells(pair: &Pair) -> impl Serialize {
+    let finding = match pair.finding {
+        Finding::Faster => "faster",
+        Finding::Indistinct => "indistinct",
+        Finding::Censored => "censored",
+    };
+    let tests = (pair.is_charged, number(pair.p), number(pair.p_holm), finding);
+    (&pair.solver, &pair.rival, interval(pair.ratio), tests)
 }
+
+/// The columns of [`settings`].
+const SETTING_COLUMNS: &str = "solver,is_chosen,tuning_puzzles,tuning_score,tuning_low,tuning_high,\
+    score,score_low,score_high,success_rate,success_low,success_high";
 
 fn settings(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
     ranking.tuning.iter().map(|each| {
@@ -57,10 +54,12 @@ fn settings(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
     })
 }
 
-fn curves(ranking: &Ranking) -> impl Iterator<Item = impl Serialize> {
-    ranking.standings.iter().flat_map(|each| {
-        each.curve.iter().map(|&(length, share)| (&each.solver, Number(length), bounded(share)))
-    })
+/// The columns of [`curve_rows`].
+const CURVE_COLUMNS: &str =
+    "solver,length,finished,finished_low,finished_high,finished_is_lower_bound";
+
+fn curve_rows(each: &RankedSolver) -> impl Iterator<Item = impl Serialize> {
+    each.curve.iter().map(|&(length, share)| (&each.solver, number(length), bounded(share)))
 }
 
 fn run_lengths(standing: &RankedSolver) -> impl Iterator<Item = chart::Point> {
@@ -83,10 +82,10 @@ struct Charted<'a> {
 impl Comparison {
     pub(super) fn csv_tables(&self) -> [String; 4] {
         [
-            self.csv_table(COLUMNS[0], standings),
-            self.csv_table(COLUMNS[1], pairs),
-            self.csv_table(COLUMNS[2], settings),
-            self.csv_table(COLUMNS[3], curves),
+            self.csv_table(SOLVER_COLUMNS, |ranking| ranking.standings.iter().map(solver_cells)),
+            self.csv_table(PAIR_COLUMNS, |ranking| ranking.pairs.iter().map(pair_cells)),
+            self.csv_table(SETTING_COLUMNS, settings),
+            self.csv_table(CURVE_COLUMNS, |ranking| ranking.standings.iter().flat_map(curve_rows)),
         ]
     }
 
@@ -97,31 +96,21 @@ impl Comparison {
         rows: fn(&'a Ranking) -> R,
     ) -> String {
         let rankings = self.families().flat_map(|(overall, each)| {
-            [(overall, !each.is_empty())]
-                .into_iter()
-                .chain(each.iter().map(|single| (single, false)))
+            let singles = each.iter().map(|single| (single, false));
+            [(overall, !each.is_empty())].into_iter().chain(singles)
         });
         let rows = rankings.flat_map(|(ranking, is_pooled)| {
             let (size, label, ensemble, sampler, pattern, clues) = ranking.points[0].cells();
             let clues = if is_pooled { "all".to_owned() } else { clues.to_string() };
-            let lead = (
-                size,
-                label,
-                ensemble,
-                sampler,
-                pattern,
-                clues,
-                self.effort.name(),
-                ranking.puzzles,
-            );
-            rows(ranking).map(move |row| (lead.clone(), row))
+            let point = (size, label, ensemble, sampler, pattern, clues);
+            rows(ranking).map(move |row| (point.clone(), self.effort.name(), ranking.puzzles, row))
         });
         csv::table(&format!("{},unit,puzzles,{columns}", Point::COLUMNS), rows)
     }
 
     /// The curves that there is room for: every solver's best settings.
     fn charted<'a>(&'a self, summary: &'a Summary) -> Vec<Charted<'a>> {
-        let (others, mut charted) = (summary.selected_curves().curves, Vec::new());
+        let (others, mut charted) = (summary.selected_curves().0, Vec::new());
         let mut new_styles = others.len()..;
         for curve in summary.curves() {
             let is_akin = |ranking: &Ranking| ranking.points[0].is_akin(&curve.rows[0].point);
@@ -129,19 +118,15 @@ impl Comparison {
             else {
                 continue;
             };
-            let kind = base_name(curve.solver);
+            let kind = base_name(curve.name);
             let settings = overall.standings.iter().filter(|each| base_name(&each.solver) == kind);
             let room = selection::room(settings.clone().count());
-            if charted.len() < MOST_CURVES
-                && settings.take(room).any(|each| each.solver == curve.solver)
+            if charted.len() < MOST_CURVES && settings.take(room).any(|it| it.solver == curve.name)
             {
                 // A solver looks as it does on the summary's other charts.
-                let is_same = |other: &Curve<'_>| {
-                    (other.solver, &other.family) == (curve.solver, &curve.family)
-                };
-                let style =
-                    others.iter().position(is_same).or_else(|| new_styles.next()).unwrap_or(0);
-                charted.push(Charted { curve, style, overall, each });
+                let is_same = |it: &Curve<'_>| it.name == curve.name && it.family == curve.family;
+                let style = others.iter().position(is_same).or_else(|| new_styles.next());
+                charted.push(Charted { curve, style: style.unwrap_or(0), overall, each });
             }
         }
         charted
@@ -160,28 +145,22 @@ impl Comparison {
         let abridged =
             format!("Of {count} curves, those of the best scores are shown; ranking.csv has all.");
         notes.extend((curves.len() < count).then_some(abridged.as_str()));
-        let pools =
-            distinct(overall().map(|r| format!("{} with {} clues", puzzles(r.puzzles), r.clues())));
+        let pool = |of: &Ranking| format!("{} with {} clues", puzzles(of.puzzles), of.clues());
+        let pools = overall().map(pool).unique().join(", or ");
         // Only scores charge for unfinished runs.
-        let uncharged = Vec::from_iter(notes.iter().copied().filter(|note| !note.contains('†')));
-        let method = format!(
-            "Over {}, with 95% Wilson intervals. {}",
-            pools.join(", or "),
-            uncharged.join(" ")
-        );
+        let uncharged = notes.iter().filter(|note| !note.contains('†')).join(" ");
+        let method = format!("Over {pools}, with 95% Wilson intervals. {uncharged}");
         let (x, y) = (Axis::log(format!("Length of run ({unit})")), Axis::share("Runs finished"));
         let mut lengths = summary.titled("Run lengths", x, y, method.trim_end());
         let method =
             format!("With 95% bootstrap intervals. {}", notes.join(" ").replace(" (†)", ""));
         let y = Axis::log(format!("Score: geometric mean {unit}"));
-        let mut scores = summary.frame("Scores", y, method.trim_end());
+        let mut scores = summary.against_clues("Scores", y, method.trim_end());
 
         for Charted { curve, style, overall, each } in curves {
-            let place = |ranking: &Ranking| {
-                ranking.standings.iter().position(|each| each.solver == curve.solver)
-            };
+            let place = |of: &Ranking| of.standings.iter().position(|it| it.solver == curve.name);
             let standing = &overall.standings[place(overall).expect("it was found there")];
-            let name = label(curve.solver, &curve.family);
+            let name = label(curve.name, &curve.family);
             lengths = lengths.series(Series::new(&name, run_lengths(standing)).style(style));
             let singles = if each.is_empty() { std::slice::from_ref(overall) } else { each };
             let point = |single: &Ranking| {

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::text::{Table, header, write_table};
+use itertools::Itertools;
+
+use super::table::{Columns, Table};
 use crate::Estimate;
 use crate::analysis::compare::{Comparison, Effort, Finding, Pair, RankedSolver, Ranking, Tuning};
 use crate::analysis::numbers::{duration, figures, percent, whole, with_interval};
-use crate::lists::{distinct, ranges};
+use crate::lists::ranges;
 use crate::sweep::INPUT;
 
 pub(super) const READING: &str = "\
@@ -24,11 +26,8 @@ impl Ranking {
     /// The kind of puzzle and the clue counts.
     pub(super) fn title(&self) -> String {
         let [shape, ensemble, sampler, pattern] = self.points[0].traits();
-        let drawn = if ensemble == INPUT.0 {
-            String::new()
-        } else {
-            format!(" (sampler {sampler}, pattern {pattern})")
-        };
+        let drawn = format!(" (sampler {sampler}, pattern {pattern})");
+        let drawn = if ensemble == INPUT.0 { "" } else { &drawn };
         format!("{shape} {ensemble} puzzles{drawn} with {} clues", self.clues())
     }
 
@@ -38,13 +37,11 @@ impl Ranking {
 
     /// How a setting that was not chosen did against the one that was.
     fn against_chosen(&self, setting: &Tuning) -> &'static str {
-        let pair =
-            self.pairs.iter().find(|pair| [&pair.solver, &pair.rival].contains(&&setting.solver));
+        let solver = &setting.solver;
+        let pair = self.pairs.iter().find(|pair| pair.solver == *solver || pair.rival == *solver);
         match pair.filter(|_| !setting.is_chosen) {
             None => "chosen",
-            Some(pair) if pair.finding == Finding::Faster && pair.rival == setting.solver => {
-                "slower"
-            }
+            Some(pair) if pair.finding == Finding::Faster && pair.rival == *solver => "slower",
             Some(pair) => pair.finding.verdict(),
         }
     }
@@ -70,9 +67,8 @@ pub(super) fn leaders(each: &[Ranking]) -> Option<String> {
         let led = each.iter().filter(|ranking| leader(ranking) == name);
         format!("{name} at {}", ranges(&Vec::from_iter(led.map(|ranking| ranking.points[0].clues))))
     };
-    let parts = Vec::from_iter(distinct(each.iter().map(leader)).into_iter().map(with_clues));
-    (each.first()?.standings.len() > 1)
-        .then(|| format!("Fastest by clue count: {}.", parts.join("; ")))
+    let parts = each.iter().map(leader).unique().map(with_clues).join("; ");
+    (each.first()?.standings.len() > 1).then(|| format!("Fastest by clue count: {parts}."))
 }
 
 /// A score or a ratio of scores, marked if it holds a charge for unfinished runs.
@@ -80,23 +76,32 @@ fn charged(estimate: Estimate, show: fn(f64) -> String, is_charged: bool) -> Str
     with_interval(estimate, show) + if is_charged { "†" } else { " " }
 }
 
-fn pair_cells(pair: &Pair) -> Vec<String> {
+/// The pairs of the solvers that are listed.
+fn pairs(ranking: &Ranking) -> Table {
+    let is_listed = |pair: &&Pair| listed(ranking).any(|(_, each)| each.solver == pair.rival);
     let times = |ratio: f64| match ratio {
         0.01..100.0 => format!("{ratio:.2}"),
         _ => figures(ratio),
     };
-    let p = if pair.p_holm < 0.001 { "<0.001".to_owned() } else { format!("{:.3}", pair.p_holm) };
-    let (ratio, verdict) =
-        (charged(pair.ratio, times, pair.is_charged), pair.finding.verdict().to_owned());
-    vec![pair.solver.clone(), pair.rival.clone(), ratio, p, verdict]
+    let chance = |p: f64| if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") };
+    Columns::of(ranking.ranked_pairs().iter().filter(is_listed))
+        .add("solver", |pair| pair.solver.clone())
+        .add("rival", |pair| pair.rival.clone())
+        .add("ratio of scores", |pair| charged(pair.ratio, times, pair.is_charged))
+        .add("p (Holm)", |pair| chance(pair.p_holm))
+        .add("verdict", |pair| pair.finding.verdict().to_owned())
+        .table
 }
 
 /// The most solvers that a table for people lists. The CSV files have all.
 const LISTED: usize = 24;
 
-/// The standings that there is room for.
-fn listed(ranking: &Ranking) -> &[RankedSolver] {
-    &ranking.standings[..ranking.standings.len().min(LISTED)]
+/// A solver, and the ranking that it is in.
+type Listed<'a> = (&'a Ranking, &'a RankedSolver);
+
+/// The solvers that there is room for.
+fn listed(ranking: &Ranking) -> impl Iterator<Item = Listed<'_>> {
+    ranking.standings.iter().take(LISTED).map(move |solver| (ranking, solver))
 }
 
 /// Ends a table's lead, if it has only some of `count` rows.
@@ -107,110 +112,73 @@ fn abridged(count: usize, file: &str) -> String {
     }
 }
 
-const RANK_COLUMNS: [&str; 3] = ["rank", "finished", "score"];
-const LENGTH_COLUMNS: [&str; 4] = ["median", "expected", "99% finish within", "restart cutoff"];
-
 impl Comparison {
     fn show(&self) -> fn(f64) -> String {
         if self.effort == Effort::Steps { figures } else { duration }
     }
 
-    fn rank_cells(&self, standing: &RankedSolver) -> Vec<String> {
-        let RankedSolver { ranks: (best, worst), success_rate, score, .. } = *standing;
-        let rank = if best == worst { best.to_string() } else { format!("{best}–{worst}") };
-        vec![
-            rank,
-            with_interval(success_rate, percent),
-            charged(score, self.show(), success_rate.value < 1.0),
-        ]
+    fn add_ranks<'a>(&self, columns: Columns<Listed<'a>>) -> Columns<Listed<'a>> {
+        columns
+            .add("rank", |(_, it)| [it.ranks.0, it.ranks.1].iter().dedup().join("–"))
+            .add("finished", |(_, it)| with_interval(it.success_rate, percent))
+            .add("score", |(_, it)| charged(it.score, self.show(), it.success_rate.value < 1.0))
     }
 
-    /// Without repeats there is no cutoff to show.
-    fn length_columns(&self) -> &[&str] {
-        &LENGTH_COLUMNS[..3 + usize::from(self.repeats > 1)]
+    fn add_lengths<'a>(&self, columns: Columns<Listed<'a>>) -> Columns<Listed<'a>> {
+        let columns = columns
+            .add("median", |(_, it)| with_interval(it.median, self.show()))
+            .add("expected", |(_, it)| with_interval(it.expected, self.show()))
+            .add("99% finish within", |(_, it)| with_interval(it.to_99, self.show()));
+        let cutoff = |(_, it): &Listed<'_>| it.cutoff.map_or("none".to_owned(), self.show());
+        // Without repeats there is no cutoff to show.
+        if self.repeats > 1 { columns.add("restart cutoff", cutoff) } else { columns }
     }
 
-    fn length_cells(&self, standing: &RankedSolver) -> Vec<String> {
-        let lengths = [standing.median, standing.expected, standing.to_99];
-        let cutoff = standing.cutoff.map_or_else(|| "none".to_owned(), self.show());
-        let cells =
-            lengths.into_iter().map(|length| with_interval(length, self.show())).chain([cutoff]);
-        cells.take(self.length_columns().len()).collect()
-    }
-
-    /// The tables of an overall ranking, each after the sentence that leads into it.
-    pub(super) fn tables(&self, ranking: &Ranking) -> Vec<(String, Table)> {
-        let by_solver = |columns: &[&str], cells: fn(&Self, &RankedSolver) -> Vec<String>| {
-            let row = |standing: &RankedSolver| {
-                [vec![standing.solver.clone()], cells(self, standing)].concat()
-            };
-            [header(&[&["solver"], columns].concat()), listed(ranking).iter().map(row).collect()]
-                .concat()
-        };
-        let setting = |each: &Tuning| {
-            vec![
-                each.solver.clone(),
-                charged(each.tuning_score, self.show(), each.is_tuning_charged),
-                charged(each.score, self.show(), each.success_rate.value < 1.0),
-                with_interval(each.success_rate, percent),
-                ranking.against_chosen(each).to_owned(),
-            ]
-        };
-        let mut settings =
-            header(&["setting", "tuning score", "score", "finished", "against the chosen"]);
+    /// The settings that tuning chose among.
+    fn settings(&self, ranking: &Ranking) -> Table {
         let mut tuning = Vec::from_iter(&ranking.tuning);
         if tuning.len() > LISTED {
             let order = |each: &Tuning| (!each.is_chosen, each.tuning_score.value);
             tuning.sort_by(|a, b| order(a).partial_cmp(&order(b)).expect("scores are numbers"));
         }
-        settings.extend(tuning.into_iter().take(LISTED).map(setting));
-        let mut pairs = header(&["solver", "rival", "ratio of scores", "p (Holm)", "verdict"]);
-        let is_listed = |pair: &&Pair| listed(ranking).iter().any(|each| each.solver == pair.rival);
-        pairs.extend(ranking.ranked_pairs().iter().filter(is_listed).map(pair_cells));
-
-        let [tuned, tested] = [ranking.tuning_puzzles, ranking.puzzles].map(puzzles);
-        let restarts = match self.repeats {
-            1 => "With one run a puzzle, restarts cannot be judged; sweep with --repeats for that",
-            _ => {
-                "Restart cutoffs are chosen on half of the puzzles, and the 99% figures are from the other half"
-            }
-        };
-        let tables = [
-            (
-                format!(
-                    "Settings are chosen on {tuned} kept for tuning. All else is from the other {tested}.{}",
-                    abridged(ranking.tuning.len(), "tuning.csv")
-                ),
-                settings,
-            ),
-            (
-                format!(
-                    "Ranked by {} on {tested}.{}",
-                    self.effort.words(),
-                    abridged(ranking.standings.len(), "ranking.csv")
-                ),
-                by_solver(&RANK_COLUMNS, Self::rank_cells),
-            ),
-            ("Each pair, on the same puzzles.".to_owned(), pairs),
-            (
-                format!("Run lengths. {restarts}."),
-                by_solver(self.length_columns(), Self::length_cells),
-            ),
-        ];
-        tables.into_iter().filter(|(_, table)| table.len() > 1).collect()
+        Columns::of(tuning.into_iter().take(LISTED))
+            .add("setting", |it| it.solver.clone())
+            .add("tuning score", |it| charged(it.tuning_score, self.show(), it.is_tuning_charged))
+            .add("score", |it| charged(it.score, self.show(), it.success_rate.value < 1.0))
+            .add("finished", |it| with_interval(it.success_rate, percent))
+            .add("against the chosen", |it| ranking.against_chosen(it).to_owned())
+            .table
     }
 
-    /// Every standing at single clue counts.
+    /// The tables of an overall ranking, each after the sentence that leads into it.
+    pub(super) fn tables(&self, ranking: &Ranking) -> Vec<(String, Table)> {
+        let [tuned, tested] = [ranking.tuning_puzzles, ranking.puzzles].map(puzzles);
+        let more = abridged(ranking.tuning.len(), "tuning.csv");
+        let tuning = format!(
+            "Settings are chosen on {tuned} kept for tuning. All else is from the other {tested}.{more}"
+        );
+        let (unit, more) = (self.effort.words(), abridged(ranking.standings.len(), "ranking.csv"));
+        let restarts = if self.repeats == 1 {
+            "With one run a puzzle, restarts cannot be judged; sweep with --repeats for that"
+        } else {
+            "Restart cutoffs are chosen on half of the puzzles, and the 99% figures are from the other half"
+        };
+        let solvers = || Columns::of(listed(ranking)).add("solver", |(_, it)| it.solver.clone());
+        let tables = [
+            (tuning, self.settings(ranking)),
+            (format!("Ranked by {unit} on {tested}.{more}"), self.add_ranks(solvers()).table),
+            ("Each pair, on the same puzzles.".to_owned(), pairs(ranking)),
+            (format!("Run lengths. {restarts}."), self.add_lengths(solvers()).table),
+        ];
+        tables.into_iter().filter(|(_, table)| table.0.len() > 1).collect()
+    }
+
+    /// The solvers at each single clue count.
     pub(super) fn by_clues(&self, each: &[Ranking]) -> Table {
-        let mut table =
-            header(&[&["clues", "solver"], &RANK_COLUMNS[..], self.length_columns()].concat());
-        for ranking in each {
-            table.extend(listed(ranking).iter().map(|standing| {
-                let names = vec![ranking.clues(), standing.solver.clone()];
-                [names, self.rank_cells(standing), self.length_cells(standing)].concat()
-            }));
-        }
-        table
+        let names = Columns::of(each.iter().flat_map(listed))
+            .add("clues", |(ranking, _)| ranking.clues())
+            .add("solver", |(_, it)| it.solver.clone());
+        self.add_lengths(self.add_ranks(names)).table
     }
 }
 
@@ -219,16 +187,13 @@ impl fmt::Display for Comparison {
         for (overall, each) in self.families() {
             writeln!(f, "{}", overall.title())?;
             for (lead, table) in self.tables(overall) {
-                writeln!(f, "\n{lead}")?;
-                write_table(f, &table)?;
+                write!(f, "\n{lead}\n{table}")?;
             }
             leaders(each).iter().try_for_each(|leaders| writeln!(f, "\n{leaders}"))?;
             writeln!(f)?;
         }
-        writeln!(
-            f,
-            "A score is a geometric mean. Brackets hold 95% intervals, and ≥ marks a lower bound."
-        )?;
+        let key = "Brackets hold 95% intervals, and ≥ marks a lower bound.";
+        writeln!(f, "A score is a geometric mean. {key}")?;
         self.cautions().iter().try_for_each(|caution| writeln!(f, "{caution}"))
     }
 }

@@ -3,6 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use itertools::Itertools;
+
+use super::charts::axis_for;
 use super::measures::plain_names;
 use super::ranking_text::puzzles;
 use crate::Estimate;
@@ -22,7 +25,7 @@ const MOST_KINDS: usize = 12;
 const WIDE: f64 = 30.0;
 
 /// Settings of one solver that set the same parameters.
-struct Grid<'a> {
+struct SettingGrid<'a> {
     solver: &'a str,
     labels: Vec<&'a str>,
     /// The parameters that differ among them.
@@ -41,17 +44,16 @@ fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn grids<'a>(solvers: &[&'a str]) -> Vec<Grid<'a>> {
+fn grids<'a>(solvers: &[&'a str]) -> Vec<SettingGrid<'a>> {
     let mut alike: BTreeMap<(&str, BTreeSet<&str>), Vec<&str>> = BTreeMap::new();
     for &label in solvers {
         let keys = parameters(label).map(|(key, _)| key).collect();
         alike.entry((base_name(label), keys)).or_default().push(label);
     }
     let grid = |((solver, _), labels): ((&'a str, _), Vec<&'a str>)| {
-        let varies =
-            |pair: &(&str, &str)| labels.iter().any(|each| value_of(each, pair.0) != pair.1);
+        let varies = |&(key, value): &_| labels.iter().any(|each| value_of(each, key) != value);
         let varied = parameters(labels[0]).filter(varies).map(|(key, _)| key).collect();
-        Grid { solver, labels, varied }
+        SettingGrid { solver, labels, varied }
     };
     alike.into_iter().filter(|(_, labels)| labels.len() >= SMALLEST_GRID).map(grid).collect()
 }
@@ -64,14 +66,14 @@ pub(super) fn names(solvers: &[&str], kinds: usize) -> Vec<String> {
 
 /// How one setting did.
 #[derive(Clone, Copy)]
-struct Scored<'a> {
+struct Setting<'a> {
     label: &'a str,
     score: Estimate,
     is_censored: bool,
     is_chosen: bool,
 }
 
-impl Scored<'_> {
+impl Setting<'_> {
     fn at(&self, x: f64) -> Point {
         let point = Point::estimate(x, self.score);
         if self.is_censored { point.mark(Mark::Censored) } else { point }
@@ -79,16 +81,16 @@ impl Scored<'_> {
 }
 
 /// By label. With tuning they are from the puzzles that no setting was chosen on.
-fn scores(ranking: &Ranking) -> HashMap<&str, Scored<'_>> {
+fn scores(ranking: &Ranking) -> HashMap<&str, Setting<'_>> {
     let ranked = ranking.standings.iter().map(|s| (&s.solver, s.score, s.success_rate, false));
     let tuned = ranking.tuning.iter().map(|t| (&t.solver, t.score, t.success_rate, t.is_chosen));
     let all = ranked.chain(tuned).map(|(label, score, finished, is_chosen)| {
-        (label.as_str(), Scored { label, score, is_censored: finished.value < 1.0, is_chosen })
+        (label.as_str(), Setting { label, score, is_censored: finished.value < 1.0, is_chosen })
     });
     all.collect()
 }
 
-impl<'a> Grid<'a> {
+impl<'a> SettingGrid<'a> {
     /// One parameter's values: rising if they are numbers, and otherwise in the order given.
     fn values(&self, key: &str) -> Vec<&'a str> {
         let mut values = distinct(self.labels.iter().map(|label| value_of(label, key)));
@@ -98,19 +100,17 @@ impl<'a> Grid<'a> {
         values
     }
 
-    fn curve(&self, key: &str, settings: &[Scored<'_>], y: &Axis) -> Option<Chart> {
+    fn curve(&self, key: &str, settings: &[Setting<'_>], y: &Axis) -> Option<Chart> {
         let xs: Vec<f64> =
             settings.iter().map(|s| number(value_of(s.label, key))).collect::<Option<_>>()?;
-        let least = xs.iter().copied().fold(f64::INFINITY, f64::min);
-        let is_wide = least > 0.0 && xs.iter().any(|&x| x > WIDE * least);
-        let x = if is_wide { Axis::log(key) } else { Axis::linear(key) };
+        let x = axis_for(key, &xs, WIDE);
         let points = settings.iter().zip(xs).map(|(setting, x)| setting.at(x));
         Some(Chart::new("", x, y.clone()).series(Series::new(self.solver, points)))
     }
 
-    fn heat_map(&self, keys: [&str; 2], settings: &[Scored<'_>], values: Axis) -> Chart {
+    fn heat_map(&self, keys: [&str; 2], settings: &[Setting<'_>], values: Axis) -> Chart {
         let sides = keys.map(|key| self.values(key));
-        let tile = |setting: &Scored<'_>| Tile {
+        let tile = |setting: &Setting<'_>| Tile {
             place: std::array::from_fn(|side| {
                 let value = value_of(setting.label, keys[side]);
                 sides[side].iter().position(|each| *each == value).expect("it is among them")
@@ -123,20 +123,21 @@ impl<'a> Grid<'a> {
         Chart::heat_map([0, 1].map(|side| (keys[side], &sides[side][..])), values, tiles)
     }
 
-    fn best_few(&self, mut settings: Vec<Scored<'_>>, values: Axis) -> Chart {
+    fn best_few(&self, mut settings: Vec<Setting<'_>>, values: Axis) -> Chart {
         settings.sort_by(|a, b| a.score.value.total_cmp(&b.score.value));
         settings.truncate(BEST_FEW);
-        let name = |setting: &Scored<'_>| {
-            let pairs =
-                self.varied.iter().map(|key| format!("{key}={}", value_of(setting.label, key)));
-            Vec::from_iter(pairs).join(":")
+        let name = |setting: &Setting<'_>| {
+            self.varied
+                .iter()
+                .map(|key| format!("{key}={}", value_of(setting.label, key)))
+                .join(":")
         };
         let points = (0u32..).zip(&settings).map(|(row, setting)| setting.at(row.into()));
         Chart::dots("", settings.iter().map(name), values).series(Series::new("", points))
     }
 
     /// The chart, and the sentence that says how to read it.
-    fn chart(&self, settings: Vec<Scored<'_>>, score: Axis) -> (Chart, String) {
+    fn chart(&self, settings: Vec<Setting<'_>>, score: Axis) -> (Chart, String) {
         let intervals = "With 95% bootstrap intervals.";
         if let [key] = self.varied[..]
             && let Some(curve) = self.curve(key, &settings, &score)

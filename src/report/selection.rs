@@ -1,6 +1,6 @@
 //! The curves that there is room for, in a chart or a terminal, when a study has very many.
 
-use std::collections::HashMap;
+use itertools::Itertools;
 
 use crate::analysis::curve::Curve;
 use crate::analysis::numbers::whole;
@@ -12,13 +12,6 @@ const MOST_SETTINGS: usize = 8;
 const BEST_SETTINGS: usize = 4;
 /// The most curves on a chart. So many can be told apart, even in greyscale.
 pub(super) const MOST_CURVES: usize = 30;
-
-/// Some of a summary's curves, in their order.
-pub(super) struct Selection<'a> {
-    pub(super) curves: Vec<Curve<'a>>,
-    /// Says which are left out, after a space; empty if none is.
-    pub(super) note: String,
-}
 
 /// Lower is better: the share of runs that did not finish, and then the mean logarithm of the medians.
 fn cost(curve: &Curve<'_>) -> (f64, f64) {
@@ -35,40 +28,33 @@ pub(super) fn room(settings: usize) -> usize {
 
 /// The note for a chart that has room for only the first [`MOST_CURVES`] of `count`.
 pub(super) fn overflow(count: usize, file: &str) -> String {
+    let all = whole(count as f64);
     match count {
         ..=MOST_CURVES => String::new(),
-        _ => format!(
-            " The first {MOST_CURVES} of {} curves are shown; {file} has all.",
-            whole(count as f64)
-        ),
+        _ => format!(" The first {MOST_CURVES} of {all} curves are shown; {file} has all."),
     }
 }
 
 impl Summary {
-    pub(super) fn selected_curves(&self) -> Selection<'_> {
+    /// Some of its curves, in their order, and a note that says after a space which are left out.
+    pub(super) fn selected_curves(&self) -> (Vec<Curve<'_>>, String) {
         let all = self.curves();
-        let mut settings: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
-        for (index, curve) in all.iter().enumerate() {
-            settings.entry((base_name(curve.solver), &curve.family)).or_default().push(index);
-        }
-        let (costs, mut is_shown) = (Vec::from_iter(all.iter().map(cost)), vec![true; all.len()]);
-        for mut grid in settings.into_values() {
-            grid.sort_by(|&a, &b| {
-                costs[a].0.total_cmp(&costs[b].0).then(costs[a].1.total_cmp(&costs[b].1))
-            });
-            grid[room(grid.len())..].iter().for_each(|&index| is_shown[index] = false);
-        }
+        let costs = all.iter().map(cost).collect_vec();
+        let by_cost = |&a: &usize, &b: &usize| {
+            costs[a].0.total_cmp(&costs[b].0).then(costs[a].1.total_cmp(&costs[b].1))
+        };
+        let best = |of: Vec<usize>| of.iter().copied().sorted_by(by_cost).take(room(of.len()));
+        let grids =
+            (0..all.len()).into_group_map_by(|&at| (base_name(all[at].name), &all[at].family));
+        let shown = grids.into_values().flat_map(best).sorted();
         let mut note = String::new();
-        if is_shown.contains(&false) {
+        if shown.len() < all.len() {
             note = format!(
                 " A solver with over {MOST_SETTINGS} settings is shown at the {BEST_SETTINGS} that \
                  took the fewest steps, which flatters them; summary.csv has all."
             );
         }
-        let mut curves =
-            Vec::from_iter(all.into_iter().zip(is_shown).filter_map(|(c, is)| is.then_some(c)));
-        note += &overflow(curves.len(), "summary.csv");
-        curves.truncate(MOST_CURVES);
-        Selection { curves, note }
+        note += &overflow(shown.len(), "summary.csv");
+        (shown.take(MOST_CURVES).map(|at| all[at].clone()).collect(), note)
     }
 }

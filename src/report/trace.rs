@@ -11,30 +11,6 @@ use crate::{Grid, Result, files};
 pub(crate) const FILES: [&str; 5] =
     ["trace.csv", "cost.svg", "cost.png", "best_cost.svg", "best_cost.png"];
 
-fn chart(
-    what: &str,
-    cost: fn(&Checkpoint) -> u64,
-    runs: &[(&dyn Solver, Outcome)],
-    puzzle: &Grid,
-    seed: u64,
-) -> Chart {
-    let title = format!(
-        "{what} against steps: one {} puzzle with {} clues",
-        puzzle.shape(),
-        puzzle.clues()
-    );
-    let caption = format!(
-        "Ensemble: input; one run of each solver; seed: {seed}. The cost is the empty cells for weighted, and for the \
-         others the digits missing from rows and columns. A step differs by solver."
-    );
-    let chart = Chart::new(title, Axis::log("Steps"), Axis::log(what)).caption(caption);
-    runs.iter().fold(chart, |chart, (solver, outcome)| {
-        let points =
-            outcome.trace.iter().map(|point| Point::new(point.steps as f64, cost(point) as f64));
-        chart.series(Series::new(format!("{} ({})", solver.name(), outcome.status), points))
-    })
-}
-
 /// Writes the table and charts into `dir`, and gives the table.
 pub(crate) fn save(
     dir: &Path,
@@ -43,14 +19,26 @@ pub(crate) fn save(
     seed: u64,
 ) -> Result<String> {
     let rows = runs.iter().flat_map(|(solver, Outcome { status, trace, .. })| {
-        trace
-            .iter()
-            .map(move |point| (solver.name(), status, point.steps, point.cost, point.best_cost))
+        trace.iter().map(move |at| (solver.name(), status, at.steps, at.cost, at.best_cost))
     });
     let table = csv::table("solver,status,steps,cost,best_cost", rows);
     files::replace(&dir.join(FILES[0]), table.as_bytes())?;
-    chart("Cost", |point| point.cost, runs, puzzle, seed).save(dir.join("cost"))?;
-    chart("Lowest cost", |point| point.best_cost, runs, puzzle, seed)
-        .save(dir.join("best_cost"))?;
+
+    let subject = format!("one {} puzzle with {} clues", puzzle.shape(), puzzle.clues());
+    let caption = format!(
+        "Ensemble: input; one run of each solver; seed: {seed}. The cost is the empty cells for weighted, and for the \
+         others the digits missing from rows and columns. A step differs by solver."
+    );
+    let chart = |what: &str, cost: fn(&Checkpoint) -> u64| {
+        let series = runs.iter().map(|(solver, Outcome { status, trace, .. })| {
+            let points = trace.iter().map(|at| Point::new(at.steps as f64, cost(at) as f64));
+            Series::new(format!("{} ({status})", solver.name()), points)
+        });
+        let title = format!("{what} against steps: {subject}");
+        let chart = Chart::new(title, Axis::log("Steps"), Axis::log(what)).caption(&caption);
+        series.fold(chart, Chart::series)
+    };
+    chart("Cost", |at| at.cost).save(dir.join("cost"))?;
+    chart("Lowest cost", |at| at.best_cost).save(dir.join("best_cost"))?;
     Ok(table)
 }

@@ -1,10 +1,11 @@
 //! What may spoil a comparison, each as a sentence.
 
+use itertools::Itertools;
+
 use super::paired::PointRuns;
 use super::ranking::ALL_PAIRS;
 use super::{Effort, Ranking};
 use crate::analysis::numbers::{percent, whole};
-use crate::lists::distinct;
 use crate::setting::base_name;
 use crate::solve::is_built_in;
 use crate::sweep::Record;
@@ -21,12 +22,11 @@ const WORKING: f64 = 0.2;
 /// the core. A typical run's time stands for setting up, so this errs low.
 fn lost_seconds(runs: &[Observation]) -> f64 {
     let median = |of: fn(&Observation) -> f64| {
-        *Vec::from_iter(runs.iter().map(of))
-            .select_nth_unstable_by(runs.len() / 2, f64::total_cmp)
-            .1
+        let mut values = runs.iter().map(of).collect_vec();
+        *values.select_nth_unstable_by(runs.len() / 2, f64::total_cmp).1
     };
-    let (typical, pace) =
-        (median(|run| run.seconds), median(|run| run.seconds / run.steps.max(1) as f64));
+    let typical = median(|run| run.seconds);
+    let pace = median(|run| run.seconds / run.steps.max(1) as f64);
     let lost = |run: &Observation| {
         let due = typical + pace * run.steps as f64;
         if run.seconds > HELD_UP.0 * due + HELD_UP.1 { run.seconds - due } else { 0.0 }
@@ -46,32 +46,27 @@ pub(crate) fn of_clock(
         Effort::Seconds => of_wall_clock(record, solvers, points),
         Effort::Steps => return Vec::new(),
     };
-    let joined = solvers.iter().filter_map(|name| Some(record.solvers.get(*name)?.joined));
-    if distinct(joined).len() > 1 {
-        cautions.push(
-            "Some solvers joined the run later, so a change in the machine's speed would look like \
-             a difference between them. Sweep them together into a new folder."
-                .to_owned(),
-        );
+    let mut joined = solvers.iter().filter_map(|name| Some(record.solvers.get(*name)?.joined));
+    if !joined.all_equal() {
+        let caution = "Some solvers joined the run later, so a change in the machine's speed would \
+                       look like a difference between them. Sweep them together into a new folder.";
+        cautions.push(caution.to_owned());
     }
     cautions
 }
 
 /// Work that a user's solver hands to a server or a graphics card is in no processor time of ours.
 fn of_processor_time(solvers: &[&str], points: &[PointRuns<'_>]) -> Option<String> {
-    let mostly_waits = |solver: &usize| {
-        let runs = || points.iter().flat_map(|at| at.runs_of(*solver));
-        !is_built_in(solvers[*solver])
-            && 2 * runs().filter(|run| run.cpu_seconds < WORKING * run.seconds).count()
-                > runs().count()
+    let mostly_waits = |solver: usize| {
+        let runs = || points.iter().flat_map(|at| &*at.runs[solver]);
+        2 * runs().filter(|run| run.cpu_seconds < WORKING * run.seconds).count() > runs().count()
     };
-    (0..solvers.len()).find(mostly_waits).map(|solver| {
-        format!(
-            "{} spent most of its time waiting, which processor time leaves out. If something else \
-             works for it meanwhile, compare with --by seconds.",
-            solvers[solver]
-        )
-    })
+    let (_, name) =
+        (0..).zip(solvers).find(|&(at, name)| !is_built_in(name) && mostly_waits(at))?;
+    Some(format!(
+        "{name} spent most of its time waiting, which processor time leaves out. If something else \
+         works for it meanwhile, compare with --by seconds."
+    ))
 }
 
 fn of_wall_clock(record: &Record, solvers: &[&str], points: &[PointRuns<'_>]) -> Vec<String> {
@@ -84,7 +79,7 @@ fn of_wall_clock(record: &Record, solvers: &[&str], points: &[PointRuns<'_>]) ->
         ));
     }
     let lost = |solver: usize| {
-        let runs = || points.iter().map(|at| at.runs_of(solver));
+        let runs = || points.iter().map(|at| &*at.runs[solver]);
         let total: f64 = runs().flatten().map(|run| run.seconds).sum();
         (solvers[solver], runs().map(lost_seconds).sum::<f64>() / total)
     };
@@ -101,47 +96,37 @@ fn of_wall_clock(record: &Record, solvers: &[&str], points: &[PointRuns<'_>]) ->
 
 /// What may spoil the rest. `left_out` trials are on puzzles that some solver lacks.
 pub(crate) fn of_design(
-    overall: &[&Ranking],
+    rankings: &[Ranking],
     effort: Effort,
     solvers: &[&str],
     left_out: usize,
     tunes: bool,
 ) -> Vec<String> {
-    let kinds = distinct(solvers.iter().map(|name| base_name(name))).len();
-    let overall = || overall.iter().copied();
+    let kinds = solvers.iter().map(|name| base_name(name)).unique().count();
+    let overall = || rankings.chunk_by(|a, b| a.points[0].is_akin(&b.points[0])).map(|all| &all[0]);
     let is_charged = |ranking: &Ranking| {
-        ranking.standings.iter().any(|standing| standing.success_rate.value < 1.0)
-            || ranking
-                .tuning
-                .iter()
-                .any(|each| each.is_tuning_charged || each.success_rate.value < 1.0)
+        ranking.standings.iter().any(|it| it.success_rate.value < 1.0)
+            || ranking.tuning.iter().any(|it| it.is_tuning_charged || it.success_rate.value < 1.0)
     };
     let mut cautions = Vec::new();
-    let mut add =
-        |applies: bool, caution: &str| cautions.extend(applies.then(|| caution.to_owned()));
-    add(
-        effort == Effort::Steps && kinds > 1,
-        "A step differs by solver, so steps do not say which is faster. Compare by time for that.",
-    );
-    let count = whole(left_out as f64);
-    add(
-        left_out > 0,
-        &format!("Trials left out, on puzzles that not every solver has run: {count}."),
-    );
-    add(
-        tunes && kinds < solvers.len() && overall().any(|ranking| ranking.tuning.is_empty()),
-        "There are too few blocks to keep some for tuning, so every setting is ranked; raise --samples.",
-    );
-    add(
-        overall().any(|ranking| ranking.standings.len() > ALL_PAIRS),
-        &format!(
-            "Only the best {ALL_PAIRS} solvers are tested against one another; the rest are tested against the first."
-        ),
-    );
-    add(
-        overall().any(is_charged),
-        "Some runs did not finish (†). Each is charged ten times the longest run at its clue count, \
-         so those scores and their ratios depend on the budgets, and are no measure of speed.",
-    );
+    if effort == Effort::Steps && kinds > 1 {
+        cautions.push("A step differs by solver, so steps do not say which is faster. Compare by time for that.".into());
+    }
+    if left_out > 0 {
+        let count = whole(left_out as f64);
+        cautions
+            .push(format!("Trials left out, on puzzles that not every solver has run: {count}."));
+    }
+    if tunes && kinds < solvers.len() && overall().any(|ranking| ranking.tuning.is_empty()) {
+        cautions.push("There are too few blocks to keep some for tuning, so every setting is ranked; raise --samples.".into());
+    }
+    if overall().any(|ranking| ranking.standings.len() > ALL_PAIRS) {
+        cautions.push(format!("Only the best {ALL_PAIRS} solvers are tested against one another; the rest are tested against the first."));
+    }
+    if overall().any(is_charged) {
+        let caution = "Some runs did not finish (†). Each is charged ten times the longest run at its clue count, \
+                       so those scores and their ratios depend on the budgets, and are no measure of speed.";
+        cautions.push(caution.into());
+    }
     cautions
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::paired::{PairedRuns, PointRuns};
@@ -42,28 +43,22 @@ impl Comparison {
         trials: &Trials,
         terms: &Terms,
     ) -> Result<Option<Self>> {
+        if trials.is_empty() {
+            let cause = "it has no trials to compare; run its sweep with some --solvers";
+            return Err(Error::input(cause));
+        }
         let repeats = manifest.repeats as usize;
         let present = BTreeSet::from_iter(trials.keys().map(|(_, solver)| solver.as_str()));
-        let mut present = Vec::from_iter(present);
-        if present.is_empty() {
-            return Err(Error::input(
-                "it has no trials to compare; run its sweep with some --solvers",
-            ));
-        }
-        present
-            .sort_by_cached_key(|name| manifest.solvers.iter().position(|solver| solver == name));
+        let position = |name: &&str| manifest.solvers.iter().position(|solver| solver == name);
+        let present = present.into_iter().sorted_by_cached_key(position).collect_vec();
         let solvers = terms.choose_solvers(&present)?;
-        let mut points = Vec::from_iter(trials.keys().map(|(point, _)| point));
-        points.dedup();
-        let points = terms.choose_points(points)?;
+        let points =
+            terms.choose_points(trials.keys().map(|(point, _)| point).dedup().collect())?;
         let named = BTreeSet::from_iter(&solvers);
-        let is_chosen = |point: &Point, solver: &str| {
-            points.binary_search(&point).is_ok() && named.contains(&solver)
+        let is_chosen = |(point, solver): &(Point, String)| {
+            points.binary_search(&point).is_ok() && named.contains(&solver.as_str())
         };
-        let chosen = || {
-            let groups = trials.iter().filter(|((point, solver), _)| is_chosen(point, solver));
-            groups.map(|(_, runs)| runs)
-        };
+        let chosen = || trials.iter().filter(|(key, _)| is_chosen(key)).map(|(_, runs)| runs);
         let effort = terms.choose_effort(chosen().flatten())?;
 
         let runs_at = |point: &&Point| PointRuns::new(point, &solvers, trials, repeats, effort);
@@ -72,22 +67,17 @@ impl Comparison {
             return Ok(None);
         }
         let families = paired.par_chunk_by(|a, b| a.point.is_akin(&b.point));
-        let rank = |family| {
-            Ranking::of_family(PairedRuns::new(family, &solvers, effort, repeats), terms.tunes)
-        };
+        let pair = |points| PairedRuns { points, solvers: &solvers, effort, repeats, half: None };
+        let rank = |family| Ranking::of_family(pair(family), terms.tunes);
         let mut rankings = families.flat_map_iter(rank).collect::<Vec<_>>();
         ranking::judge(&mut rankings);
 
-        let left_out = chosen().map(Vec::len).sum::<usize>()
-            - paired.iter().map(PointRuns::runs).sum::<usize>();
-        let names = solvers.iter().map(|&name| name.to_owned()).collect();
-        let mut comparison =
-            Self { effort, repeats, solvers: names, rankings, cautions: Vec::new() };
-        let overall = Vec::from_iter(comparison.families().map(|(overall, _)| overall));
-        comparison.cautions =
-            cautions::of_design(&overall, effort, &solvers, left_out, terms.tunes);
-        comparison.cautions.extend(cautions::of_clock(effort, &manifest.record, &solvers, &paired));
-        Ok(Some(comparison))
+        let kept: usize = paired.iter().flat_map(|at| &at.runs).map(|runs| runs.len()).sum();
+        let left_out = chosen().map(Vec::len).sum::<usize>() - kept;
+        let mut cautions = cautions::of_design(&rankings, effort, &solvers, left_out, terms.tunes);
+        cautions.extend(cautions::of_clock(effort, &manifest.record, &solvers, &paired));
+        let solvers = solvers.into_iter().map(str::to_owned).collect();
+        Ok(Some(Self { effort, repeats, solvers, rankings, cautions }))
     }
 
     /// For each kind of puzzle: a ranking over all its clue counts and then, if it has several, one

@@ -17,7 +17,7 @@ const PERIODS: u64 = 10;
 pub(crate) struct PointRuns<'a> {
     pub(crate) point: Point,
     /// By solver, in order of sample and repeat.
-    runs: Vec<Cow<'a, [Observation]>>,
+    pub(crate) runs: Vec<Cow<'a, [Observation]>>,
     /// By solver: the shortest of its runs that a budget stopped.
     limits: Vec<f64>,
     /// What an unfinished run is charged.
@@ -37,23 +37,17 @@ impl<'a> PointRuns<'a> {
         let groups: Vec<&[Observation]> = solvers.iter().map(group).collect::<Option<_>>()?;
         let whole = |runs: &[Observation]| -> Vec<(u32, u32)> {
             let puzzles = runs.chunk_by(|a, b| a.sample == b.sample);
-            puzzles
-                .filter(|runs| runs.len() == repeats)
-                .map(|runs| (runs[0].sample, runs[0].block))
-                .collect()
+            let whole = puzzles.filter(|runs| runs.len() == repeats);
+            whole.map(|runs| (runs[0].sample, runs[0].block)).collect()
         };
         let shared = groups.iter().copied().map(whole).reduce(|mut shared, others| {
             shared.retain(|puzzle| others.binary_search(puzzle).is_ok());
             shared
         })?;
-        let paired = |runs: &'a [Observation]| {
-            let is_shared =
-                |run: &Observation| shared.binary_search(&(run.sample, run.block)).is_ok();
-            if runs.len() == shared.len() * repeats {
-                Cow::Borrowed(runs)
-            } else {
-                runs.iter().copied().filter(is_shared).collect()
-            }
+        let is_shared = |run: &Observation| shared.binary_search(&(run.sample, run.block)).is_ok();
+        let paired = |runs: &'a [Observation]| match runs.len() == shared.len() * repeats {
+            true => Cow::Borrowed(runs),
+            false => runs.iter().copied().filter(is_shared).collect(),
         };
         let runs = Vec::from_iter(groups.into_iter().map(paired));
         let limit = |runs: &Cow<'_, [Observation]>| {
@@ -71,15 +65,6 @@ impl<'a> PointRuns<'a> {
         let last = self.runs[0].last().map_or(0, |run| run.sample);
         (u64::from(sample) * PERIODS / (u64::from(last) + 1)) as usize
     }
-
-    pub(crate) fn runs_of(&self, solver: usize) -> &[Observation] {
-        &self.runs[solver]
-    }
-
-    /// The number of runs, of all solvers.
-    pub(crate) fn runs(&self) -> usize {
-        self.runs.iter().map(|runs| runs.len()).sum()
-    }
 }
 
 /// Blocks alternate between two halves, and keep theirs when a run is extended.
@@ -91,32 +76,23 @@ pub(crate) enum Half {
     Test,
 }
 
-/// Some points, or one half of their blocks.
+/// The runs at some points of one kind of puzzle: on all their blocks, or on one half of them.
 #[derive(Clone, Copy)]
 pub(crate) struct PairedRuns<'a> {
     pub(crate) points: &'a [PointRuns<'a>],
     pub(crate) solvers: &'a [&'a str],
     pub(crate) effort: Effort,
     pub(crate) repeats: usize,
-    half: Option<Half>,
+    pub(crate) half: Option<Half>,
 }
 
 impl<'a> PairedRuns<'a> {
-    pub(crate) fn new(
-        points: &'a [PointRuns<'a>],
-        solvers: &'a [&'a str],
-        effort: Effort,
-        repeats: usize,
-    ) -> Self {
-        Self { points, solvers, effort, repeats, half: None }
-    }
-
-    /// The same blocks of one of its points, unless it has none there.
+    /// Its runs at one of its points, unless it has none there.
     pub(crate) fn at(self, at: usize) -> Option<Self> {
         Self { points: &self.points[at..=at], ..self }.unless_empty()
     }
 
-    /// The tuning and test halves of its points, unless one is empty.
+    /// The tuning half of its blocks and the test half, unless one is empty.
     pub(crate) fn halves(self) -> Option<[Self; 2]> {
         let [tuning, test] =
             [Half::Tuning, Half::Test].map(|half| Self { half: Some(half), ..self });

@@ -56,13 +56,24 @@ pub struct Tuning {
     pub(crate) is_tuning_charged: bool,
 }
 
-/// A mean of logarithms, as the geometric mean.
-pub(crate) fn geometric(logs: Estimate) -> Estimate {
-    Estimate { value: logs.value.exp(), low: logs.low.exp(), high: logs.high.exp(), ..logs }
+/// One solver's score on some paired runs.
+pub(super) struct Score {
+    pub(super) solver: usize,
+    /// The logarithms of its lengths.
+    pub(super) logs: Totals,
+    pub(super) success_rate: Estimate,
 }
 
-pub(crate) fn success_rate(runs: &Blocks<Run>, repeats: usize) -> Estimate {
-    stats::share(&runs.map(|run| run.end == End::Finished), runs.values().len() / repeats)
+impl Score {
+    pub(super) fn new(paired: PairedRuns<'_>, solver: usize) -> Self {
+        let finished = paired.runs(solver).map(|run| run.end == End::Finished);
+        let success_rate = stats::share(&finished, finished.values().len() / paired.repeats);
+        Self { solver, logs: paired.logs(solver, &[]), success_rate }
+    }
+
+    pub(super) fn geometric_mean(&self) -> Estimate {
+        self.logs.test().estimate.map(f64::exp)
+    }
 }
 
 fn expected(runs: &Blocks<Run>, repeats: usize) -> Estimate {
@@ -75,12 +86,11 @@ fn expected(runs: &Blocks<Run>, repeats: usize) -> Estimate {
 /// The length to 99% success and its cutoff.
 fn to_99(paired: PairedRuns<'_>, solver: usize) -> (Estimate, Option<f64>) {
     let repeats = paired.repeats;
-    let (cutoff, paired) = match paired.halves().filter(|_| repeats > 1) {
-        Some([tuning, test]) => {
-            (stats::best_cutoff(tuning.runs(solver).values(), repeats, NEARLY_ALL), test)
-        }
-        None => (None, paired),
+    let best = |tuning: PairedRuns<'_>| {
+        stats::best_cutoff(tuning.runs(solver).values(), repeats, NEARLY_ALL)
     };
+    let halves = paired.halves().filter(|_| repeats > 1);
+    let (cutoff, paired) = halves.map_or((None, paired), |[tuning, test]| (best(tuning), test));
     let mut runs = paired.runs(solver);
     if let Some(cutoff) = cutoff {
         let chains = |puzzle| stats::restarted(puzzle, cutoff);
@@ -102,21 +112,15 @@ fn curve(runs: &Blocks<Run>, paired: PairedRuns<'_>) -> Vec<(f64, Estimate)> {
 }
 
 impl RankedSolver {
-    /// `logs` and `success_rate` are the solver's on these runs. Its ranks are not yet known.
-    pub(crate) fn new(
-        paired: PairedRuns<'_>,
-        solver: usize,
-        logs: &Totals,
-        success_rate: Estimate,
-        has_curve: bool,
-    ) -> Self {
-        let (to_99, cutoff) = to_99(paired, solver);
-        let runs = paired.runs(solver);
+    /// `score` is the solver's on the runs of `paired`. Its ranks are not yet known.
+    pub(super) fn new(paired: PairedRuns<'_>, score: &Score, has_curve: bool) -> Self {
+        let (to_99, cutoff) = to_99(paired, score.solver);
+        let runs = paired.runs(score.solver);
         Self {
-            solver: paired.solvers[solver].to_owned(),
+            solver: paired.solvers[score.solver].to_owned(),
             ranks: (0, 0),
-            success_rate,
-            score: geometric(logs.test().estimate),
+            success_rate: score.success_rate,
+            score: score.geometric_mean(),
             median: stats::quantile(&runs, 0.5, usize::MAX),
             expected: expected(&runs, paired.repeats),
             to_99,

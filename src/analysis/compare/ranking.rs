@@ -1,15 +1,14 @@
 //! Solvers in order, and which of them can be told apart.
 
-use std::collections::HashMap;
-
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::paired::PairedRuns;
-use super::ranked_solver::{geometric, success_rate};
+use super::ranked_solver::Score;
 use super::{RankedSolver, Tuning};
 use crate::Estimate;
 use crate::setting::base_name;
-use crate::stats::{self, Totals};
+use crate::stats;
 use crate::sweep::Point;
 
 /// The chance of any false finding in a whole comparison.
@@ -28,13 +27,13 @@ pub struct Ranking {
     pub puzzles: u64,
     /// The solvers, best score first. With tuning, each is there at its chosen setting only.
     pub standings: Vec<RankedSolver>,
-    /// Every two of the standings, and then each chosen setting with each other in
-    /// [`Self::tuning`]. A standing past the 50th is paired only with the first.
+    /// Every two of the ranked solvers, and then each chosen setting with each other in
+    /// [`Self::tuning`]. A solver past the 50th is paired only with the first.
     pub pairs: Vec<Pair>,
     /// The settings that were chosen among. Only a ranking over all clue counts has them.
     pub tuning: Vec<Tuning>,
     pub(crate) tuning_puzzles: u64,
-    /// How many of the pairs are of two standings.
+    /// How many of the pairs are of two ranked solvers.
     ranked: usize,
 }
 
@@ -75,23 +74,9 @@ pub enum Finding {
     Censored,
 }
 
-/// One solver's scores on some paired runs.
-struct Scored {
-    solver: usize,
-    logs: Totals,
-    success_rate: Estimate,
-}
-
-impl Scored {
-    fn new(paired: PairedRuns<'_>, solver: usize) -> Self {
-        let success_rate = success_rate(&paired.runs(solver), paired.repeats);
-        Self { solver, logs: paired.logs(solver, &[]), success_rate }
-    }
-}
-
 impl Pair {
     /// Its finding is not yet known.
-    fn new(paired: PairedRuns<'_>, one: &Scored, other: &Scored) -> Self {
+    fn new(paired: PairedRuns<'_>, one: &Score, other: &Score) -> Self {
         let (ahead, behind) =
             if other.logs.mean() < one.logs.mean() { (other, one) } else { (one, other) };
         let (scores, both) = (behind.logs.minus(&ahead.logs).test(), [ahead.solver, behind.solver]);
@@ -106,7 +91,7 @@ impl Pair {
         Self {
             solver,
             rival,
-            ratio: geometric(scores.estimate),
+            ratio: scores.estimate.map(f64::exp),
             is_charged: one.success_rate.value.min(other.success_rate.value) < 1.0,
             p_holm: 1.0,
             finding: Finding::Indistinct,
@@ -118,44 +103,34 @@ impl Pair {
 }
 
 impl Ranking {
-    /// The ranking over all the points of `paired`, and then one at each, if there are several.
+    /// The ranking over all the clue counts of one kind of puzzle, and then one at each, if there
+    /// are several.
     pub(crate) fn of_family(paired: PairedRuns<'_>, tunes: bool) -> Vec<Self> {
-        let all = 0..paired.solvers.len();
-        let mut settings: HashMap<&str, Vec<usize>> = HashMap::new();
-        for solver in all.clone() {
-            settings.entry(base_name(paired.solvers[solver])).or_default().push(solver);
-        }
+        let all = || 0..paired.solvers.len();
         let kind = |solver: usize| base_name(paired.solvers[solver]);
-        let tuned = Vec::from_iter(all.clone().filter(|&solver| settings[kind(solver)].len() > 1));
+        let settings = all().counts_by(kind);
+        let tuned = all().filter(|&solver| settings[kind(solver)] > 1).collect_vec();
         let Some([tuning, test]) = paired.halves().filter(|_| tunes && !tuned.is_empty()) else {
-            return Self::at_each(paired, &Vec::from_iter(all));
+            return Self::at_each(paired, &all().collect_vec());
         };
-        let trials = Vec::from_iter(all.clone().map(|solver| Scored::new(tuning, solver)));
-        let by_score =
-            |a: &usize, b: &usize| trials[*a].logs.mean().total_cmp(&trials[*b].logs.mean());
-        let chosen: HashMap<&str, Option<usize>> = settings
-            .iter()
-            .map(|(&kind, all)| (kind, all.iter().copied().min_by(by_score)))
-            .collect();
-        let best = |solver: usize| chosen[kind(solver)].unwrap_or(solver);
-        let mut rankings =
-            Self::at_each(test, &Vec::from_iter(all.clone().filter(|&s| best(s) == s)));
+        let scores = |half| all().map(|solver| Score::new(half, solver)).collect_vec();
+        let (tried, tested) = (scores(tuning), scores(test));
+        let chosen = tried.iter().into_grouping_map_by(|score| kind(score.solver));
+        let chosen = chosen.min_by(|_, a, b| a.logs.mean().total_cmp(&b.logs.mean()));
+        let best = |solver: usize| chosen[kind(solver)].solver;
+        let mut rankings = Self::at_each(test, &all().filter(|&s| best(s) == s).collect_vec());
 
-        let scored = Vec::from_iter(all.clone().map(|solver| Scored::new(test, solver)));
         let overall = &mut rankings[0];
         overall.tuning_puzzles = tuning.puzzles() as u64;
-        let against_chosen = |&solver: &usize| {
-            (best(solver) != solver)
-                .then(|| Pair::new(test, &scored[best(solver)], &scored[solver]))
-        };
-        overall.pairs.par_extend(tuned.par_iter().filter_map(against_chosen));
+        let others = tuned.par_iter().filter(|&&solver| best(solver) != solver);
+        overall.pairs.par_extend(others.map(|&s| Pair::new(test, &tested[best(s)], &tested[s])));
         overall.tuning.par_extend(tuned.par_iter().map(|&solver| Tuning {
             solver: paired.solvers[solver].to_owned(),
             is_chosen: best(solver) == solver,
-            tuning_score: geometric(trials[solver].logs.test().estimate),
-            is_tuning_charged: trials[solver].success_rate.value < 1.0,
-            score: geometric(scored[solver].logs.test().estimate),
-            success_rate: scored[solver].success_rate,
+            tuning_score: tried[solver].geometric_mean(),
+            is_tuning_charged: tried[solver].success_rate.value < 1.0,
+            score: tested[solver].geometric_mean(),
+            success_rate: tested[solver].success_rate,
         }));
         rankings
     }
@@ -172,24 +147,19 @@ impl Ranking {
 
     /// One solver at a time, for each takes memory in proportion to its runs.
     fn new(paired: PairedRuns<'_>, solvers: &[usize], is_overall: bool) -> Self {
-        let mut scored = Vec::from_iter(solvers.iter().map(|&solver| Scored::new(paired, solver)));
+        let mut scored = Vec::from_iter(solvers.iter().map(|&solver| Score::new(paired, solver)));
         scored.sort_by(|a, b| a.logs.mean().total_cmp(&b.logs.mean()));
-        let standing = |each: &Scored| {
-            RankedSolver::new(paired, each.solver, &each.logs, each.success_rate, is_overall)
-        };
         let mut pairs = Vec::new();
         let best = &scored[..scored.len().min(ALL_PAIRS)];
         for (index, one) in best.iter().enumerate() {
             let others = if index == 0 { &scored[1..] } else { &best[index + 1..] };
             pairs.par_extend(others.par_iter().map(|other| Pair::new(paired, one, other)));
         }
+        let singles = (0..paired.points.len()).filter_map(|at| paired.at(at));
         Self {
-            points: (0..paired.points.len())
-                .filter_map(|at| paired.at(at))
-                .map(|single| single.points[0].point.clone())
-                .collect(),
+            points: singles.map(|single| single.points[0].point.clone()).collect(),
             puzzles: paired.puzzles() as u64,
-            standings: scored.iter().map(standing).collect(),
+            standings: scored.iter().map(|it| RankedSolver::new(paired, it, is_overall)).collect(),
             ranked: pairs.len(),
             pairs,
             tuning: Vec::new(),
@@ -197,7 +167,7 @@ impl Ranking {
         }
     }
 
-    /// The pairs of two standings.
+    /// The pairs of two ranked solvers.
     pub(crate) fn ranked_pairs(&self) -> &[Pair] {
         &self.pairs[..self.ranked]
     }
@@ -210,16 +180,15 @@ impl Ranking {
     }
 }
 
-/// Corrects all pairs together, and gives them their findings and the standings their ranks.
+/// Corrects all pairs together, and gives them their findings and the solvers their ranks.
 pub(crate) fn judge(rankings: &mut [Ranking]) {
     let corrected = |p: fn(&Pair) -> f64| {
         let chances = Vec::from_iter(rankings.iter().flat_map(|ranking| &ranking.pairs).map(p));
         stats::holm(&chances, rankings.iter().map(Ranking::hypotheses).sum())
     };
     let chances = corrected(|pair| pair.p).into_iter().zip(corrected(|pair| pair.p_scores));
-    for (pair, (p, p_scores)) in
-        rankings.iter_mut().flat_map(|ranking| &mut ranking.pairs).zip(chances)
-    {
+    let pairs = rankings.iter_mut().flat_map(|ranking| &mut ranking.pairs);
+    for (pair, (p, p_scores)) in pairs.zip(chances) {
         pair.p_holm = p;
         if p <= LEVEL {
             pair.finding = Finding::Faster;
@@ -228,16 +197,13 @@ pub(crate) fn judge(rankings: &mut [Ranking]) {
         }
     }
     for Ranking { standings, pairs, ranked, .. } in rankings {
-        // By solver: the number found faster than it, and the number found slower.
-        let mut found: HashMap<&str, [usize; 2]> = HashMap::new();
-        for pair in pairs[..*ranked].iter().filter(|pair| pair.finding == Finding::Faster) {
-            found.entry(&pair.rival).or_default()[0] += 1;
-            found.entry(&pair.solver).or_default()[1] += 1;
-        }
+        let decided = || pairs[..*ranked].iter().filter(|pair| pair.finding == Finding::Faster);
+        let wins = decided().counts_by(|pair| &pair.solver);
+        let losses = decided().counts_by(|pair| &pair.rival);
         let count = standings.len();
-        for standing in standings {
-            let [above, below] = found.get(&*standing.solver).copied().unwrap_or_default();
-            standing.ranks = (1 + above, count - below);
+        for RankedSolver { solver, ranks, .. } in standings {
+            let [above, below] = [&losses, &wins].map(|of| of.get(&*solver).map_or(0, |&n| n));
+            *ranks = (1 + above, count - below);
         }
     }
 }

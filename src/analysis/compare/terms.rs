@@ -1,5 +1,7 @@
 //! What a comparison is of.
 
+use itertools::Itertools;
+
 use crate::lists::{distinct, ranges};
 use crate::setting::base_name;
 use crate::sweep::trials::Observation;
@@ -132,28 +134,20 @@ impl Terms {
                 }
             }
         }
-        Ok(present
-            .iter()
-            .copied()
-            .filter(|name| wanted.is_empty() || wanted.contains(name))
-            .collect())
+        let is_wanted = |name: &&str| wanted.is_empty() || wanted.contains(name);
+        Ok(present.iter().copied().filter(is_wanted).collect())
     }
 
     pub(crate) fn choose_points<'a>(&self, mut points: Vec<&'a Point>) -> Result<Vec<&'a Point>> {
         let Some(clues) = &self.clues else { return Ok(points) };
-        let mut present = distinct(points.iter().map(|point| point.clues));
-        present.sort_unstable();
+        let present = points.iter().map(|point| point.clues).sorted().dedup().collect_vec();
         let shapes = distinct(points.iter().map(|point| point.shape));
         // Counts that are too many for a small board may still suit a larger one.
         clues.on(shapes[shapes.len() - 1])?;
-        points.retain(|point| {
-            clues.up_to_full(point.shape).is_ok_and(|on| on.contains(&point.clues))
-        });
+        points.retain(|at| clues.up_to_full(at.shape).is_ok_and(|on| on.contains(&at.clues)));
         if points.is_empty() {
-            let present = ranges(&present);
-            return Err(Error::input(format!(
-                "it has none of those clue counts; it has {present}"
-            )));
+            let cause = format!("it has none of those clue counts; it has {}", ranges(&present));
+            return Err(Error::input(cause));
         }
         Ok(points)
     }

@@ -1,9 +1,10 @@
 //! Checking a half-finished attempt.
 
-use super::{Halt, Solutions, Teller, picture, say, show};
-use crate::Grid;
+use super::print::{self, say};
+use super::{Explainer, Solutions};
 use crate::solve::logic::{Search, Words, list, max_nodes};
 use crate::solve::{Meter, exact};
+use crate::{Grid, Result};
 
 /// The attempt's entries that no solution has, and whether one solution has all the others.
 /// `None` if the meter ends first.
@@ -54,16 +55,12 @@ fn with(puzzle: &Grid, attempt: &Grid, cells: &[usize]) -> Grid {
 }
 
 /// Names the wrong entries, and gives a hint from the others. A blank over a clue is the clue.
-pub(super) fn review(
-    puzzle: &Grid,
-    attempt: &Grid,
-    solutions: &Solutions,
-    teller: &Teller,
-) -> Result<(), Halt> {
+pub(super) fn review(puzzle: &Grid, attempt: &Grid, explainer: &Explainer) -> Result<()> {
+    let solutions = &explainer.solutions;
     if let Solutions::None = solutions {
         return say("So no attempt can be right: check the clues.");
     }
-    let mut meter = teller.allowance.meter(max_nodes(puzzle.shape()));
+    let mut meter = explainer.meter(max_nodes(puzzle.shape()));
     let Some((wrong, fits)) = judge(puzzle, attempt, solutions, &mut meter) else {
         return say("The budget ended before the attempt was checked.");
     };
@@ -84,7 +81,7 @@ pub(super) fn review(
     })?;
     let mut entries: Vec<usize> =
         (0..puzzle.shape().cells()).filter(|&cell| attempt.cells()[cell] != 0).collect();
-    show(&picture::grid(&with(puzzle, attempt, &entries), &wrong))?;
+    print::grid(&with(puzzle, attempt, &entries), &wrong)?;
 
     entries.retain(|cell| fits && wrong.binary_search(cell).is_err());
     let position = with(puzzle, attempt, &entries);
@@ -99,5 +96,5 @@ pub(super) fn review(
              From the clues alone:")?
         }
     }
-    teller.hint(&position, solutions)
+    explainer.deduce(&position, true)
 }

@@ -1,30 +1,14 @@
 //! Whether a puzzle has no solution, one or several.
 
-use std::time::Instant;
+use std::time::Duration;
 
-use super::print::{count, say, show};
-use super::{Halt, picture};
-use crate::Grid;
+use super::print::{self, count, say};
 use crate::solve::logic::{Words, max_nodes};
-use crate::solve::{Budget, Meter, NEVER, exact};
+use crate::solve::{Meter, NEVER, exact};
+use crate::{Grid, Result};
 
 /// More cells than this are counted and marked, but not listed.
 const MAX_LISTED: usize = 24;
-
-/// One puzzle's budget, whose time all its searches share.
-#[derive(Clone, Copy)]
-pub(super) struct Allowance {
-    pub(super) budget: Budget,
-    pub(super) start: Instant,
-}
-
-impl Allowance {
-    /// A meter for the time that is left.
-    pub(super) fn meter(self, max_steps: u64) -> Meter<'static> {
-        let left = self.budget.timeout.map(|timeout| timeout.saturating_sub(self.start.elapsed()));
-        Meter::new(max_steps, left, NEVER)
-    }
-}
 
 pub(super) enum Solutions {
     None,
@@ -35,18 +19,16 @@ pub(super) enum Solutions {
 }
 
 impl Solutions {
-    pub(super) fn of(puzzle: &Grid, allowance: Allowance) -> Self {
-        let mut meter = allowance.meter(max_nodes(puzzle.shape()));
-        match exact::first_solutions(puzzle, 2, &mut meter) {
-            (_, false) => Self::Unknown,
-            (found, true) => found.try_into().map_or_else(
-                |mut few: Vec<Grid>| few.pop().map_or(Self::None, Self::One),
-                Self::Several,
-            ),
-        }
+    pub(super) fn of(puzzle: &Grid, timeout: Option<Duration>) -> Self {
+        let mut meter = Meter::new(max_nodes(puzzle.shape()), timeout, NEVER);
+        let (found, true) = exact::first_solutions(puzzle, 2, &mut meter) else {
+            return Self::Unknown;
+        };
+        let few = |mut few: Vec<Grid>| few.pop().map_or(Self::None, Self::One);
+        found.try_into().map_or_else(few, Self::Several)
     }
 
-    pub(super) fn describe(&self) -> Result<(), Halt> {
+    pub(super) fn describe(&self) -> Result<()> {
         let [first, second] = match self {
             Self::None => return say("It has no solution."),
             Self::One(_) => return say("It has one solution."),
@@ -59,11 +41,9 @@ impl Solutions {
             ..=MAX_LISTED => format!(": {}", Words::new(first.shape()).cells(cells.clone(), "and")),
             _ => String::new(),
         };
-        say(&format!(
-            "It has more than one solution. These two differ in {}, in brackets{listed}.",
-            count(cells.len(), "cell")
-        ))?;
-        show(&picture::grid(first, &cells))?;
-        show(&picture::grid(second, &cells))
+        let how = format!("in {}, in brackets{listed}", count(cells.len(), "cell"));
+        say(&format!("It has more than one solution. These two differ {how}."))?;
+        print::grid(first, &cells)?;
+        print::grid(second, &cells)
     }
 }

@@ -1,95 +1,87 @@
-//! Telling the deductions, and why they ended.
+//! Explaining the deductions, and why they ended.
 
-use super::{Allowance, Halt, Solutions, count, picture, say, show};
-use crate::Grid;
+use std::time::Instant;
+
+use super::Solutions;
+use super::print::{self, count, say};
 use crate::solve::logic::{self, Deducer, Deduction, End, Search, Techniques, Words};
+use crate::solve::{Budget, Meter, NEVER};
+use crate::{Grid, Result};
 
-pub(super) struct Teller {
+/// Explains one puzzle.
+pub(super) struct Explainer {
     pub(super) techniques: Techniques,
-    pub(super) unique: bool,
     pub(super) brief: bool,
-    pub(super) allowance: Allowance,
+    pub(super) solutions: Solutions,
+    /// Its time runs from `start`, and all the puzzle's searches share it.
+    pub(super) budget: Budget,
+    pub(super) start: Instant,
 }
 
-/// How far the deductions got.
-struct Told {
-    deducer: Deducer,
-    /// None if they stopped at the first cell filled.
-    end: Option<End>,
-    steps: usize,
-    /// The first of the hardest steps, and its number.
-    hardest: Option<(usize, Deduction)>,
-}
+impl Explainer {
+    /// A meter for the time that is left.
+    pub(super) fn meter(&self, max_steps: u64) -> Meter<'static> {
+        let left = self.budget.timeout.map(|timeout| timeout.saturating_sub(self.start.elapsed()));
+        Meter::new(max_steps, left, NEVER)
+    }
 
-impl Teller {
-    /// Tells every step.
-    pub(super) fn solve(&self, puzzle: &Grid, solutions: &Solutions) -> Result<(), Halt> {
-        match solutions {
+    pub(super) fn solve(&self, puzzle: &Grid) -> Result<()> {
+        match self.solutions {
             Solutions::Several(_) => say("Every step below holds for all its solutions.")?,
             Solutions::None => say("The steps below suppose that it had one.")?,
             _ => {}
         }
-        let Told { deducer, end, steps, hardest } = self.tell(puzzle, false)?;
-        let Some(End::Solved) = end else { return self.admit(&deducer, end, solutions) };
-        let Some((number, hardest)) = hardest else { return say("There is no blank to fill.") };
-        say(&format!(
-            "Solved in {}. The hardest is step {number} ({}), rated {:.1}.",
-            count(steps, "step"),
-            hardest.technique(),
-            hardest.rating()
-        ))?;
-        show(&picture::grid(deducer.grid(), &[]))
+        self.deduce(puzzle, false)
     }
 
-    /// Tells the steps up to the first that fills a cell.
-    pub(super) fn hint(&self, position: &Grid, solutions: &Solutions) -> Result<(), Halt> {
-        let Told { deducer, end, .. } = self.tell(position, true)?;
-        if end.is_none() { Ok(()) } else { self.admit(&deducer, end, solutions) }
-    }
-
-    fn tell(&self, puzzle: &Grid, one_cell: bool) -> Result<Told, Halt> {
-        let deducer = Deducer::new(puzzle, self.techniques);
-        let deducer = if self.unique { deducer.assume_unique() } else { deducer };
-        let mut told = Told { deducer, end: None, steps: 0, hardest: None };
-        let default = logic::default_max_steps(puzzle.shape());
-        let mut meter = self.allowance.meter(self.allowance.budget.steps_or(default));
+    /// Prints every step, or for a hint those up to the first that fills a cell.
+    pub(super) fn deduce(&self, position: &Grid, is_hint: bool) -> Result<()> {
+        let mut deducer = Deducer::new(position, self.techniques);
+        if let Solutions::One(_) = self.solutions {
+            deducer = deducer.assume_unique();
+        }
+        let mut meter =
+            self.meter(self.budget.steps_or(logic::default_max_steps(position.shape())));
         let mut search = Search::new(&mut meter);
-        let mut key = (!self.brief && picture::shows_marks(puzzle.shape())).then_some(
+        let mut key = (!self.brief && print::shows_marks(position.shape())).then_some(
             "Braces hold a blank's candidates. Those after a minus sign have just been removed.",
         );
+        // The first of the hardest steps, and its number.
+        let mut hardest: Option<(usize, Deduction)> = None;
+        let (label, mut steps) = (if is_hint { "Hint" } else { "Step" }, 0);
         loop {
-            let step = match told.deducer.advance(&mut search) {
+            let step = match deducer.advance(&mut search) {
                 Ok(step) => step,
-                Err(end) => return Ok(Told { end: Some(end), ..told }),
+                Err(End::Solved) if !is_hint => break,
+                Err(end) => return self.stop_short(&deducer, end),
             };
-            told.steps += 1;
-            let label = if one_cell { "Hint" } else { "Step" };
-            say(&format!("{label} {} (rated {:.1}). {step}", told.steps, step.rating()))?;
+            steps += 1;
+            say(&format!("{label} {steps} (rated {:.1}). {step}", step.rating()))?;
             match step.placement() {
                 _ if self.brief => {}
-                Some(filled) => show(&picture::grid(told.deducer.grid(), &[filled.cell]))?,
+                Some(filled) => print::grid(deducer.grid(), &[filled.cell])?,
                 None => {
-                    show(&picture::marks(&told.deducer, Some(&step)))?;
+                    print::marks(&deducer, Some(&step))?;
                     key.take().map(say).transpose()?;
                 }
             }
-            if one_cell && step.placement().is_some() {
-                return Ok(told);
+            if is_hint && step.placement().is_some() {
+                return Ok(());
             }
-            if told.hardest.as_ref().is_none_or(|(_, hardest)| step.rating() > hardest.rating()) {
-                told.hardest = Some((told.steps, step));
+            if hardest.as_ref().is_none_or(|(_, hardest)| step.rating() > hardest.rating()) {
+                hardest = Some((steps, step));
             }
         }
+        let Some((number, hardest)) = hardest else { return say("There is no blank to fill.") };
+        let (technique, rating) = (hardest.technique(), hardest.rating());
+        let hardest = format!("step {number} ({technique}), rated {rating:.1}");
+        say(&format!("Solved in {}. The hardest is {hardest}.", count(steps, "step")))?;
+        print::grid(deducer.grid(), &[])
     }
 
     /// Says why the deductions ended short of a solution, and shows where.
-    fn admit(
-        &self,
-        deducer: &Deducer,
-        end: Option<End>,
-        solutions: &Solutions,
-    ) -> Result<(), Halt> {
-        let grid = deducer.grid();
+    fn stop_short(&self, deducer: &Deducer, end: End) -> Result<()> {
+        let (grid, solutions) = (deducer.grid(), &self.solutions);
         let blanks = count(grid.shape().cells() - grid.clues(), "blank");
         let tools = match self.techniques {
             Techniques::ALL => "No technique that this program knows",
@@ -98,7 +90,7 @@ impl Teller {
         let stuck = format!("Stuck with {blanks} left. {tools} goes further");
         say(&match (deducer.contradiction(), solutions) {
             (Some(cause), _) => format!("Contradiction: {cause}. So there is no solution."),
-            _ if end == Some(End::Exhausted) => {
+            _ if end == End::Exhausted => {
                 format!("The budget ended with {blanks} left; --max-steps and --timeout set it.")
             }
             (_, Solutions::One(_)) => format!("{stuck}, though the puzzle has only one solution."),
@@ -107,14 +99,12 @@ impl Teller {
             }
             _ => format!("{stuck}."),
         })?;
-        show(&picture::marks(deducer, None))?;
-        let (Some(End::Stuck), Solutions::One(solution)) = (end, solutions) else { return Ok(()) };
+        print::marks(deducer, None)?;
+        let (End::Stuck, Solutions::One(solution)) = (end, solutions) else { return Ok(()) };
         let blanks = (0..grid.shape().cells()).filter(|&cell| grid.cells()[cell] == 0);
         let tightest = blanks.min_by_key(|&cell| deducer.candidates(cell).count());
-        let words = Words::new(grid.shape());
-        tightest.map_or(Ok(()), |cell| {
-            let (digit, cell) = (words.digit(solution.cells()[cell]), words.cell(cell));
-            say(&format!("To go on: search, not deduction, shows that {cell} is {digit}."))
-        })
+        let (Some(cell), words) = (tightest, Words::new(grid.shape())) else { return Ok(()) };
+        let (digit, cell) = (words.digit(solution.cells()[cell]), words.cell(cell));
+        say(&format!("To go on: search, not deduction, shows that {cell} is {digit}."))
     }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 
-use crate::cli::console::Bar;
+use super::console::Bar;
+use super::ordered::{Output, print_in_order};
 use crate::format::Reader;
 use crate::job::Progress;
+use crate::solve::Stop;
 use crate::{Grid, Result, Shape};
 
 /// How far the file is read before the first puzzle is given.
@@ -13,13 +15,13 @@ const AHEAD_BYTES: usize = 32 << 20;
 
 /// A puzzle, its place among them all from 0, and its kept fields.
 #[derive(Clone)]
-pub(in crate::cli) struct Entry {
-    pub(in crate::cli) index: usize,
-    pub(in crate::cli) puzzle: Grid,
-    pub(in crate::cli) kept: Vec<String>,
+pub(super) struct InputPuzzle {
+    pub(super) index: usize,
+    pub(super) puzzle: Grid,
+    pub(super) kept: Vec<String>,
 }
 
-pub(in crate::cli) struct Feed {
+pub(super) struct PuzzleStream {
     reader: Reader<'static>,
     has_ended: bool,
     /// What was read ahead. The cells lie end to end, which costs far fewer pages than grids would.
@@ -32,15 +34,14 @@ pub(in crate::cli) struct Feed {
     notes_given: usize,
 }
 
-impl Feed {
-    pub(in crate::cli) fn new(reader: Reader<'static>) -> Result<Self> {
-        let (shapes, cells, kept) = Default::default();
-        let (given, cells_given, notes_given) = (0, 0, 0);
-        let mut feed =
-            Self { reader, has_ended: false, shapes, cells, kept, given, cells_given, notes_given };
-        let read = feed.read_ahead();
-        feed.tell(&Bar::for_stream(None));
-        read.map(|()| feed)
+impl PuzzleStream {
+    pub(super) fn new(reader: Reader<'static>) -> Result<Self> {
+        let (has_ended, shapes, cells, kept, given, cells_given, notes_given) = Default::default();
+        let mut stream =
+            Self { reader, has_ended, shapes, cells, kept, given, cells_given, notes_given };
+        let read = stream.read_ahead();
+        stream.show_notes(&Bar::for_output(None));
+        read.map(|()| stream)
     }
 
     fn read_ahead(&mut self) -> Result<()> {
@@ -53,8 +54,7 @@ impl Feed {
             self.shapes.push(puzzle.shape());
             self.cells.extend(puzzle.cells());
             if let kept @ [_, ..] = self.reader.kept() {
-                text +=
-                    kept.iter().map(|field| field.len() + 2 * size_of::<String>()).sum::<usize>();
+                text += kept.iter().map(|it| it.len() + 2 * size_of::<String>()).sum::<usize>();
                 self.kept.push_back(kept.to_vec());
             }
         }
@@ -62,25 +62,39 @@ impl Feed {
     }
 
     /// The shapes of the puzzles that were read ahead.
-    pub(in crate::cli) fn shapes(&self) -> &[Shape] {
+    pub(super) fn shapes(&self) -> &[Shape] {
         &self.shapes
     }
 
     /// The number of puzzles, if reading ahead reached the end.
-    pub(in crate::cli) fn total(&self) -> Option<u64> {
+    pub(super) fn total(&self) -> Option<u64> {
         self.has_ended.then_some(self.shapes.len() as u64)
     }
 
+    /// [`print_in_order`] for its puzzles. Gives their number.
+    pub(super) fn print_each(
+        mut self,
+        work: impl Fn(InputPuzzle, &mut Output, Stop<'_>) -> Result<()> + Sync,
+    ) -> Result<usize> {
+        let bar = Bar::for_output(self.total());
+        let printed = print_in_order(self.by_ref(), &bar, |input, output, stop| {
+            output.puzzles += 1;
+            work(input, output, stop)
+        });
+        self.show_notes(&bar);
+        printed.map(|()| self.given)
+    }
+
     /// Prints the reader's notes that are new.
-    pub(in crate::cli) fn tell(&mut self, bar: &Bar) {
+    pub(super) fn show_notes(&mut self, bar: &Bar) {
         let notes = self.reader.notes();
         notes[self.notes_given..].iter().for_each(|note| bar.note(note));
         self.notes_given = notes.len();
     }
 }
 
-impl Iterator for Feed {
-    type Item = Result<Entry>;
+impl Iterator for PuzzleStream {
+    type Item = Result<InputPuzzle>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
@@ -96,6 +110,6 @@ impl Iterator for Feed {
             }
         };
         self.given += 1;
-        Some(Ok(Entry { index, puzzle, kept }))
+        Some(Ok(InputPuzzle { index, puzzle, kept }))
     }
 }

@@ -1,0 +1,39 @@
+//! Tables for people, which the terminal and the report both show.
+
+use std::fmt;
+
+/// Rows of text, the first being the header. `Display` aligns the columns.
+pub(super) struct Table(pub(super) Vec<Vec<String>>);
+
+/// A table with a row for each item, made a column at a time.
+pub(super) struct Columns<T> {
+    items: Vec<T>,
+    pub(super) table: Table,
+}
+
+impl<T> Columns<T> {
+    pub(super) fn of(items: impl IntoIterator<Item = T>) -> Self {
+        let items = Vec::from_iter(items);
+        Self { table: Table(vec![Vec::new(); items.len() + 1]), items }
+    }
+
+    pub(super) fn add(mut self, name: &str, cell: impl Fn(&T) -> String) -> Self {
+        let cells = std::iter::once(name.to_owned()).chain(self.items.iter().map(cell));
+        self.table.0.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        self
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = |at: usize| self.0.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..self.0[0].len()).map(width).collect();
+        for row in &self.0 {
+            let others = row.iter().zip(&widths).skip(1);
+            let others =
+                String::from_iter(others.map(|(cell, &width)| format!("  {cell:>width$}")));
+            writeln!(f, "{}", format!("{:<1$}{others}", row[0], widths[0]).trim_end())?;
+        }
+        Ok(())
+    }
+}
