@@ -164,4 +164,5 @@ def overlay(*runs: Run) -> Summary:
     """Several runs on the same charts. Trials are never pooled, nor times compared."""
     if not runs:
         raise ValueError("there is nothing to overlay; give some runs")
-    return Summary(Statistics.overlay([run._statistics for run in runs]), [run.folder for run in runs])
+    statistics = Statistics.overlay([run._statistics for run in runs])
+    return Summary(statistics, [run.folder for run in runs])

@@ -52,8 +52,11 @@ impl<'a> Curve<'a> {
     }
 }
 
+/// A row's solver or measure, its run and its point.
+type RowKey<'a> = (&'a str, usize, &'a Point);
+
 /// The estimates of the rows that have this `name`, which must be of one kind of puzzle in one run.
-fn against_clues<'a>(
+fn sole_curve<'a>(
     (what, name): (&str, &str),
     rows: impl Iterator<Item = (&'a str, usize, &'a Point, Estimate)> + Clone,
 ) -> Result<stats::Curve> {
@@ -76,7 +79,7 @@ impl Summary {
     pub fn curve(&self, solver: &str, figure: fn(&Row) -> Estimate) -> Result<stats::Curve> {
         let rows =
             self.rows().iter().map(|row| (&*row.solver, row.origin, &row.point, figure(row)));
-        against_clues(("solver", solver), rows)
+        sole_curve(("solver", solver), rows)
     }
 
     /// A measure's mean against clue count, which is unknown where no puzzle has a value.
@@ -87,7 +90,7 @@ impl Summary {
         let rows = self.measure_rows().iter().map(|row| {
             (&*row.measure, row.origin, &row.point, row.mean.unwrap_or(Estimate::UNKNOWN))
         });
-        against_clues(("measure", measure), rows)
+        sole_curve(("measure", measure), rows)
     }
 
     /// A curve for each solver on each kind of puzzle in each run.
@@ -101,29 +104,30 @@ impl Summary {
         self.group(rows, |row| (&row.measure, row.origin, &row.point))
     }
 
-    /// `key` gives a row's solver or measure, its run and its point.
     fn group<'a, R>(
         &self,
         rows: impl IntoIterator<Item = &'a R>,
-        key: fn(&R) -> (&str, usize, &Point),
+        key: fn(&R) -> RowKey<'_>,
     ) -> Vec<Curve<'a, R>> {
-        let mut groups: Vec<((&str, usize, &Point), Vec<&R>)> = Vec::new();
+        let mut groups: Vec<Vec<&R>> = Vec::new();
+        let are_alike = |[a, b]: [RowKey<'_>; 2]| a.0 == b.0 && a.1 == b.1 && a.2.is_akin(b.2);
         for row in rows {
-            let (name, origin, point) = key(row);
-            let is_its = |of: (_, _, &Point)| (of.0, of.1) == (name, origin) && of.2.is_akin(point);
-            match groups.iter_mut().find(|group| is_its(group.0)) {
-                Some((_, rows)) => rows.push(row),
-                None => groups.push((key(row), vec![row])),
+            match groups.iter_mut().find(|rows| are_alike([rows[0], row].map(key))) {
+                Some(rows) => rows.push(row),
+                None => groups.push(vec![row]),
             }
         }
-        let names_runs = !groups.iter().map(|((name, _, at), _)| (name, at.traits())).all_unique();
+        // Runs are named only where two curves differ in nothing else.
+        let keys = groups.iter().map(|rows| key(rows[0]));
+        let names_runs = !keys.map(|(name, _, point)| (name, point.traits())).all_unique();
         let kinds = self.samples().map(|sample| sample.point).dedup_by(|a, b| a.is_akin(b));
         let kinds = kinds.map(Point::traits).collect_vec();
         // A user's own puzzles have no sampler or pattern, and their ensemble already says so.
         let varies = |index: usize| {
             !kinds.iter().map(|traits| &traits[index]).filter(|name| *name != INPUT.1).all_equal()
         };
-        let curve = |((name, origin, point), rows): ((_, _, &Point), _)| {
+        let curve = |rows: Vec<&'a R>| {
+            let (name, origin, point) = key(rows[0]);
             let traits = point.traits().into_iter().enumerate();
             let shown = traits.filter_map(|(index, name)| varies(index).then_some(name));
             let family = shown.chain(names_runs.then(|| self.run_name(origin))).join(", ");

@@ -3,7 +3,6 @@
 use super::args::{Keep, Puzzles, Seed};
 use super::console::Bar;
 use super::ordered::print_in_order;
-use super::stream::InputPuzzle;
 use crate::parse::parse_count;
 use crate::rng::derive_seed;
 use crate::symmetry::Symmetry;
@@ -40,19 +39,18 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let draws = puzzles.by_ref().flat_map(|input| {
         (0..args.count).map(move |draw| input.clone().map(|input| (input, draw)))
     });
-    let printed =
-        print_in_order(draws, &bar, |(InputPuzzle { index, puzzle, .. }, draw), output, _| {
-            let mut rng = Rng::new(derive_seed(seed, &format!("transform/{index}/{draw}")));
-            let whole = Symmetry::random(puzzle.shape(), &mut rng);
-            let symmetry = match args.only {
-                None => whole,
-                Some(Part::Labels) => whole.relabelling(),
-                Some(Part::Cells) => whole.rearrangement(),
-            };
-            writeln!(output, "{}", symmetry.apply(&puzzle)?);
-            output.puzzles += 1;
-            Ok(())
-        });
+    let printed = print_in_order(draws, &bar, |(input, draw), output, _| {
+        let mut rng = Rng::new(derive_seed(seed, &format!("transform/{}/{draw}", input.index)));
+        let whole = Symmetry::random(input.puzzle.shape(), &mut rng);
+        let symmetry = match args.only {
+            None => whole,
+            Some(Part::Labels) => whole.relabelling(),
+            Some(Part::Cells) => whole.rearrangement(),
+        };
+        writeln!(output, "{}", symmetry.apply(&input.puzzle)?);
+        output.puzzles += 1;
+        Ok(())
+    });
     puzzles.show_notes(&bar);
     printed
 }

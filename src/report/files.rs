@@ -134,8 +134,9 @@ impl Summary {
             charts.extend(names.into_iter().zip(comparison.charts(self)));
             charts.extend(comparison.responses(self));
         }
-        let drawn = self.measure_names().into_iter().map(|measure| self.measure_chart(measure));
-        charts.extend(self.measure_charts().into_iter().zip(drawn));
+        let measures = self.measure_names();
+        let drawn = measures.iter().map(|measure| self.measure_chart(measure));
+        charts.extend(chart_names(&measures).into_iter().zip(drawn));
         charts
     }
 
@@ -143,7 +144,7 @@ impl Summary {
     pub(crate) fn text_with_files(&self, dir: &Path) -> String {
         let mut charts = Vec::from_iter(self.has_solvers().then(|| CHARTS[0].0.to_owned()));
         charts.extend(self.comparison.iter().flat_map(Comparison::response_names));
-        charts.extend(self.measure_charts());
+        charts.extend(chart_names(&self.measure_names()));
         let mut files =
             Vec::from_iter(charts.iter().map(|name| ("chart", format!("{name}.png (and .svg)"))));
         for (is_there, kind, name) in [

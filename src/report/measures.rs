@@ -32,11 +32,6 @@ pub(super) fn plain_names(kind: &str, subjects: &[&str]) -> Vec<String> {
 }
 
 impl Summary {
-    /// The name of each measure's chart files.
-    pub(super) fn measure_charts(&self) -> Vec<String> {
-        chart_names(&self.measure_names())
-    }
-
     /// The mean of `measure` against clue count. It has no series if no run has that measure.
     pub fn measure_chart(&self, measure: &str) -> Chart {
         let curves = self.measure_curves(measure);
@@ -66,10 +61,9 @@ impl Summary {
             let x = self.x_of(&row.point);
             let Some(mean) = row.mean else { return Point::new(x, f64::NAN) };
             // A band up to the edge of the plot would drown the curve.
-            let point = if row.is_unanimous() {
-                Point::new(x, mean.value)
-            } else {
-                Point::estimate(x, mean)
+            let point = match row.is_unanimous() {
+                true => Point::new(x, mean.value),
+                false => Point::estimate(x, mean),
             };
             let is_partial = row.undefined > 0 && !mean.is_lower_bound;
             if is_partial { point.mark(Mark::Partial) } else { point }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::charts::CHARTS;
+use super::measures::chart_names;
 use super::table::Table;
 use super::{ranking_files, ranking_text, text};
 use crate::analysis::Summary;
@@ -100,7 +101,8 @@ fn ranking(comparison: &Comparison, pictures: &Pictures) -> Vec<String> {
 
 fn measures(summary: &Summary, pictures: &Pictures) -> Vec<String> {
     let mut body = vec![element("h2", "Measures"), element("p", MEASURES_READING)];
-    for (measure, name) in summary.measure_names().into_iter().zip(summary.measure_charts()) {
+    let measures = summary.measure_names();
+    for (measure, name) in measures.iter().zip(chart_names(&measures)) {
         body.push(figure(pictures, &name));
         for (title, table) in summary.measure_tables(measure, |_, _| true) {
             body.push(folded(&format!("{title}: every point"), &table));

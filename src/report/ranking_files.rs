@@ -62,21 +62,13 @@ fn curve_rows(each: &RankedSolver) -> impl Iterator<Item = impl Serialize> {
     each.curve.iter().map(|&(length, share)| (&each.solver, number(length), bounded(share)))
 }
 
-fn run_lengths(standing: &RankedSolver) -> impl Iterator<Item = chart::Point> {
-    (1..).zip(&standing.curve).map(|(count, &(length, share))| {
+fn run_lengths(ranked: &RankedSolver) -> impl Iterator<Item = chart::Point> {
+    (1..).zip(&ranked.curve).map(|(count, &(length, share))| {
         let point = chart::Point::new(length, share.value).interval(share.low, share.high);
         // The band shows what censoring leaves open, and one arrow says why.
-        let is_last = count == standing.curve.len();
+        let is_last = count == ranked.curve.len();
         if is_last && share.is_lower_bound { point.mark(Mark::LowerBound) } else { point }
     })
-}
-
-/// One solver on one kind of puzzle, and the rankings that it is in.
-struct Charted<'a> {
-    curve: Curve<'a>,
-    style: usize,
-    overall: &'a Ranking,
-    each: &'a [Ranking],
 }
 
 impl Comparison {
@@ -108,28 +100,17 @@ impl Comparison {
         csv::table(&format!("{},unit,puzzles,{columns}", Point::COLUMNS), rows)
     }
 
-    /// The curves that there is room for: every solver's best settings.
-    fn charted<'a>(&'a self, summary: &'a Summary) -> Vec<Charted<'a>> {
-        let (others, mut charted) = (summary.selected_curves().0, Vec::new());
-        let mut new_styles = others.len()..;
-        for curve in summary.curves() {
-            let is_akin = |ranking: &Ranking| ranking.points[0].is_akin(&curve.rows[0].point);
-            let Some((overall, each)) = self.families().find(|(overall, _)| is_akin(overall))
-            else {
-                continue;
-            };
-            let kind = base_name(curve.name);
-            let settings = overall.standings.iter().filter(|each| base_name(&each.solver) == kind);
-            let room = selection::room(settings.clone().count());
-            if charted.len() < MOST_CURVES && settings.take(room).any(|it| it.solver == curve.name)
-            {
-                // A solver looks as it does on the summary's other charts.
-                let is_same = |it: &Curve<'_>| it.name == curve.name && it.family == curve.family;
-                let style = others.iter().position(is_same).or_else(|| new_styles.next());
-                charted.push(Charted { curve, style: style.unwrap_or(0), overall, each });
-            }
-        }
-        charted
+    /// The overall ranking of a curve's kind of puzzle, and those at its single clue counts.
+    fn family_of(&self, curve: &Curve<'_>) -> Option<(&Ranking, &[Ranking])> {
+        self.families().find(|(overall, _)| overall.points[0].is_akin(&curve.rows[0].point))
+    }
+
+    /// Whether a curve is of one of its solver's best settings, for which charts have room.
+    fn is_charted(&self, curve: &Curve<'_>) -> bool {
+        let Some((overall, _)) = self.family_of(curve) else { return false };
+        let names = overall.standings.iter().map(|each| &each.solver);
+        let settings = names.filter(|name| base_name(name) == base_name(curve.name)).collect_vec();
+        settings[..selection::room(settings.len())].iter().any(|name| *name == curve.name)
     }
 
     /// The run-length curves, and the scores against clue count.
@@ -140,7 +121,9 @@ impl Comparison {
         let tuned = "Settings were chosen on half of the puzzles, and these are the other half.";
         let mut notes = Vec::from_iter(is_tuned.then_some(tuned));
         notes.extend(self.cautions().iter().map(String::as_str));
-        let curves = self.charted(summary);
+        let mut curves = summary.curves();
+        curves.retain(|curve| self.is_charted(curve));
+        curves.truncate(MOST_CURVES);
         let count: usize = overall().map(|ranking| ranking.standings.len()).sum();
         let abridged =
             format!("Of {count} curves, those of the best scores are shown; ranking.csv has all.");
@@ -157,11 +140,17 @@ impl Comparison {
         let y = Axis::log(format!("Score: geometric mean {unit}"));
         let mut scores = summary.against_clues("Scores", y, method.trim_end());
 
-        for Charted { curve, style, overall, each } in curves {
+        // A solver looks as it does on the summary's other charts.
+        let (others, _) = summary.selected_curves();
+        let mut new_styles = others.len()..;
+        for curve in curves {
+            let is_same = |it: &Curve<'_>| it.name == curve.name && it.family == curve.family;
+            let style = others.iter().position(is_same).or_else(|| new_styles.next()).unwrap_or(0);
+            let (overall, each) = self.family_of(&curve).expect("it is charted");
             let place = |of: &Ranking| of.standings.iter().position(|it| it.solver == curve.name);
-            let standing = &overall.standings[place(overall).expect("it was found there")];
+            let ranked = &overall.standings[place(overall).expect("it is charted")];
             let name = label(curve.name, &curve.family);
-            lengths = lengths.series(Series::new(&name, run_lengths(standing)).style(style));
+            lengths = lengths.series(Series::new(&name, run_lengths(ranked)).style(style));
             let singles = if each.is_empty() { std::slice::from_ref(overall) } else { each };
             let point = |single: &Ranking| {
                 let RankedSolver { score, success_rate, .. } = single.standings[place(single)?];

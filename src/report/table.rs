@@ -29,10 +29,9 @@ impl fmt::Display for Table {
         let width = |at: usize| self.0.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..self.0[0].len()).map(width).collect();
         for row in &self.0 {
-            let others = row.iter().zip(&widths).skip(1);
-            let others =
-                String::from_iter(others.map(|(cell, &width)| format!("  {cell:>width$}")));
-            writeln!(f, "{}", format!("{:<1$}{others}", row[0], widths[0]).trim_end())?;
+            let mut line = format!("{:<1$}", row[0], widths[0]);
+            line.extend((1..row.len()).map(|at| format!("  {:>1$}", row[at], widths[at])));
+            writeln!(f, "{}", line.trim_end())?;
         }
         Ok(())
     }

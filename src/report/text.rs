@@ -94,9 +94,9 @@ fn medians(curves: &[&Curve<'_>]) -> Table {
     };
     let mut columns = Columns::of(shown).add("clues", usize::to_string);
     for Curve { name, rows, .. } in curves {
-        let at = |&clues: &usize| rows.iter().find(|row| row.point.clues == clues);
-        columns =
-            columns.add(&format!("{name} "), |clues| at(clues).map_or_else(String::new, cell));
+        columns = columns.add(&format!("{name} "), |&clues| {
+            rows.iter().find(|row| row.point.clues == clues).map_or_else(String::new, cell)
+        });
     }
     columns.table
 }
