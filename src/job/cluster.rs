@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::{Progress, Sink, Work};
@@ -85,18 +85,17 @@ pub(super) fn dispatch<W: Work>(
 
 /// The [`Work::KIND`] of an order.
 pub(crate) fn kind_of(order: &str) -> Result<String> {
-    use serde::de::IgnoredAny;
     decode(order).map(|order: Order<IgnoredAny, IgnoredAny>| order.kind)
 }
 
 /// A worker's delivery for an order. `prepare` makes the work from its setup.
 pub(crate) fn fulfil<W: Work>(
     order: &str,
-    prepare: impl FnOnce(W::Setup, &[W::Unit]) -> Result<W>,
+    prepare: impl FnOnce(W::Setup) -> Result<W>,
     progress: &dyn Progress,
 ) -> Result<String> {
     let Order::<_, Vec<W::Unit>> { setup, units, .. } = decode(order)?;
-    let (work, lines) = (prepare(setup, &units)?, Mutex::new(BTreeMap::<String, String>::new()));
+    let (work, lines) = (prepare(setup)?, Mutex::new(BTreeMap::<String, String>::new()));
     let append = |file: &str, more: &[u8]| {
         let mut lines = lines.lock().unwrap_or_else(PoisonError::into_inner);
         lines.entry(file.to_owned()).or_default().push_str(&String::from_utf8_lossy(more));

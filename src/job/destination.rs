@@ -28,13 +28,10 @@ pub(crate) fn output_folder(
     files: &[impl AsRef<Path>],
 ) -> Result<PathBuf> {
     let Some(out) = out else { return new_folder(kind) };
-    if let Some(taken) =
-        files.iter().map(|name| out.join(name)).find(|path| path.symlink_metadata().is_ok())
-    {
-        return Err(Error::input(
-            "it would be replaced; delete it, or choose another folder with --out",
-        )
-        .at(taken.display()));
+    let mut paths = files.iter().map(|name| out.join(name));
+    if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
+        let cause = "it would be replaced; delete it, or choose another folder with --out";
+        return Err(Error::input(cause).at(taken.display()));
     }
     files::prepare_folder(out)?;
     Ok(out.to_owned())

@@ -1,7 +1,6 @@
 //! A job's folder, while this process alone is writing it.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::log::{Log, RowFile, Rows, csv_lines};
@@ -16,8 +15,8 @@ fn open_to_append(path: &Path) -> Result<File> {
 }
 
 /// A file whose lock ends when this is dropped. Closing it would not be enough: a process that
-/// another thread is starting holds a copy for a moment. It may keep a second file locked too.
-pub(super) struct Locked(File, Option<Box<Self>>);
+/// another thread is starting holds a copy for a moment.
+pub(super) struct Locked(File);
 
 impl Locked {
     /// Opens or makes the file at `path` for appending, unless another such `job` has it.
@@ -31,20 +30,11 @@ impl Locked {
                 );
                 return Err(Error::input(cause).at(path.parent().unwrap_or(path).display()));
             }
-            Err(TryLockError::Error(_)) => {
-                progress
-                    .note(&format!("this file system has no locks: keep to one {job} a folder"));
+            Err(_) => {
+                progress.note(&format!("this file system has no locks: keep to one {job} a folder"))
             }
         }
-        Ok(Self(file, None))
-    }
-}
-
-impl Deref for Locked {
-    type Target = File;
-
-    fn deref(&self) -> &File {
-        &self.0
+        Ok(Self(file))
     }
 }
 
@@ -59,8 +49,12 @@ pub(crate) struct Folder {
     pub(crate) dir: PathBuf,
     kind: &'static str,
     pub(super) spec: PathBuf,
-    /// The job's main file of rows, and its path. Some systems let only this handle read it.
-    main: (Locked, PathBuf),
+    /// The job's main file of rows.
+    main: PathBuf,
+    /// On that file. Some systems let only this handle read it.
+    lock: Locked,
+    /// On any earlier main file, which another job may have opened before it was replaced.
+    old_lock: Option<Locked>,
     logs: Vec<(&'static str, Log)>,
 }
 
@@ -73,20 +67,14 @@ impl Folder {
     ) -> Result<Self> {
         outputs::check(dir, outputs)?;
         files::prepare_folder(dir)?;
-        let path = dir.join(M::ROWS);
-        let main = (Locked::take(&path, M::KIND, progress)?, path);
-        Ok(Self {
-            dir: dir.to_owned(),
-            kind: M::KIND,
-            spec: M::spec_in(dir),
-            main,
-            logs: Vec::new(),
-        })
+        let (kind, spec, main) = (M::KIND, M::spec_in(dir), dir.join(M::ROWS));
+        let lock = Locked::take(&main, kind, progress)?;
+        Ok(Self { dir: dir.to_owned(), kind, spec, main, lock, old_lock: None, logs: Vec::new() })
     }
 
     /// The rows of its main file.
     pub(crate) fn rows(&self) -> Result<Rows<'_>> {
-        Rows::new(&self.main.0, &self.main.1)
+        Rows::new(&self.lock.0, &self.main)
     }
 
     /// Writes `manifest`. A spec file that the user has edited is first moved aside, unless the job
@@ -97,20 +85,18 @@ impl Folder {
         spec_text: Option<&str>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        if let Some(locked) = locked_text(&self.spec)?.filter(|_| self.spec.exists()) {
-            let is_used =
-                |text: String| text.lines().eq(locked.lines()) || Some(&*text) == spec_text;
-            if !read_text(&self.spec).is_ok_and(is_used) {
-                let mut names = (1..).map(|n| self.spec.with_extension(format!("edited-{n}.toml")));
-                let aside = names.find(|name| !name.exists()).expect("there are names without end");
-                fs::rename(&self.spec, &aside).map_err(|error| cannot_write(&aside, &error))?;
-                progress.note(&format!(
-                    "this {} does not use the edits in {}.toml, so that file is kept as {}",
-                    M::KIND,
-                    M::NAME,
-                    aside.display()
-                ));
-            }
+        let is_used =
+            |text: &str, locked: &str| text.lines().eq(locked.lines()) || Some(text) == spec_text;
+        if let Some(locked) = locked_text(&self.spec)?.filter(|_| self.spec.exists())
+            && !read_text(&self.spec).is_ok_and(|text| is_used(&text, &locked))
+        {
+            let mut names = (1..).map(|n| self.spec.with_extension(format!("edited-{n}.toml")));
+            let aside = names.find(|name| !name.exists()).expect("there are names without end");
+            fs::rename(&self.spec, &aside).map_err(|error| cannot_write(&aside, &error))?;
+            let (kind, name, aside) = (M::KIND, M::NAME, aside.display());
+            progress.note(&format!(
+                "this {kind} does not use the edits in {name}.toml, so that file is kept as {aside}"
+            ));
         }
         manifest.write(&self.dir)
     }
@@ -118,22 +104,14 @@ impl Folder {
     /// Opens a file for more rows. The main one first gains any columns that it lacks.
     pub(crate) fn open(&mut self, file: &RowFile, progress: &dyn Progress) -> Result<()> {
         let (path, header) = (self.dir.join(file.name), csv_lines([&file.columns])?);
-        let log = if path == self.main.1 {
-            let mut rows = self.rows()?;
+        let log = if path == self.main {
+            let rows = self.rows()?;
             if file.check(&rows)? {
-                file.rewrite(&self.dir, |write| {
-                    while rows.advance()? {
-                        write(&rows)?;
-                    }
-                    Ok(())
-                })?;
-                // The lock was on the file that has been replaced. Another job may have opened
-                // that one, so it stays locked too.
+                file.rewrite(&self.dir, |write| rows.each(write))?;
                 let new = Locked::take(&path, self.kind, progress)?;
-                let old = std::mem::replace(&mut self.main.0, new);
-                self.main.0.1 = Some(Box::new(old));
+                self.old_lock = Some(std::mem::replace(&mut self.lock, new));
             }
-            Log::resume(&self.main.0, path, &header)?
+            Log::resume(&self.lock.0, path, &header)?
         } else {
             Log::resume(&open_to_append(&path)?, path, &header)?
         };

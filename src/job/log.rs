@@ -45,11 +45,11 @@ impl RowFile {
         rows.record.iter().chain(std::iter::repeat("")).take(self.columns.len())
     }
 
-    /// Replaces the file in `dir` by one with each row that `source` shows.
+    /// Replaces the file in `dir` by one with each row that `source` gives to its writer.
     pub(super) fn rewrite(
         &self,
         dir: &Path,
-        source: impl FnOnce(Visit<'_>) -> Result<()>,
+        source: impl FnOnce(&mut dyn FnMut(&Rows<'_>) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
         let path = dir.join(self.name);
         let unwritten = |error: csv::Error| cannot_write(&path, &error.into());
@@ -109,11 +109,8 @@ impl Log {
     /// Adds whole lines, unbuffered.
     pub(crate) fn append(&self, lines: &[u8]) -> Result<()> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let written = file.as_mut().map_or_else(
-            || Err(io::Error::other("an earlier write failed")),
-            |file| file.write_all(lines),
-        );
-        written.map_err(|error| {
+        let open = file.as_mut().ok_or_else(|| io::Error::other("an earlier write failed"));
+        open.and_then(|file| file.write_all(lines)).map_err(|error| {
             *file = None;
             cannot_write(&self.path, &error)
         })
@@ -149,9 +146,6 @@ pub(crate) struct Rows<'a> {
     pub(crate) record: StringRecord,
 }
 
-/// Looks at the row that has just been read, and may refuse it.
-pub(crate) type Visit<'v> = &'v mut dyn FnMut(&Rows<'_>) -> Result<()>;
-
 impl<'a> Rows<'a> {
     pub(crate) fn new(mut file: &'a File, path: &'a Path) -> Result<Self> {
         let length = whole_length(file).and_then(|length| file.rewind().map(|()| length));
@@ -170,6 +164,14 @@ impl<'a> Rows<'a> {
         self.reader.read_record(&mut self.record).map_err(|error| self.unreadable(&error))
     }
 
+    /// Shows `visit` each row that is left.
+    pub(crate) fn each(mut self, mut visit: impl FnMut(&Rows<'_>) -> Result<()>) -> Result<()> {
+        while self.advance()? {
+            visit(&self)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn parse<'r, T: Deserialize<'r>>(&'r self) -> Result<T> {
         self.record.deserialize(Some(&self.header)).map_err(|error| self.unreadable(&error))
     }
@@ -182,11 +184,10 @@ impl<'a> Rows<'a> {
     fn unreadable(&self, error: &csv::Error) -> Error {
         let cause = match error.kind() {
             csv::ErrorKind::Deserialize { err, .. } => {
-                let column = err.field().and_then(|field| self.header.get(field as usize));
-                column.map_or_else(
-                    || err.kind().to_string(),
-                    |column| format!("column `{column}`: {}", err.kind()),
-                )
+                match err.field().and_then(|field| self.header.get(field as usize)) {
+                    Some(column) => format!("column `{column}`: {}", err.kind()),
+                    None => err.kind().to_string(),
+                }
             }
             csv::ErrorKind::UnequalLengths { expected_len, len, .. } => {
                 format!("the row has {len} fields, and the header {expected_len}")
@@ -197,10 +198,7 @@ impl<'a> Rows<'a> {
     }
 
     fn damage(&self, cause: &str, position: Option<&csv::Position>) -> Error {
-        Error::input(format!("{cause}; restore the file as montedoku wrote it")).at(format!(
-            "{}:{}",
-            self.path.display(),
-            position.map_or(1, csv::Position::line)
-        ))
+        let place = format!("{}:{}", self.path.display(), position.map_or(1, csv::Position::line));
+        Error::input(format!("{cause}; restore the file as montedoku wrote it")).at(place)
     }
 }

@@ -30,8 +30,10 @@ pub(crate) struct Stored<M> {
 pub(crate) trait Manifest: Serialize + DeserializeOwned {
     /// The command that runs such a job.
     const KIND: &str;
-    /// The name of its two files, and what messages call such a job.
+    /// The name of its two files.
     const NAME: &str;
+    /// What messages call such a job.
+    const NOUN: &str = Self::NAME;
     /// The file of rows that every such job has. Its writer holds a lock on it.
     const ROWS: &str;
 
@@ -50,19 +52,24 @@ pub(crate) trait Manifest: Serialize + DeserializeOwned {
 
     /// The manifest of `dir`, as it was last run.
     fn read(dir: &Path) -> Result<Stored<Self>> {
-        let (spec, kind) = (Self::spec_in(dir), Self::KIND);
+        let (spec, kind, name) = (Self::spec_in(dir), Self::KIND, Self::NAME);
         let (path, text, is_locked) = match locked_text(&spec)? {
             Some(text) => (spec.with_extension("lock"), text, true),
             None if spec.exists() => (spec.clone(), read_text(&spec)?, false),
             None => {
-                let name = Self::NAME;
                 let cause = format!(
                     "it is not a run folder, for it has no {name}.toml; `montedoku {kind}` makes one"
                 );
                 return Err(Error::input(cause).at(dir.display()));
             }
         };
-        Ok(Stored { manifest: parse_versioned(kind, &path, &text)?, text, is_locked })
+        if !has_format(&path, &text)? {
+            let cause = format!(
+                "it has no `format`, so no {kind} wrote it; give runs a folder of their own"
+            );
+            return Err(Error::input(cause).at(path.display()));
+        }
+        Ok(Stored { manifest: parse_spec(&path, &text)?, text, is_locked })
     }
 
     fn text(&self) -> Result<String> {
@@ -144,36 +151,23 @@ pub(crate) fn read_spec(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+pub(crate) fn parse_spec<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
-        Error::input(error.message()).at(place(
-            path,
-            text,
-            error.span().map_or(0, |span| span.start),
-        ))
+        let offset = error.span().map_or(0, |span| span.start);
+        Error::input(error.message()).at(place(path, text, offset))
     })
 }
 
-/// Parses a file that the command `kind` wrote, in a `format` that this release knows.
-pub(crate) fn parse_versioned<T: DeserializeOwned>(
-    kind: &str,
-    path: &Path,
-    text: &str,
-) -> Result<T> {
+/// Whether a spec has a `format`, as those that montedoku writes do. Refuses one that it cannot read.
+pub(crate) fn has_format(path: &Path, text: &str) -> Result<bool> {
     #[derive(Deserialize)]
     struct Versioned {
         format: Option<u32>,
     }
-    let cause = match parse::<Versioned>(path, text)?.format {
-        Some(1..=FORMAT) => return parse(path, text),
-        Some(other) => {
-            format!(
-                "its format is {other}, and this release reads 1 to {FORMAT}; upgrade montedoku"
-            )
-        }
-        None => {
-            format!("it has no `format`, so no {kind} wrote it; give runs a folder of their own")
-        }
-    };
-    Err(Error::input(cause).at(path.display()))
+    let Versioned { format } = parse_spec(path, text)?;
+    if let Some(other) = format.filter(|format| !(1..=FORMAT).contains(format)) {
+        let cause = format!("its format is {other}, and this release reads 1 to {FORMAT}");
+        return Err(Error::input(cause + "; upgrade montedoku").at(path.display()));
+    }
+    Ok(format.is_some())
 }

@@ -1,5 +1,6 @@
 //! One folder from several of the same job.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -30,9 +31,8 @@ pub(crate) trait Mergeable: Manifest {
     /// An empty union for each of its files of rows.
     fn unions(&self) -> Vec<RowUnion>;
 
-    /// Checks the rows of `part`, and has `unions` judge them. Gives the results that it has, and
-    /// those that it should have.
-    fn gather(dir: &Path, part: &Stored<Self>, unions: &mut [RowUnion]) -> Result<[u64; 2]>;
+    /// Checks the rows of `part`. Gives the results that it has, and those that it should have.
+    fn count(dir: &Path, part: &Stored<Self>) -> Result<[u64; 2]>;
 
     /// A file that every part has, and that is copied from the largest.
     fn shared_file(&self) -> Option<&'static str> {
@@ -56,26 +56,25 @@ pub(crate) fn merge<M: Mergeable>(
     let mut whole = largest.manifest.unsharded();
     for (dir, part) in &parts {
         if let Some(conflict) = whole.admit(&part.manifest.unsharded())? {
-            let (name, source) = (M::NAME, source.display());
+            let (name, source) = (M::NOUN, source.display());
             let cause = format!("it holds another {name} than {source} (\"this one\"): {conflict}");
             return Err(Error::input(cause).at(dir.display()));
         }
     }
     let (mut unions, mut notes) = (whole.unions(), Vec::new());
     for (dir, part) in &parts {
-        unions.iter_mut().for_each(|union| union.enter(dir));
-        let [done, total] = M::gather(dir, part, &mut unions)?;
+        let [done, total] = M::count(dir, part)?;
+        unions.iter_mut().try_for_each(|union| union.add(dir))?;
         notes.extend((done < total).then(|| {
             format!("{} is unfinished, with {done} of its {total} results", dir.display())
         }));
     }
-    notes.extend(missing_shards(parts.iter().map(|(_, part)| part.manifest.shard()).collect()));
+    // If a part is not a shard, no shard is missing.
+    let shards: Option<Vec<Shard>> = parts.iter().map(|(_, part)| part.manifest.shard()).collect();
+    notes.extend(missing_shards(&shards.unwrap_or_default()));
     notes.extend(unions.iter().filter_map(RowUnion::note));
-    let read = |name| match fs::read(source.join(name)) {
-        Ok(bytes) => Ok((name, bytes)),
-        Err(error) => Err(cannot_read(&source.join(name), &error)),
-    };
-    let shared = whole.shared_file().map(read).transpose()?;
+    let read = |name| fs::read(source.join(name)).map_err(|e| cannot_read(&source.join(name), &e));
+    let shared = whole.shared_file().zip(whole.shared_file().map(read).transpose()?);
 
     let check_out = || {
         let loss = match &shared {
@@ -107,13 +106,11 @@ pub(crate) fn merge<M: Mergeable>(
 
 /// What writing the job `whole` and its rows into `out` would lose, if anything.
 fn loss_in<M: Mergeable>(out: &Path, whole: &M, unions: &[RowUnion]) -> Result<Option<String>> {
-    let name = M::NAME;
+    let (name, noun) = (M::NAME, M::NOUN);
     if M::is_in(out) {
         let Stored { manifest: there, text, .. } = M::open(out)?;
-        if let Some(conflict) = whole.conflict_with(&there)? {
-            return Ok(Some(format!(
-                "it holds another {name}, which would be replaced: {conflict}"
-            )));
+        if let Some(why) = whole.conflict_with(&there)? {
+            return Ok(Some(format!("it holds another {noun}, which would be replaced: {why}")));
         }
         let known = [text, whole.text()?];
         if read_text(&M::spec_in(out)).is_ok_and(|spec| !known.contains(&spec)) {
@@ -122,30 +119,21 @@ fn loss_in<M: Mergeable>(out: &Path, whole: &M, unions: &[RowUnion]) -> Result<O
     }
     for union in unions {
         if union.would_lose_rows(out)? {
-            let file = union.file.name;
-            return Ok(Some(format!(
-                "its {file} would be replaced, and has rows that no part has"
-            )));
+            let loss = "would be replaced, and has rows that no part has";
+            return Ok(Some(format!("its {} {loss}", union.file.name)));
         }
     }
     Ok(None)
 }
 
-/// The shards that were not given, a sentence for each way of dividing the study.
-fn missing_shards(shards: Option<Vec<Shard>>) -> Vec<String> {
-    let mut notes = Vec::new();
-    let shards = shards.unwrap_or_default();
-    for count in distinct(shards.iter().map(|shard| shard.count)) {
-        let mut is_given = vec![false; count as usize];
-        shards
-            .iter()
-            .filter(|shard| shard.count == count)
-            .for_each(|shard| is_given[shard.index as usize] = true);
-        let absent = Vec::from_iter((0..count as usize).filter(|&index| !is_given[index]));
-        notes.extend(
-            (!absent.is_empty())
-                .then(|| format!("of {count} shards, these are missing: {}", ranges(&absent))),
-        );
-    }
-    notes
+/// The shards that were not given, a sentence for each way of dividing the job.
+fn missing_shards(given: &[Shard]) -> Vec<String> {
+    let (counts, given) =
+        (distinct(given.iter().map(|shard| shard.count)), HashSet::<_>::from_iter(given));
+    let note = |count| {
+        let absent = (0..count).filter(|&index| !given.contains(&Shard { index, count }));
+        let absent = ranges(&Vec::from_iter(absent.map(|index| index as usize)));
+        (!absent.is_empty()).then(|| format!("of {count} shards, these are missing: {absent}"))
+    };
+    counts.into_iter().filter_map(note).collect()
 }

@@ -26,9 +26,9 @@ mod work;
 
 pub(crate) use self::destination::{is_same_folder, new_folder, output_folder};
 pub(crate) use self::folder::Folder;
-pub(crate) use self::log::{RowFile, Rows, Visit, csv_lines, with_rows};
+pub(crate) use self::log::{RowFile, Rows, csv_lines, with_rows};
 pub(crate) use self::manifest::{
-    FORMAT, Manifest, Stored, parse_versioned, place, read_spec, read_text,
+    FORMAT, Manifest, Stored, has_format, parse_spec, place, read_spec, read_text,
 };
 pub(crate) use self::merge::{Mergeable, merge};
 pub use self::progress::Progress;

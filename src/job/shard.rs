@@ -10,7 +10,7 @@ use crate::{Error, Result};
 const MAX_SHARDS: u64 = 1_000_000;
 
 /// Part `index` of `count`, counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Shard {
     pub(crate) index: u64,

@@ -1,7 +1,6 @@
 //! The distinct rows of one file of several run folders: judged in one pass, and copied in another.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -37,46 +36,36 @@ impl RowUnion {
         let mut text = Vec::with_capacity(256);
         let mut hash = |wanted: &dyn Fn(&str) -> bool| -> [u32; 4] {
             text.clear();
-            for (_, cell) in
-                self.file.columns.iter().zip(self.file.cells(rows)).filter(|(c, _)| wanted(c))
-            {
+            let cells = self.file.columns.iter().zip(self.file.cells(rows));
+            for (_, cell) in cells.filter(|(column, _)| wanted(column)) {
                 text.extend(cell.as_bytes());
                 text.push(0);
             }
             bytemuck::cast(xxh3_128(&text))
         };
         let [a, b, c, _] = hash(&|column| self.identity.contains(&column));
-        (
-            [a, b, c],
-            [
-                hash(&|column| !TIMES.contains(&column))[0],
-                hash(&|column| TIMES.contains(&column))[0],
-            ],
-        )
+        let [result, ..] = hash(&|column| !TIMES.contains(&column));
+        let [times, ..] = hash(&|column| TIMES.contains(&column));
+        ([a, b, c], [result, times])
     }
 
-    /// Turns to the folder `dir`.
-    pub(super) fn enter(&mut self, dir: &Path) {
-        self.sources.push((dir.join(self.file.name), Vec::new()));
-    }
-
-    /// Judges the next row of the folder last entered, and refuses one that contradicts an earlier.
-    pub(crate) fn judge(&mut self, rows: &Rows<'_>) -> Result<()> {
-        if self.sources.last().is_some_and(|(_, kept)| kept.is_empty()) {
-            self.file.check(rows)?;
-        }
-        let (identity, content) = self.hashes(rows);
-        let is_kept = match self.seen.entry(identity) {
-            Vacant(entry) => {
-                entry.insert(content);
-                true
+    /// Judges the rows of the folder `dir`, and refuses one that contradicts an earlier.
+    pub(super) fn add(&mut self, dir: &Path) -> Result<()> {
+        let (path, mut kept) = (dir.join(self.file.name), Vec::new());
+        let judge = |rows: &Rows<'_>| {
+            if kept.is_empty() {
+                self.file.check(rows)?;
             }
-            Occupied(entry) if entry.get()[0] == content[0] || self.is_timed => false,
-            Occupied(_) => {
+            let (identity, content) = self.hashes(rows);
+            kept.push(!self.seen.contains_key(&identity));
+            let [result, _] = *self.seen.entry(identity).or_insert(content);
+            if result != content[0] && !self.is_timed {
                 return Err(rows.refuse("an earlier folder has another result for this row"));
             }
+            Ok(())
         };
-        self.sources.last_mut().expect("a folder has been entered").1.push(is_kept);
+        with_rows(&path, |rows| rows.each(judge))?;
+        self.sources.push((path, kept));
         Ok(())
     }
 

@@ -53,6 +53,7 @@ pub(crate) struct Chains {
 
 impl Replicated for Chains {
     const KIND: &str = "diagnose";
+    const NOUN: &str = "diagnosis";
     const ROWS: &str = "chains.csv";
     const HEADER: &str = "chain,moves,values";
     const NUMBER: &str = "chain";
@@ -70,12 +71,8 @@ impl Replicated for Chains {
             pattern: choices.pattern.clone(),
         };
         let (mut source, at_clues) = (law.source()?, Error::at_option("clues"));
-        source.clues = choices
-            .clues
-            .as_ref()
-            .map(|clues| clues.on(source.shape))
-            .transpose()
-            .map_err(&at_clues)?;
+        let clues = choices.clues.as_ref().map(|clues| clues.on(source.shape));
+        source.clues = clues.transpose().map_err(&at_clues)?;
         let subject = source.chain().map_err(at_clues)?.ok_or_else(|| {
             Error::input("these draws are independent, so there is no chain to diagnose; `diagnose --help` names the chains")
         })?;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::Census;
 use crate::job::replicas::{self, Numbers, Report, Request};
-use crate::job::{Progress, Replicated, Runner, Sink, cluster};
+use crate::job::{Progress, Replicated, Runner, Sink, cluster, seed_or_fresh};
 use crate::parse::count_within;
 use crate::report::census::FILES;
 use crate::rng::derive_seed;
@@ -63,7 +63,9 @@ impl RarityStudy {
     /// If no puzzle with so few clues is unique or a replica would take over a year, or if
     /// `progress` stops the run.
     pub fn run(&self, progress: &dyn Progress) -> Result<Census> {
-        replicas::run_in_memory::<Estimation>(&self.0, progress).map(|(job, rows)| job.census(rows))
+        let seed = seed_or_fresh(self.0.seed, progress);
+        let job = Estimation::new(&self.0.choices, seed)?;
+        replicas::run_in_memory(job, seed, progress).map(|(job, rows)| job.census(rows))
     }
 
     /// Runs the replicas into the folder `out`, or resumes them there, as `montedoku estimate` does.
@@ -93,15 +95,8 @@ pub(crate) struct Choices {
 impl Choices {
     fn new(box_label: String, down_to: usize) -> Self {
         let (box_label, down_to) = (Some(box_label), ClueCount::Count(down_to));
-        Self {
-            size: None,
-            box_label,
-            down_to,
-            replicas: None,
-            walkers: None,
-            start: None,
-            sampler: None,
-        }
+        let (size, replicas, walkers, start, sampler) = Default::default();
+        Self { size, box_label, down_to, replicas, walkers, start, sampler }
     }
 }
 
@@ -149,12 +144,8 @@ impl Estimation {
 
     fn census(self, rows: Vec<Row>) -> Census {
         let chances = |Row { unique, minimal, .. }| {
-            unique
-                .0
-                .into_iter()
-                .zip(minimal.0)
-                .map(|(unique, minimal)| Chances { unique, minimal })
-                .collect()
+            let pairs = unique.0.into_iter().zip(minimal.0);
+            pairs.map(|(unique, minimal)| Chances { unique, minimal }).collect()
         };
         Census::new(self.rarity, self.seed, &Vec::from_iter(rows.into_iter().map(chances)))
     }
@@ -182,10 +173,9 @@ impl Replicated for Estimation {
             choices.sampler.iter().try_fold(Source::new(shape), |s, label| s.sampler(label));
         let sampler = source.map_err(Error::at_option("sampler"))?.sampler;
         if let Some(warning) = sampler.warning(shape) {
-            let cause = format!(
-                "`{}` {warning}, so the estimates would be wrong; leave it out",
-                sampler.name()
-            );
+            let name = sampler.name();
+            let cause =
+                format!("`{name}` {warning}, so the estimates would be wrong; leave it out");
             return Err(Error::at_option("sampler")(Error::input(cause)));
         }
         let rarity = Rarity::new(shape, sampler, down_to, start, walkers);
@@ -216,11 +206,8 @@ impl Replicated for Estimation {
 
     fn report(self, rows: Vec<Row>) -> Result<Report> {
         let census = self.census(rows);
-        Ok(Report {
-            files: census.files()?,
-            text: census.to_csv(),
-            notes: Vec::from_iter(census.warning()),
-        })
+        let notes = Vec::from_iter(census.warning());
+        Ok(Report { files: census.files()?, text: census.to_csv(), notes })
     }
 
     fn fault_in(&self, row: &Row) -> Option<String> {
@@ -232,21 +219,14 @@ impl Replicated for Estimation {
         let identity = |row: &Row| {
             (row.box_label.clone(), row.sampler.clone(), row.down_to, row.start, row.seed)
         };
-        Some(match row {
-            _ if row.revision != own.revision => {
-                format!(
-                    "its revision is {}, and this one's is {}",
-                    row.revision.escape_debug(),
-                    own.revision
-                )
-            }
-            _ if identity(row) != identity(&own) => "it is from another estimate".to_owned(),
-            _ if row.walkers != own.walkers => "its run chose other walkers and moves".to_owned(),
-            Row { unique, minimal, .. } if are_chances(unique) && are_chances(minimal) => {
-                return None;
-            }
-            _ => "it is not a replica's row".to_owned(),
-        })
+        let (then, now) = (row.revision.escape_debug(), &own.revision);
+        let faults = [
+            (row.revision != *now, &*format!("its revision is {then}, and this one's is {now}")),
+            (identity(row) != identity(&own), "it is from another estimate"),
+            (row.walkers != own.walkers, "its run chose other walkers and moves"),
+            (!are_chances(&row.unique) || !are_chances(&row.minimal), "it is not a replica's row"),
+        ];
+        faults.into_iter().find(|(is_so, _)| *is_so).map(|(_, fault)| fault.to_owned())
     }
 
     fn stream(&self) -> String {
@@ -284,11 +264,8 @@ impl Replicated for Estimation {
     fn origin(row: Row) -> Option<(Choices, u64, String)> {
         let (start, sampler) = (Some(ClueCount::Count(row.start)), Some(row.sampler));
         let walkers = row.walkers.parse().ok();
-        Some((
-            Choices { walkers, start, sampler, ..Choices::new(row.box_label, row.down_to) },
-            row.seed,
-            row.revision,
-        ))
+        let choices = Choices::new(row.box_label, row.down_to);
+        Some((Choices { walkers, start, sampler, ..choices }, row.seed, row.revision))
     }
 }
 
@@ -305,7 +282,7 @@ mod tests {
             let (shape, grids) = (Shape::from_side(side).unwrap(), sampler(grids).unwrap().into());
             let rarity = Rarity::new(shape, grids, clues, start, Some(4)).unwrap();
             let job = Estimation { rarity, replicas: 16, seed };
-            let (job, rows) = replicas::run_all(job, seed, &()).unwrap();
+            let (job, rows) = replicas::run_in_memory(job, seed, &()).unwrap();
             let census = job.census(rows);
             let estimate = census.rows().last().unwrap().unique;
             (estimate.low..=estimate.high).contains(&truth)

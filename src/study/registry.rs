@@ -31,8 +31,17 @@ pub(crate) fn kind_of(path: &Path) -> Result<&'static Kind> {
 /// Merges the folders `parts`, which hold one run of any kind, into `out`.
 pub(crate) fn merge(parts: &[PathBuf], out: &Path, progress: &dyn Progress) -> Result<Outcome> {
     let parts = Vec::from_iter(parts.iter().map(PathBuf::as_path));
-    let kind = parts.iter().find_map(|part| KINDS.iter().find(|kind| (kind.is_in)(part)));
-    (kind.unwrap_or(&KINDS[0]).merge)(&parts, out, progress)
+    // A folder may hold runs of several kinds. One that holds none is refused by the merge itself.
+    let runs = parts.iter().filter(|part| KINDS.iter().any(|kind| (kind.is_in)(part)));
+    let Some(kind) = KINDS.iter().find(|kind| runs.clone().all(|run| (kind.is_in)(run))) else {
+        let example = |kind: &Kind| {
+            let part = parts.iter().find(|part| (kind.is_in)(part))?;
+            Some(format!("{} is from `{}`", part.display(), kind.name))
+        };
+        let examples = Vec::from_iter(KINDS.iter().filter_map(example)).join(" and ");
+        return Err(Error::input(format!("runs of different kinds cannot be merged: {examples}")));
+    };
+    (kind.merge)(&parts, out, progress)
 }
 
 /// A worker's delivery for an order of any kind.
@@ -58,10 +67,7 @@ pub(crate) fn revisions() -> Result<BTreeMap<String, u32>> {
         of("measure", measure::MEASURES, |part| part.revision())?,
         of("ensemble", ENSEMBLES, |part| part.revision())?,
         of("sampler", SAMPLERS, |part| part.revision())?,
-        vec![
-            ("the run folder".to_owned(), FORMAT),
-            ("splitting's pilot".to_owned(), PILOT_REVISION),
-        ],
     ];
-    Ok(parts.into_iter().flatten().collect())
+    let others = [("the run folder", FORMAT), ("splitting's pilot", PILOT_REVISION)];
+    Ok(parts.into_iter().flatten().chain(others.map(|(name, n)| (name.to_owned(), n))).collect())
 }

@@ -7,22 +7,15 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::manifest::GAINS;
 use super::readings::{Identity, MEASURES_FILE};
 use super::task::trial_seed;
 use super::trials::{Observation, TRIALS_FILE, Trial, Trials};
-use super::{Point, StudyManifest, points};
+use super::{Point, StudyManifest, parts, points};
+use crate::format::Reader;
 use crate::job::{Manifest, Rows, Stored, with_rows};
 use crate::solve::{self, Budget, Solver, Status, Stop};
-use crate::{Error, Grid, Result, Shape};
-
-/// The refusal of a folder in which a check has found `falsehood`.
-fn refusal(dir: &Path, falsehood: &str) -> Error {
-    Error::input(format!(
-        "it has been edited, and is not true of the folder's rows: {falsehood}. A run can only gain \
-         samples, clue counts, solvers and measures; undo the edit, or sweep into another folder"
-    ))
-    .at(StudyManifest::spec_in(dir).display())
-}
+use crate::{Error, Result, Shape};
 
 /// Shows `visit` the rows of a file until it finds a falsehood.
 fn search(
@@ -31,15 +24,11 @@ fn search(
     mut visit: impl FnMut(&Rows<'_>) -> Result<Option<String>>,
 ) -> Result<Option<String>> {
     with_rows(path, |mut rows| {
-        for _ in 0..most_rows {
-            if !rows.advance()? {
-                break;
-            }
-            if let Some(falsehood) = visit(&rows)? {
-                return Ok(Some(falsehood));
-            }
+        let (mut left, mut falsehood) = (most_rows, None);
+        while falsehood.is_none() && left > 0 && rows.advance()? {
+            (left, falsehood) = (left - 1, visit(&rows)?);
         }
-        Ok(None)
+        Ok(falsehood)
     })
 }
 
@@ -102,12 +91,8 @@ fn by_reading(dir: &Path, manifest: &StudyManifest, trials: &Trials) -> Result<O
 fn lowered_timeout(manifest: &StudyManifest, trials: &Trials) -> Option<String> {
     let timeout = manifest.timeout?;
     let bound = 2.0 * timeout + 1e-3;
-    let runs = || {
-        trials
-            .iter()
-            .filter(|((_, solver), _)| solve::is_built_in(solver))
-            .flat_map(|(_, runs)| runs)
-    };
+    let built_in = trials.iter().filter(|((_, solver), _)| solve::is_built_in(solver));
+    let runs = || built_in.clone().flat_map(|(_, runs)| runs);
     let is_stopped = |run: &Observation| run.status == Status::Exhausted;
     // A solver may take up to a second to notice that its time is up.
     let late = runs().filter(|run| run.seconds > bound + f64::from(is_stopped(run))).count();
@@ -144,17 +129,13 @@ fn raised_limit(
             return Ok(None);
         }
         // Only the solver that made the row can repeat it.
-        let solver = own.iter().find(|own| own.name() == name).cloned();
-        let solver = solver.or_else(|| solve::named(name).ok().map(Arc::from));
-        let solver = solver.filter(|solver| manifest.record.has_solver(&**solver));
-        let Some((solver, puzzle)) = solver.zip(grid(trial.puzzle, shape)) else { return Ok(None) };
-        let budget = Budget::default().max_steps(trial.steps + 1);
+        let solver = parts::solver(name, own).ok().filter(|it| manifest.record.has_solver(&**it));
+        let puzzle = Reader::new(TRIALS_FILE, trial.puzzle.as_bytes()).shape(shape).next();
+        let (Some(solver), Some(Ok(puzzle))) = (solver, puzzle) else { return Ok(None) };
+        let (steps, budget) = (trial.steps, Budget::default().max_steps(trial.steps + 1));
         let again = solve::run_until(&*solver, &puzzle, budget, trial.seed, stop)?;
-        Ok(((again.status, again.steps) != (trial.status, trial.steps)).then(|| {
-            format!(
-                "`{name}` was stopped after {} steps, by another max_steps or timeout",
-                trial.steps
-            )
+        Ok(((again.status, again.steps) != (trial.status, steps)).then(|| {
+            format!("`{name}` was stopped after {steps} steps, by another max_steps or timeout")
         }))
     })
 }
@@ -204,10 +185,10 @@ pub(super) fn require(
         None if trials.is_empty() => seed_of_measures(dir, manifest, stop)?,
         falsehood => falsehood,
     };
-    falsehood.map_or(Ok(()), |falsehood| Err(refusal(dir, &falsehood)))
-}
-
-/// The puzzle of a row, unless the row has been damaged.
-fn grid(line: &str, shape: Shape) -> Option<Grid> {
-    crate::format::Reader::new(TRIALS_FILE, line.as_bytes()).shape(shape).next()?.ok()
+    let Some(falsehood) = falsehood else { return Ok(()) };
+    let cause = format!(
+        "it has been edited, and is not true of the folder's rows: {falsehood}. {GAINS}; \
+         undo the edit, or sweep into another folder"
+    );
+    Err(Error::input(cause).at(StudyManifest::spec_in(dir).display()))
 }

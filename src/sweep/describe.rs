@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::manifest::{CluesByBox, INPUT_FILE, NONE};
-use super::points::{PointPlan, Puzzles};
+use super::points::PointPlan;
 use super::record::{InputRecord, Part, Parts};
-use super::{MethodRecord, Plan, Record, StudyManifest};
-use crate::Shape;
+use super::{MethodRecord, Plan, Record, StudyManifest, grid};
 use crate::job::FORMAT;
 use crate::lists::{distinct, ranges};
 use crate::sample::Supply;
+use crate::setting::AUTO;
+use crate::{Result, Shape};
 
-/// `input_text` is the folder's copy of a user's own puzzles.
-pub(super) fn manifest(plan: &Plan, seed: u64, input_text: Option<&str>) -> StudyManifest {
+pub(super) fn manifest(plan: &Plan<'_>, seed: u64) -> Result<StudyManifest> {
     let points = || plan.points.iter().map(|planned| &planned.point);
     let clues_on = |shape: Shape| {
         let counts: BTreeSet<usize> =
@@ -24,14 +24,12 @@ pub(super) fn manifest(plan: &Plan, seed: u64, input_text: Option<&str>) -> Stud
     let clues: BTreeMap<String, String> = plan.shapes().into_iter().map(clues_on).collect();
     let mut sampler = distinct(points().map(|point| point.sampler.clone()));
     // Shapes with different defaults do not each take all of them.
-    if sampler.len()
-        > distinct(points().filter(|p| p.shape == plan.points[0].point.shape).map(|p| &p.sampler))
-            .len()
-    {
-        sampler = plan.sampler_labels.clone();
+    let first = points().filter(|point| point.shape == plan.points[0].point.shape);
+    if sampler.len() > distinct(first.map(|point| &point.sampler)).len() {
+        sampler = grid::expand_or(&plan.spec.samplers, AUTO)?;
     }
     let solvers = Vec::from_iter(plan.solvers.iter().map(|solver| solver.name().to_owned()));
-    StudyManifest {
+    Ok(StudyManifest {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION").to_owned(),
         seed,
@@ -44,20 +42,20 @@ pub(super) fn manifest(plan: &Plan, seed: u64, input_text: Option<&str>) -> Stud
         measures: plan.measure_names().into_iter().map(str::to_owned).collect(),
         samples: plan.samples,
         repeats: plan.repeats,
-        block: plan.block,
-        max_steps: plan.budget.max_steps,
-        timeout: plan.budget.timeout.map(|timeout| timeout.as_secs_f64()),
-        input: input_text.map(|_| INPUT_FILE.to_owned()),
+        block: plan.spec.block,
+        max_steps: plan.spec.budget.max_steps,
+        timeout: plan.spec.budget.timeout.map(|timeout| timeout.as_secs_f64()),
+        input: plan.input.as_ref().map(|_| INPUT_FILE.to_owned()),
         shard: plan.shard,
         clues: match &distinct(clues.values())[..] {
             [same] => CluesByBox::Same((*same).clone()),
             _ => CluesByBox::Each(clues),
         },
-        record: record(plan, input_text),
-    }
+        record: record(plan),
+    })
 }
 
-fn record(plan: &Plan, input_text: Option<&str>) -> Record {
+fn record(plan: &Plan<'_>) -> Record {
     let [mut ensembles, mut samplers, mut solvers, mut measures] = [(); 4].map(|()| Parts::new());
     let part = |revision| Part { revision, ..Part::default() };
     for Supply { source, .. } in plan.supplies() {
@@ -72,27 +70,24 @@ fn record(plan: &Plan, input_text: Option<&str>) -> Record {
         let mut part = Part { steps, fingerprint, ..part(solver.revision()) };
         for shape in plan.shapes() {
             set_settings(&mut part, shape, solver.settings(shape));
-            let budget = plan.budget.steps_or(solver.default_max_steps(shape));
+            let budget = plan.spec.budget.steps_or(solver.default_max_steps(shape));
             part.max_steps.insert(shape.box_label(), budget);
         }
         solvers.insert(solver.name().to_owned(), part);
     }
     for measure in &plan.measures {
         let budget = |shape: Shape| (shape.box_label(), measure.max_steps(shape));
-        let (axis, max_steps) =
-            (Some(measure.axis().to_owned()), plan.shapes().into_iter().map(budget).collect());
-        measures.insert(
-            measure.name().to_owned(),
-            Part { axis, is_share: measure.is_share(), max_steps, ..part(measure.revision()) },
-        );
+        let max_steps = plan.shapes().into_iter().map(budget).collect();
+        let (axis, is_share) = (Some(measure.axis().to_owned()), measure.is_share());
+        let part = Part { axis, is_share, max_steps, ..part(measure.revision()) };
+        measures.insert(measure.name().to_owned(), part);
     }
-    let input = plan.input.as_ref().zip(input_text).map(|(input, text)| {
-        let hash = format!("{:032x}", xxh3_128(text.as_bytes()));
+    let input = plan.input.as_ref().map(|input| {
+        let hash = format!("{:032x}", xxh3_128(&input.copy));
         // A repeat reads the folder's copy, and keeps the name of the original.
-        let earlier = plan.earlier.as_ref().and_then(|record| record.input.clone());
-        earlier
-            .filter(|earlier| earlier.hash == hash)
-            .unwrap_or(InputRecord { name: input.name.clone(), hash })
+        let earlier = plan.spec.record.as_ref().and_then(|record| record.input.clone());
+        let same = earlier.filter(|earlier| earlier.hash == hash);
+        same.unwrap_or(InputRecord { name: input.name.clone(), hash })
     });
     let warnings = distinct(plan.supplies().flat_map(Supply::warnings));
     let [trials, readings] = plan.results(None);
@@ -120,9 +115,7 @@ fn set_settings(part: &mut Part, shape: Shape, settings: String) {
 /// A record for each run of points that are drawn alike.
 fn methods(points: &[PointPlan]) -> Vec<MethodRecord> {
     let describe = |planned: &PointPlan| {
-        let (Puzzles::Drawn(supply), point) = (&planned.puzzles, &planned.point) else {
-            return None;
-        };
+        let (supply, point) = (planned.supply.as_ref()?, &planned.point);
         Some(MethodRecord {
             box_label: point.shape.box_label(),
             ensemble: point.ensemble.clone(),

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::groups::Groups;
-use super::points::{PointPlan, Puzzles};
+use super::points::PointPlan;
 use super::readings::{self, Entry, Found, PENDING_FILE};
-use super::task::{Batch, Executor, Missing, Task};
+use super::task::{Batch, Executor, Task};
 use super::trials::Observation;
 use super::{Plan, folder};
 use crate::job::{Folder, Runner};
@@ -29,28 +29,7 @@ fn group<'a, T>(groups: &'a Groups<T>, planned: &PointPlan, name: &str) -> &'a [
     groups.get(&(planned.point.clone(), name.to_owned())).map_or(&[], Vec::as_slice)
 }
 
-impl Held<'_> {
-    fn missing(&self, sample: u32, repeats: u32) -> Missing {
-        let runs = (0..).zip(&self.trials).flat_map(|(solver, done)| {
-            let is_new = move |&repeat: &u32| {
-                done.binary_search_by_key(&(sample, repeat), Observation::identity).is_err()
-            };
-            (0..repeats).filter(is_new).map(move |repeat| (solver, repeat))
-        });
-        let mut found = self.readings.iter().map(|entries| {
-            let index = entries.binary_search_by_key(&sample, |entry| entry.sample);
-            index.ok().map(|index| entries[index].found)
-        });
-        let lacking = found.clone().map(|found| found.is_none_or(|found| found == Found::NotYet));
-        Missing {
-            runs: runs.collect(),
-            lacking: lacking.collect(),
-            has_row: found.any(|f| f.is_some()),
-        }
-    }
-}
-
-impl Plan {
+impl Plan<'_> {
     /// Runs what the runner's folder lacks. `outputs` are the files that its report will replace.
     /// Gives the folder, still locked, and the interruption if there was one.
     pub(crate) fn execute(
@@ -59,7 +38,7 @@ impl Plan {
         runner: Runner<'_>,
     ) -> Result<(Folder, Result<()>)> {
         let (mut folder, seed, done) = folder::claim(self, outputs, &runner)?;
-        if self.seed.is_none() {
+        if self.spec.seed.is_none() {
             runner.progress.note(&format!("seed {seed}"));
         }
         self.cautions().iter().for_each(|caution| runner.progress.note(caution));
@@ -70,12 +49,7 @@ impl Plan {
             trials: solvers.iter().map(|s| group(&done.trials, planned, s.name())).collect(),
             readings: measures.iter().map(|m| group(&done.readings, planned, m.name())).collect(),
         }));
-        let supplies = self.points.iter().filter_map(|planned| match &planned.puzzles {
-            Puzzles::Drawn(supply) => Some((planned.point.clone(), supply.clone())),
-            Puzzles::Given(_) => None,
-        });
-        let executor =
-            Executor { solvers, measures, budget: self.budget, seed, supplies: supplies.collect() };
+        let executor = Executor { solvers, measures, budget: self.spec.budget, seed };
         let steps = [done.count(), self.results(self.shard).iter().sum()];
         let outcome =
             runner.execute(&folder, &executor, self.batches(&held, runner.threads()?), steps);
@@ -102,8 +76,8 @@ impl Plan {
         let groups = FEWEST_GROUPS.max(4 * threads as u64) * shards;
         // A point, the size of its groups, and the blocks that it takes to fill one in this shard.
         let sized = Vec::from_iter(held.iter().map(|held| {
-            let is_slow = matches!(&held.planned.puzzles, Puzzles::Drawn(supply)
-                if supply.method.seconds.is_none_or(|seconds| seconds > SLOW_DRAW));
+            let method = held.planned.supply.as_ref().map(|supply| &supply.method);
+            let is_slow = method.is_some_and(|it| it.seconds.is_none_or(|time| time > SLOW_DRAW));
             let size =
                 (held.planned.samples / groups).clamp(1, if is_slow { 1 } else { LARGEST_GROUP });
             (held, size, size.div_ceil(held.planned.block) * shards)
@@ -122,28 +96,36 @@ impl Plan {
 
     /// What this run's share of some blocks lacks, if anything.
     fn batch(&self, held: &Held<'_>, blocks: Range<u64>, group_size: usize) -> Option<Batch> {
-        let PointPlan { point, puzzles, .. } = held.planned;
-        let own =
-            blocks.filter(|&block| self.shard.is_none_or(|shard| shard.owns(point.unit(block))));
-        let tasks = Vec::from_iter(own.filter_map(|block| self.task(held, block)));
-        let given = match (puzzles, &self.input) {
-            (Puzzles::Given(members), Some(input)) => {
-                let digits = |at: u32| (at, input.puzzles[members[at as usize]].cells().to_vec());
-                Some(tasks.iter().flat_map(|task| task.samples.clone()).map(digits).collect())
+        let PointPlan { point, supply, samples, block: length, .. } = held.planned;
+        let is_own = |block: &u64| self.shard.is_none_or(|shard| shard.owns(point.unit(*block)));
+        let mut tasks = Vec::new();
+        for block in blocks.filter(is_own) {
+            let samples = block * length..((block + 1) * length).min(*samples);
+            let all = Vec::from_iter(samples.map(|at| self.task(held, block as u32, at as u32)));
+            // A block is drawn from its start, so it goes whole.
+            if all.iter().any(|task| !task.runs.is_empty() || task.lacking.contains(&true)) {
+                tasks.extend(all);
             }
-            _ => None,
-        };
-        (!tasks.is_empty()).then(|| Batch { point: point.cells(), given, tasks, group_size })
+        }
+        let supply = supply.clone();
+        (!tasks.is_empty()).then(|| Batch { point: point.cells(), supply, tasks, group_size })
     }
 
-    /// What a block lacks, if anything.
-    fn task(&self, held: &Held<'_>, block: u64) -> Option<Task> {
-        let planned = held.planned;
-        let samples =
-            (block * planned.block) as u32..planned.samples.min((block + 1) * planned.block) as u32;
-        let missing = Vec::from_iter(samples.clone().map(|s| held.missing(s, self.repeats as u32)));
-        let is_due =
-            missing.iter().any(|each| !each.runs.is_empty() || each.lacking.contains(&true));
-        is_due.then_some(Task { block: block as u32, samples, missing })
+    fn task(&self, held: &Held<'_>, block: u32, sample: u32) -> Task {
+        let runs = (0..).zip(&held.trials).flat_map(|(solver, done)| {
+            let is_new = move |&repeat: &u32| {
+                done.binary_search_by_key(&(sample, repeat), Observation::identity).is_err()
+            };
+            (0..self.repeats as u32).filter(is_new).map(move |repeat| (solver, repeat))
+        });
+        let mut found = held.readings.iter().map(|entries| {
+            let index = entries.binary_search_by_key(&sample, |entry| entry.sample);
+            index.ok().map(|index| entries[index].found)
+        });
+        let lacking = found.clone().map(|found| found.is_none_or(|found| found == Found::NotYet));
+        let has_row = found.any(|found| found.is_some());
+        let puzzle = self.input.as_ref().map(|it| &it.puzzles[held.planned.given[sample as usize]]);
+        let given = puzzle.map(|puzzle| puzzle.cells().to_vec());
+        Task { block, sample, given, runs: runs.collect(), lacking: lacking.collect(), has_row }
     }
 }

@@ -14,6 +14,11 @@ pub(crate) fn expand(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Resul
     Ok(grids.collect::<Result<Vec<_>>>()?.concat())
 }
 
+/// [`expand`], or the `default` if there are no labels.
+pub(super) fn expand_or(labels: &[String], default: &str) -> Result<Vec<String>> {
+    if labels.is_empty() { expand([default]) } else { expand(labels) }
+}
+
 fn settings(label: &str) -> Result<Vec<String>> {
     let mut parts = label.split(':');
     let mut settings = Vec::from_iter(parts.next().map(str::to_owned));

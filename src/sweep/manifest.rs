@@ -16,6 +16,7 @@ use crate::{Result, Shape};
 pub(crate) const INPUT_FILE: &str = "input.csv";
 /// The whole of a list that is meant to be empty.
 pub(crate) const NONE: &str = "none";
+pub(super) const GAINS: &str = "A run can only gain samples, clue counts, solvers and measures";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct StudyManifest {
@@ -63,6 +64,29 @@ impl StudyManifest {
         text.parse::<Clues>()?.on(Shape::from_box_label(label)?)
     }
 
+    /// The first of some solvers, measures and clue counts by box that it does not have.
+    fn lack<'a>(
+        &self,
+        mut solvers: impl Iterator<Item = &'a String>,
+        mut measures: impl Iterator<Item = &'a String>,
+        clues: impl Iterator<Item = (&'a String, Result<Vec<usize>>)>,
+    ) -> Result<Option<String>> {
+        if let Some(solver) = solvers.find(|name| *name != NONE && !self.solvers.contains(name)) {
+            return Ok(Some(format!("the solver `{solver}`")));
+        }
+        if let Some(measure) = measures.find(|name| !self.measures.contains(name)) {
+            return Ok(Some(format!("the measure `{measure}`")));
+        }
+        for (label, counts) in clues {
+            let (mut missing, own) = (counts?, self.clues_on(label)?);
+            missing.retain(|clues| !own.contains(clues));
+            if !missing.is_empty() {
+                return Ok(Some(format!("the clue counts {}", ranges(&missing))));
+            }
+        }
+        Ok(None)
+    }
+
     /// How its choices contradict its own record, as they do after an edit that is no extension.
     pub(crate) fn conflict_with_record(&self) -> Result<Option<String>> {
         let Record { methods, solvers, measures, .. } = &self.record;
@@ -87,22 +111,13 @@ impl StudyManifest {
                 .map(|budget| format!("their max_steps is {budget}")),
             (self.shard.is_some() != self.record.shard_results.is_some())
                 .then(|| "their shard is another".to_owned()),
-            (solvers.keys().find(|solver| !self.solvers.contains(solver)))
-                .map(|solver| format!("they also have the solver `{solver}`")),
-            (measures.keys().find(|measure| !self.measures.contains(measure)))
-                .map(|measure| format!("they also have the measure `{measure}`")),
         ];
         if let Some(conflict) = conflicts.into_iter().flatten().next() {
             return Ok(Some(conflict));
         }
-        for method in methods {
-            let (mut missing, now) = (method.clue_counts()?, self.clues_on(&method.box_label)?);
-            missing.retain(|clues| !now.contains(clues));
-            if !missing.is_empty() {
-                return Ok(Some(format!("they also have the clue counts {}", ranges(&missing))));
-            }
-        }
-        Ok(None)
+        let clues = methods.iter().map(|method| (&method.box_label, method.clue_counts()));
+        let lack = self.lack(solvers.keys(), measures.keys(), clues)?;
+        Ok(lack.map(|lack| format!("they also have {lack}")))
     }
 }
 
@@ -140,24 +155,12 @@ impl Manifest for StudyManifest {
             self.record.change_since(&stored.record),
             (samples(self) < samples(stored))
                 .then(|| format!("it has more samples than {}", samples(self))),
-            (stored
-                .solvers
-                .iter()
-                .find(|solver| *solver != NONE && !self.solvers.contains(solver)))
-            .map(|solver| format!("it also has the solver `{solver}`")),
-            (stored.measures.iter().find(|measure| !self.measures.contains(measure)))
-                .map(|measure| format!("it also has the measure `{measure}`")),
         ];
         if let Some(conflict) = fixed.into_iter().flatten().next() {
             return Ok(Some(conflict));
         }
-        for label in &stored.boxes {
-            let (mut missing, now) = (stored.clues_on(label)?, self.clues_on(label)?);
-            missing.retain(|clues| !now.contains(clues));
-            if !missing.is_empty() {
-                return Ok(Some(format!("it also has the clue counts {}", ranges(&missing))));
-            }
-        }
-        Ok(None)
+        let clues = stored.boxes.iter().map(|label| (label, stored.clues_on(label)));
+        let lack = self.lack(stored.solvers.iter(), stored.measures.iter(), clues)?;
+        Ok(lack.map(|lack| format!("it also has {lack}")))
     }
 }

@@ -56,17 +56,12 @@ impl Mergeable for StudyManifest {
         files.map(|file| RowUnion::new(file, IDENTITY, self.timeout.is_some())).collect()
     }
 
-    fn gather(dir: &Path, part: &Stored<Self>, unions: &mut [RowUnion]) -> Result<[u64; 2]> {
+    fn count(dir: &Path, part: &Stored<Self>) -> Result<[u64; 2]> {
         let path = dir.join(TRIALS_FILE);
         let file = File::open(&path).map_err(|error| cannot_read(&path, &error))?;
-        let trials =
-            trials::read_showing(Rows::new(&file, &path)?, &mut |rows| unions[0].judge(rows))?;
+        let trials = trials::read(Rows::new(&file, &path)?)?;
         audit::require(dir, part, &trials, &[], NEVER)?;
-        let (path, measures) = (dir.join(MEASURES_FILE), part.manifest.measure_names());
-        let read = |union: &mut RowUnion| {
-            readings::read_showing(&path, &measures, &mut |rows| union.judge(rows))
-        };
-        let readings = unions.get_mut(1).map(read).transpose()?.unwrap_or_default();
+        let readings = readings::read(&dir.join(MEASURES_FILE), &part.manifest.measure_names())?;
         Ok([Done { trials, readings }.count(), part.manifest.record.share().iter().sum()])
     }
 

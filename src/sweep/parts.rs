@@ -48,15 +48,20 @@ fn built_in<'a, T: ?Sized>(
     Ok(labels.iter().map(String::as_str).filter(|l| *l != NONE && !own.contains(l)).collect())
 }
 
+/// The solver of this name, among a program's `own` or else built in.
+pub(super) fn solver(name: &str, own: &[Arc<dyn Solver>]) -> Result<Arc<dyn Solver>> {
+    let own = own.iter().find(|own| own.name() == name).cloned();
+    own.map_or_else(|| solve::named(name).map(Arc::from), Ok)
+}
+
 pub(crate) fn solvers(spec: &Spec) -> Result<Vec<Arc<dyn Solver>>> {
     let own = Vec::from_iter(spec.own_solvers.iter().map(|solver| solver.name()));
     let mut labels = built_in("solver", SOLVERS, &spec.solvers, &own)?;
     if spec.solvers.is_empty() && own.is_empty() {
         labels.extend(DEFAULT_SOLVERS);
     }
-    let build = |label: String| Ok(solve::named(&label)?.into());
-    let mut solvers: Vec<Arc<dyn Solver>> =
-        grid::expand(labels)?.into_iter().map(build).collect::<Result<_>>()?;
+    let labels = grid::expand(labels)?;
+    let mut solvers = labels.iter().map(|label| solver(label, &[])).collect::<Result<Vec<_>>>()?;
     solvers.extend_from_slice(&spec.own_solvers);
     refuse_twins(solvers.iter().map(|solver| solver.name()))?;
     Ok(solvers)

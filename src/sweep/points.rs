@@ -1,14 +1,14 @@
 //! The points of a study, and where each one's puzzles come from.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 use super::parts::refuse_twins;
 use super::{INPUT, InputSource, Point, Spec, grid};
 use crate::format::Reader;
-use crate::job::{Progress, Shard};
+use crate::job::{Progress, Shard, csv_lines};
 use crate::lists::ranges;
 use crate::sample::{self, ENSEMBLES, Ensemble, Pattern, Source, Supply};
 use crate::setting::AUTO;
@@ -16,7 +16,10 @@ use crate::{Error, Grid, Result, Shape};
 
 pub(crate) struct PointPlan {
     pub(crate) point: Point,
-    pub(crate) puzzles: Puzzles,
+    /// What draws its puzzles, unless they are the user's own.
+    pub(crate) supply: Option<Arc<Supply>>,
+    /// The positions of the user's own in [`Input::puzzles`].
+    pub(crate) given: Vec<usize>,
     pub(crate) samples: u64,
     /// The puzzles in each block.
     pub(crate) block: u64,
@@ -32,27 +35,11 @@ impl PointPlan {
     }
 }
 
-pub(crate) enum Puzzles {
-    Drawn(Arc<Supply>),
-    /// Positions in [`Input::puzzles`].
-    Given(Vec<usize>),
-}
-
 pub(crate) struct Input {
     pub(crate) name: String,
     pub(crate) puzzles: Vec<Grid>,
-}
-
-fn build_all<T>(
-    labels: &[String],
-    default: &str,
-    build: impl Fn(&str) -> Result<T>,
-) -> Result<Vec<T>> {
-    if labels.is_empty() {
-        Ok(vec![build(default)?])
-    } else {
-        grid::expand(labels)?.iter().map(|label| build(label)).collect()
-    }
+    /// The text of the folder's copy.
+    pub(crate) copy: Vec<u8>,
 }
 
 fn chosen_clues(spec: &Spec, shape: Shape) -> Result<Option<Vec<usize>>> {
@@ -60,27 +47,36 @@ fn chosen_clues(spec: &Spec, shape: Shape) -> Result<Option<Vec<usize>>> {
     clues.map(|clues| clues.on(shape)).transpose().map_err(spec.at("clues"))
 }
 
+/// What `labels` name, or else the `default`. Each may be listed once.
+fn build_all<T>(
+    labels: &[String],
+    default: &str,
+    build: impl Fn(&str) -> Result<T>,
+    name: impl Fn(&T) -> &str,
+) -> Result<Vec<T>> {
+    let labels = grid::expand_or(labels, default)?;
+    let all: Vec<T> = labels.iter().map(|label| build(label)).collect::<Result<_>>()?;
+    refuse_twins(all.iter().map(name)).map(|()| all)
+}
+
 /// Every ensemble, sampler and pattern of `spec` on one shape, with no clue count yet.
 fn sources(spec: &Spec, shape: Shape) -> Result<Vec<Source>> {
-    let ensembles: Vec<Arc<dyn Ensemble>> =
-        build_all(&spec.ensembles, ENSEMBLES[0].name, |label| Ok(sample::ensemble(label)?.into()))
-            .map_err(spec.at("ensemble"))?;
-    let bases = build_all(&spec.samplers, AUTO, |label| Source::new(shape).sampler(label))
-        .map_err(spec.at("sampler"))?;
-    let patterns = build_all(&spec.patterns, Pattern::default().name(), Pattern::named)
-        .map_err(spec.at("pattern"))?;
-    refuse_twins(ensembles.iter().map(|each| each.name())).map_err(spec.at("ensemble"))?;
-    refuse_twins(bases.iter().map(|each| each.sampler.name())).map_err(spec.at("sampler"))?;
-    refuse_twins(patterns.iter().map(|each| each.name())).map_err(spec.at("pattern"))?;
-
+    let ensemble = |label: &str| sample::ensemble(label).map(Arc::<dyn Ensemble>::from);
+    let ensembles = build_all(&spec.ensembles, ENSEMBLES[0].name, ensemble, |each| each.name())
+        .map_err(spec.at("ensemble"))?;
+    let sampler = |label: &str| Ok(Source::new(shape).sampler(label)?.sampler);
+    let samplers =
+        build_all(&spec.samplers, AUTO, sampler, |each| each.name()).map_err(spec.at("sampler"))?;
+    let patterns =
+        build_all(&spec.patterns, Pattern::default().name(), Pattern::named, |p| p.name())
+            .map_err(spec.at("pattern"))?;
     let mut sources = Vec::new();
     for ensemble in &ensembles {
-        for base in &bases {
-            sources.extend(patterns.iter().map(|&pattern| Source {
-                ensemble: ensemble.clone(),
-                pattern,
-                ..base.clone()
-            }));
+        for sampler in &samplers {
+            for &pattern in &patterns {
+                let (ensemble, sampler) = (ensemble.clone(), sampler.clone());
+                sources.push(Source { shape, ensemble, sampler, pattern, clues: None });
+            }
         }
     }
     sources.iter().try_for_each(Source::check_pattern).map_err(spec.at("pattern"))?;
@@ -108,31 +104,32 @@ pub(crate) fn drawn(spec: &Spec, shapes: &[Shape], samples: u64) -> Result<Vec<P
     for &shape in shapes {
         let sources = sources(spec, shape)?;
         let counts = chosen_clues(spec, shape)?.map_or_else(|| default_clues(&sources), Ok)?;
-        wanted.extend(
-            sources.iter().flat_map(|source| {
-                counts.iter().map(|&clues| (source.clone().clues(clues), clues))
-            }),
-        );
+        for source in sources {
+            wanted.extend(counts.iter().map(|&clues| (source.clone().clues(clues), clues)));
+        }
     }
     let planned = |(source, clues): (Source, usize)| {
         let supply = source.prepare()?;
-        let point = Point::new(
-            source.shape,
-            [source.ensemble.name(), source.sampler.name(), source.pattern.name()],
-            clues,
-        );
+        let names = [source.ensemble.name(), source.sampler.name(), source.pattern.name()];
+        let point = Point::new(source.shape, names, clues);
         let block = spec.block.unwrap_or(supply.method.block as u64);
-        Ok(PointPlan { point, puzzles: Puzzles::Drawn(supply.into()), samples, block })
+        Ok(PointPlan { point, supply: Some(supply.into()), given: Vec::new(), samples, block })
     };
     // Collected first, so that the error reported is the first in order.
     let points: Vec<Result<PointPlan>> = wanted.into_par_iter().map(planned).collect();
     points.into_iter().collect::<Result<_>>().map_err(spec.at("clues"))
 }
 
-/// What draws the puzzles of a point.
-pub(crate) fn supply(point: &Point) -> Result<Supply> {
-    let source = Source::new(point.shape).ensemble(&point.ensemble)?.sampler(&point.sampler)?;
-    source.pattern(&point.pattern)?.clues(point.clues).prepare()
+/// What draws the puzzles of a point. Choosing a method takes pilot runs, so it is remembered.
+pub(crate) fn supply(point: &Point) -> Result<Arc<Supply>> {
+    static KNOWN: Mutex<BTreeMap<Point, Arc<Supply>>> = Mutex::new(BTreeMap::new());
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if !known().contains_key(point) {
+        let source = Source::new(point.shape).ensemble(&point.ensemble)?.sampler(&point.sampler)?;
+        let supply = source.pattern(&point.pattern)?.clues(point.clues).prepare()?;
+        known().insert(point.clone(), supply.into());
+    }
+    Ok(known()[point].clone())
 }
 
 /// The points of a study of a user's own puzzles. With no `shapes`, the puzzles decide them.
@@ -153,10 +150,10 @@ pub(crate) fn given(
             "it is for drawn puzzles, but the input file supplies them; drop one of the two";
         return Err(spec.at(key)(Error::input(cause)));
     }
-    let input = read(spec, shapes, source, progress)?;
+    let (name, puzzles) = read(spec, shapes, source, progress)?;
 
     let mut groups: BTreeMap<Shape, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
-    for (index, puzzle) in input.puzzles.iter().enumerate() {
+    for (index, puzzle) in puzzles.iter().enumerate() {
         groups.entry(puzzle.shape()).or_default().entry(puzzle.clues()).or_default().push(index);
     }
     let mut points = Vec::new();
@@ -175,29 +172,30 @@ pub(crate) fn given(
                 format!("no {shape} puzzle of the input has such a count; they have {present}");
             return Err(spec.at("clues")(Error::input(cause)));
         }
-        for (clues, members) in by_clues {
-            let samples = spec.samples.unwrap_or(u64::MAX).min(members.len() as u64);
+        for (clues, given) in by_clues {
+            let samples = spec.samples.unwrap_or(u64::MAX).min(given.len() as u64);
             let point = Point::new(shape, [INPUT.0, INPUT.1, INPUT.1], clues);
-            points.push(PointPlan { point, puzzles: Puzzles::Given(members), samples, block: 1 });
+            points.push(PointPlan { point, supply: None, given, samples, block: 1 });
         }
     }
-    Ok((points, input))
+    let rows = puzzles.iter().map(|puzzle| [puzzle.shape().box_label(), puzzle.to_string()]);
+    let copy = csv_lines([["box", "puzzle"].map(String::from)].into_iter().chain(rows))?;
+    Ok((points, Input { name, puzzles, copy }))
 }
 
+/// A name for captions, and the puzzles.
 fn read(
     spec: &Spec,
     shapes: &[Shape],
     source: &InputSource,
     progress: &dyn Progress,
-) -> Result<Input> {
+) -> Result<(String, Vec<Grid>)> {
     let path = match source {
         InputSource::File(path) => path,
         InputSource::Memory(_, puzzles) if puzzles.is_empty() => {
             return Err(spec.at("input")(Error::input("there are no puzzles; give at least one")));
         }
-        InputSource::Memory(name, puzzles) => {
-            return Ok(Input { name: (*name).to_owned(), puzzles: puzzles.clone() });
-        }
+        InputSource::Memory(name, puzzles) => return Ok(((*name).to_owned(), puzzles.clone())),
     };
     let mut reader = Reader::open(path)?.options(spec.reading.clone());
     if let [shape] = *shapes {
@@ -206,6 +204,5 @@ fn read(
     let puzzles: Result<Vec<Grid>> = reader.by_ref().collect();
     reader.notes().iter().for_each(|note| progress.note(note));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = if name == "-" { "stdin".to_owned() } else { name.into_owned() };
-    Ok(Input { name, puzzles: puzzles? })
+    Ok((if name == "-" { "stdin".to_owned() } else { name.into_owned() }, puzzles?))
 }

@@ -15,7 +15,7 @@ use super::Point;
 use super::groups::{Grouper, Groups};
 use crate::files::{self, cannot_write};
 use crate::format::write::inert;
-use crate::job::{RowFile, Rows, Visit, csv_lines, with_rows};
+use crate::job::{RowFile, Rows, csv_lines, with_rows};
 use crate::measure::{AT_LEAST, Reading};
 use crate::{Error, Result};
 
@@ -107,11 +107,10 @@ fn column(header: &StringRecord, name: &str) -> Option<usize> {
 
 /// The readings of `measures` in the file at `path`.
 pub(crate) fn read(path: &Path, measures: &[&str]) -> Result<Readings> {
-    read_showing(path, measures, &mut |_| Ok(()))
-}
-
-/// [`read`], which shows `visit` each row once it is found sound.
-pub(crate) fn read_showing(path: &Path, measures: &[&str], visit: Visit<'_>) -> Result<Readings> {
+    if measures.is_empty() {
+        // Any such file is then the user's own.
+        return Ok(Readings::new());
+    }
     with_rows(path, |mut rows| {
         let columns_of = |name: &&str| {
             column(&rows.header, name).zip(column(&rows.header, &format!("{name}{NOTE}")))
@@ -137,7 +136,6 @@ pub(crate) fn read_showing(path: &Path, measures: &[&str], visit: Visit<'_>) -> 
                 let names = [box_label, ensemble, sampler, pattern, name];
                 grouper.add(&rows, names, clues, Entry { sample, block, found })?;
             }
-            visit(&rows)?;
         }
         grouper.finish(path, |entry| entry.sample, |twin| format!("sample {}", twin.sample))
     })
@@ -162,13 +160,12 @@ pub(crate) fn fold(dir: &Path, measures: &[&str]) -> Result<()> {
     let ([path, pending_path], header) =
         ([MEASURES_FILE, PENDING_FILE].map(|file| dir.join(file)), header(measures));
     // Gives `visit` each row, laid out in the new columns.
-    let each_row = |mut rows: Rows<'_>, visit: &mut dyn FnMut(Vec<String>) -> Result<()>| {
+    let each_row = |rows: Rows<'_>, visit: &mut dyn FnMut(Vec<String>) -> Result<()>| {
         let columns = Vec::from_iter(header.iter().map(|name| column(&rows.header, name)));
-        while rows.advance()? {
+        rows.each(|rows| {
             let cell = |at: &Option<usize>| at.map_or("", |at| &rows.record[at]).to_owned();
-            visit(columns.iter().map(cell).collect())?;
-        }
-        Ok(())
+            visit(columns.iter().map(cell).collect())
+        })
     };
     let identity = |cells: &[String]| cells[..IDENTITY.len()].join(",");
 

@@ -10,18 +10,13 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Point;
-use super::task::{Batch, Executor, Instance, Missing};
+use super::task::{Batch, Executor, Instance};
 use crate::job::Sink;
 use crate::rng::derive_seed;
-use crate::sample::Draw;
 use crate::{Result, Rng};
 
 /// The other work that goes between two passes over a group, where the study has that much.
 const WAIT: Duration = Duration::from_millis(20);
-
-/// A puzzle's block and sample, what it lacks, and the puzzle.
-type Drawn = ([u32; 2], Missing, Draw);
 
 /// Puzzles of one point, and the runs that they lack.
 struct Group {
@@ -42,13 +37,13 @@ struct Waiting {
 enum Step {
     Draw(Batch),
     /// Measures some puzzles, and makes a group of them.
-    Examine(Arc<Point>, Vec<Drawn>),
+    Examine(Vec<Instance>),
     Pass(Arc<Group>, Range<usize>),
 }
 
 struct Queue<'a> {
     batches: Box<dyn Iterator<Item = Batch> + Send + 'a>,
-    drawn: VecDeque<(Arc<Point>, Vec<Drawn>)>,
+    drawn: VecDeque<Vec<Instance>>,
     /// The one that has waited longest is first.
     waiting: VecDeque<Waiting>,
     /// Those that have waited enough, by number. The oldest goes first, so that samples are finished
@@ -64,7 +59,7 @@ impl<'a> Queue<'a> {
             self.ready.extend(self.waiting.pop_front().map(|first| (first.number, first)));
         }
         if self.ready.is_empty() {
-            let drawn = self.drawn.pop_front().map(|(point, drawn)| Step::Examine(point, drawn));
+            let drawn = self.drawn.pop_front().map(Step::Examine);
             if let Some(step) = drawn.or_else(|| self.batches.next().map(Step::Draw)) {
                 return Some(step);
             }
@@ -121,50 +116,30 @@ impl<'a> Schedule<'a> {
     fn take(&self, step: Step) -> Result<()> {
         let Self { executor, sink, .. } = self;
         match step {
-            Step::Draw(mut batch) => {
-                let (point, mut all) =
-                    (Arc::new(Point::from_cells(batch.point.clone())?), Vec::new());
-                for task in std::mem::take(&mut batch.tasks) {
-                    let draws = executor.draw(&point, &batch, &task, sink)?;
-                    let places = task.samples.map(|sample| [task.block, sample]);
-                    all.extend(places.zip(task.missing).zip(draws).map(|((p, m), d)| (p, m, d)));
-                }
-                let (mut all, mut queue) = (all.into_iter().peekable(), self.queue());
-                while all.peek().is_some() {
-                    queue
-                        .drawn
-                        .push_back((point.clone(), all.by_ref().take(batch.group_size).collect()));
-                }
+            Step::Draw(batch) => {
+                let (size, mut all) = (batch.group_size, executor.draw(batch, sink)?.into_iter());
+                let groups = std::iter::repeat_with(|| Vec::from_iter(all.by_ref().take(size)));
+                self.queue().drawn.extend(groups.take_while(|group| !group.is_empty()));
             }
-            Step::Examine(point, drawn) => {
-                let group = self.group(&point, drawn)?;
+            Step::Examine(instances) => {
+                let group = self.group(instances)?;
                 self.queue().add(group);
             }
             Step::Pass(group, runs) => {
-                for &((solver, repeat), instance) in &group.runs[runs] {
-                    executor.run_trial(
-                        &group.instances[instance],
-                        solver as usize,
-                        repeat,
-                        sink,
-                    )?;
+                for &(pass, instance) in &group.runs[runs] {
+                    executor.run_trial(&group.instances[instance], pass, sink)?;
                 }
             }
         }
         sink.check_stop()
     }
 
-    fn group(&self, point: &Arc<Point>, drawn: Vec<Drawn>) -> Result<Group> {
-        let identity = format!("order/{}/{}", point.clues, drawn[0].0[1]);
-        let (mut instances, mut runs) = (Vec::new(), Vec::new());
-        for (place, missing, draw) in drawn {
-            if missing.lacking.contains(&true) {
-                self.executor.measure(point, place, &draw.puzzle, &missing, self.sink)?;
-            }
-            if !missing.runs.is_empty() {
-                runs.extend(missing.runs.iter().map(|&pass| (pass, instances.len())));
-                instances.push(Executor::examine(point.clone(), place, draw, self.sink)?);
-            }
+    fn group(&self, mut instances: Vec<Instance>) -> Result<Group> {
+        let identity = format!("order/{}/{}", instances[0].point.clues, instances[0].task.sample);
+        let mut runs = Vec::new();
+        for (position, instance) in instances.iter_mut().enumerate() {
+            self.executor.examine(instance, self.sink)?;
+            runs.extend(instance.task.runs.iter().map(|&pass| (pass, position)));
         }
         runs.sort_unstable();
         // In a random order, so that a drift in the machine's speed favours no solver.

@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{InputSource, KEYS, Record, Spec, StudyManifest, grid};
-use crate::job::{Manifest, parse_versioned, place, read_spec};
+use crate::job::{Manifest, has_format, parse_spec, place, read_spec};
 use crate::{Error, Result, Shape};
 
 /// What a spec that a sweep wrote has beside its keys.
@@ -22,17 +22,14 @@ impl Spec {
         let table = DeTable::parse(&text).expect("it has just been parsed");
         let mut spec = Self { text: Some(text.clone()), ..Self::default() };
         let entries = in_order(table.get_ref());
-        let is_written = entries.iter().any(|(key, _)| *key == "format");
+        let is_written = table.get_ref().contains_key("format") && has_format(path, &text)?;
         if is_written {
-            spec.record = parse_versioned::<Recorded>(StudyManifest::KIND, path, &text)?.record;
+            spec.record = parse_spec::<Recorded>(path, &text)?.record;
         }
-        let kind = entries
-            .iter()
-            .find(|(key, _)| *key == "kind")
-            .and_then(|(_, kind)| kind.get_ref().as_str());
+        let kind = table.get_ref().get("kind").and_then(|kind| kind.get_ref().as_str());
         if kind.is_some_and(|kind| kind != StudyManifest::KIND) {
-            return Err(Error::input("its `kind` is not a sweep; give it to `montedoku run`")
-                .at(path.display()));
+            let cause = "its `kind` is not a sweep; give it to `montedoku run`";
+            return Err(Error::input(cause).at(path.display()));
         }
         if entries.iter().all(|(key, _)| ["format", "version", "kind"].contains(key)) {
             let cause = "the spec sets nothing; add keys such as clues = \"20..40\", or leave the \
@@ -44,7 +41,7 @@ impl Spec {
                 format!("{}: {}", place(path, &text, value.span().start), key.escape_debug());
             match (key, value.get_ref()) {
                 ("format" | "version" | "record", _) if is_written => {}
-                ("kind", kind) if kind.as_str() == Some(StudyManifest::KIND) => {}
+                ("kind", _) if kind.is_some() => {}
                 ("clues", DeValue::Table(by_box)) => {
                     spec.set_clues_by_box(by_box).map_err(|error| error.at(&place))?;
                     spec.places.insert("clues", place);
@@ -55,9 +52,7 @@ impl Spec {
                     let items = if takes_tables { labels(value) } else { scalars(value) };
                     // An unknown key is the better error, whatever its value.
                     match items {
-                        Err(error) if KEYS.contains(&key) => {
-                            return Err(error.at(place));
-                        }
+                        Err(error) if KEYS.contains(&key) => return Err(error.at(place)),
                         items => spec.set(key, &items.unwrap_or_default(), Some(place))?,
                     }
                 }
@@ -113,8 +108,7 @@ fn labels(value: &DeValue<'_>) -> Result<Vec<String>> {
             Ok(lists.collect::<Result<Vec<_>>>()?.concat())
         }
         DeValue::Table(table) => {
-            let entries = in_order(table);
-            if let Some((_, name)) = entries.iter().find(|(key, _)| *key == "name") {
+            if let Some(name) = table.get("name") {
                 return Ok(vec![label(&scalar(name.get_ref())?, table, Some("name"))?]);
             }
             let named =
@@ -125,7 +119,7 @@ fn labels(value: &DeValue<'_>) -> Result<Vec<String>> {
                         name.escape_debug()
                     ))),
                 };
-            entries.into_iter().map(named).collect()
+            in_order(table).into_iter().map(named).collect()
         }
         other => Ok(vec![scalar(other)?]),
     }

@@ -1,17 +1,15 @@
-//! The work that one block of puzzles lacks, and the doing of it, here or on another machine.
+//! The work that some puzzles lack, and the doing of it, here or on another machine.
 
-use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Point;
 use super::clock::Stopwatch;
 use super::point::Cells;
 use super::readings::{self, MEASURES_FILE, PENDING_FILE};
 use super::trials::{TRIALS_FILE, Trial};
+use super::{Point, points};
 use crate::job::{Sink, csv_lines};
 use crate::measure::{self, Measure};
 use crate::rng::derive_seed;
@@ -20,29 +18,13 @@ use crate::setting::base_name;
 use crate::solve::{self, Budget, Meter, Solver, Status, exact};
 use crate::{Error, Grid, Result, Shape};
 
-/// One block of one point.
+/// What one puzzle lacks.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Task {
     pub(crate) block: u32,
-    pub(crate) samples: Range<u32>,
-    /// One for each sample.
-    pub(crate) missing: Vec<Missing>,
-}
-
-/// Some blocks of one point, which are drawn together: a sweep's unit of work.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Batch {
-    pub(crate) point: Cells,
-    /// The digits of the user's own puzzles by sample, unless they are to be drawn.
-    pub(crate) given: Option<BTreeMap<u32, Vec<u8>>>,
-    pub(crate) tasks: Vec<Task>,
-    /// The puzzles that one solver runs before another has its turn.
-    pub(crate) group_size: usize,
-}
-
-/// What one puzzle lacks.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Missing {
+    pub(crate) sample: u32,
+    /// The digits of a user's own puzzle, which is a block by itself.
+    pub(crate) given: Option<Vec<u8>>,
     /// The position of a solver, and a repeat.
     pub(crate) runs: Vec<(u32, u32)>,
     /// By measure.
@@ -51,23 +33,34 @@ pub(crate) struct Missing {
     pub(crate) has_row: bool,
 }
 
+/// Some blocks of one point, which are drawn together: a sweep's unit of work.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Batch {
+    pub(crate) point: Cells,
+    /// What draws its puzzles. A cluster's worker makes its own.
+    #[serde(skip)]
+    pub(crate) supply: Option<Arc<Supply>>,
+    /// One for each puzzle of those blocks, in order.
+    pub(crate) tasks: Vec<Task>,
+    /// The puzzles that one solver runs before another has its turn.
+    pub(crate) group_size: usize,
+}
+
 /// What runs tasks.
 pub(crate) struct Executor {
     pub(crate) solvers: Vec<Arc<dyn Solver>>,
     pub(crate) measures: Vec<Arc<dyn Measure>>,
     pub(crate) budget: Budget,
     pub(crate) seed: u64,
-    /// For each point whose puzzles are drawn.
-    pub(crate) supplies: HashMap<Point, Arc<Supply>>,
 }
 
 /// A puzzle, and all that its rows say of it.
 pub(crate) struct Instance {
-    point: Arc<Point>,
-    /// Its block and sample.
-    place: [u32; 2],
+    pub(crate) point: Arc<Point>,
+    pub(crate) task: Task,
     draw: Draw,
     line: String,
+    /// Known once it has been examined.
     unique: Option<bool>,
 }
 
@@ -93,73 +86,60 @@ fn seconds(time: Duration) -> f64 {
 }
 
 impl Executor {
-    /// A puzzle for each sample of `task`, which is in a batch of `point`.
-    pub(crate) fn draw(
-        &self,
-        point: &Point,
-        batch: &Batch,
-        task: &Task,
-        sink: &Sink<'_>,
-    ) -> Result<Vec<Draw>> {
-        let stop = || sink.is_stopped();
-        let Some(given) = &batch.given else {
-            let draws = self.supplies[point].block(self.seed, task.block.into(), &stop);
-            return draws.take(task.samples.len()).collect();
-        };
-        task.samples
-            .clone()
-            .map(|at| Ok(Grid::new(point.shape, given[&at].clone())?.into()))
-            .collect()
-    }
-
-    pub(crate) fn measure(
-        &self,
-        point: &Point,
-        place: [u32; 2],
-        puzzle: &Grid,
-        missing: &Missing,
-        sink: &Sink<'_>,
-    ) -> Result<()> {
-        let mut taken = Vec::new();
-        for (measure, is_lacking) in self.measures.iter().zip(&missing.lacking) {
-            // Not the study's seed: a puzzle has one value, here and in `montedoku measure`.
-            let take = || measure::take_until(&**measure, puzzle, 0, &|| sink.is_stopped());
-            taken.push((measure.name(), is_lacking.then(take).transpose()?));
+    /// The puzzle of each task.
+    pub(crate) fn draw(&self, batch: Batch, sink: &Sink<'_>) -> Result<Vec<Instance>> {
+        let (point, mut draws) = (Arc::new(Point::from_cells(batch.point)?), Vec::new());
+        for block in batch.tasks.chunk_by(|a, b| a.block == b.block) {
+            if let Some(digits) = &block[0].given {
+                draws.push(Grid::new(point.shape, digits.clone())?.into());
+                continue;
+            }
+            let supply = batch.supply.clone().map_or_else(|| points::supply(&point), Ok)?;
+            let stop = || sink.is_stopped();
+            for draw in supply.block(self.seed, block[0].block.into(), &stop).take(block.len()) {
+                draws.push(draw?);
+            }
         }
-        let file = if missing.has_row { PENDING_FILE } else { MEASURES_FILE };
-        sink.append(file, &readings::to_line(point, place, &puzzle.to_string(), &taken)?)?;
-        sink.advance(missing.lacking.iter().map(|&each| u64::from(each)).sum());
-        Ok(())
+        let instance = |(task, draw): (Task, Draw)| {
+            let line = draw.puzzle.to_string();
+            Instance { point: point.clone(), task, draw, line, unique: None }
+        };
+        Ok(batch.tasks.into_iter().zip(draws).map(instance).collect())
     }
 
-    pub(crate) fn examine(
-        point: Arc<Point>,
-        place: [u32; 2],
-        draw: Draw,
-        sink: &Sink<'_>,
-    ) -> Result<Instance> {
-        let stop = || sink.is_stopped();
-        let mut meter = Meter::new(uniqueness_steps(point.shape), None, &stop);
-        let unique = if draw.known_unique {
-            Some(true)
-        } else {
-            exact::is_unique(&draw.puzzle, draw.solution.as_ref(), &mut meter)
-        };
-        sink.check_stop()?;
-        Ok(Instance { point, place, line: draw.puzzle.to_string(), draw, unique })
+    /// Takes the measures that a puzzle lacks. If it lacks runs, decides whether it is unique.
+    pub(crate) fn examine(&self, instance: &mut Instance, sink: &Sink<'_>) -> Result<()> {
+        let (Instance { point, task, draw, line, unique }, stop) = (instance, || sink.is_stopped());
+        if task.lacking.contains(&true) {
+            let mut taken = Vec::new();
+            for (measure, is_lacking) in self.measures.iter().zip(&task.lacking) {
+                // Not the study's seed: a puzzle has one value, here and in `montedoku measure`.
+                let take = || measure::take_until(&**measure, &draw.puzzle, 0, &stop);
+                taken.push((measure.name(), is_lacking.then(take).transpose()?));
+            }
+            let file = if task.has_row { PENDING_FILE } else { MEASURES_FILE };
+            sink.append(file, &readings::to_line(point, [task.block, task.sample], line, &taken)?)?;
+            sink.advance(task.lacking.iter().map(|&each| u64::from(each)).sum());
+        }
+        if draw.known_unique {
+            *unique = Some(true);
+        } else if !task.runs.is_empty() {
+            let mut meter = Meter::new(uniqueness_steps(point.shape), None, &stop);
+            *unique = exact::is_unique(&draw.puzzle, draw.solution.as_ref(), &mut meter);
+        }
+        sink.check_stop()
     }
 
     /// Runs the solver at this position.
     pub(crate) fn run_trial(
         &self,
         instance: &Instance,
-        solver: usize,
-        repeat: u32,
+        (solver, repeat): (u32, u32),
         sink: &Sink<'_>,
     ) -> Result<()> {
         sink.check_stop()?;
-        let Instance { point, place: [block, sample], draw, line, unique } = instance;
-        let solver = &*self.solvers[solver];
+        let Instance { point, task: Task { block, sample, .. }, draw, line, unique } = instance;
+        let solver = &*self.solvers[solver as usize];
         let seed = trial_seed(self.seed, point, *sample, repeat, solver.name());
 
         let stop = || sink.is_stopped();

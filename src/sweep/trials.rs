@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Point;
 use super::groups::{Grouper, Groups};
-use crate::job::{RowFile, Rows, Visit};
+use crate::job::{RowFile, Rows};
 use crate::solve::Status;
 use crate::stats::End;
 use crate::{Result, Shape};
@@ -67,12 +67,7 @@ pub(crate) struct Observation {
 /// By point and solver, in order of sample and repeat.
 pub(crate) type Trials = Groups<Observation>;
 
-pub(crate) fn read(rows: Rows<'_>) -> Result<Trials> {
-    read_showing(rows, &mut |_| Ok(()))
-}
-
-/// [`read`], which shows `visit` each row once it is found sound.
-pub(super) fn read_showing(mut rows: Rows<'_>, visit: Visit<'_>) -> Result<Trials> {
+pub(crate) fn read(mut rows: Rows<'_>) -> Result<Trials> {
     let mut grouper = Grouper::new();
     while rows.advance()? {
         let trial: Trial<'_> = rows.parse()?;
@@ -87,7 +82,6 @@ pub(super) fn read_showing(mut rows: Rows<'_>, visit: Visit<'_>) -> Result<Trial
         let observation =
             Observation { sample, repeat, block, status, unique, steps, seconds, cpu_seconds };
         grouper.add(&rows, [box_label, ensemble, sampler, pattern, solver], clues, observation)?;
-        visit(&rows)?;
     }
     let describe = |twin: &Observation| format!("sample {}, repeat {}", twin.sample, twin.repeat);
     grouper.finish(rows.path, Observation::identity, describe)

@@ -1,16 +1,14 @@
 //! A sweep's work, as a cluster sends it and as a worker makes it again.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::task::{Batch, Executor};
-use super::{Point, StudyManifest, points, schedule};
+use super::{StudyManifest, parts, schedule};
 use crate::job::{Manifest, Progress, Sink, Work, cluster};
-use crate::sample::Supply;
-use crate::solve::{self, Budget, Solver};
+use crate::solve::{Budget, Solver};
 use crate::{Result, measure};
 
 #[derive(Serialize, Deserialize)]
@@ -40,44 +38,17 @@ impl Work for Executor {
     }
 }
 
-/// Choosing a method takes pilot runs, so a worker does it once for each point.
-fn supply(batch: &Batch) -> Result<(Point, Arc<Supply>)> {
-    static KNOWN: LazyLock<Mutex<HashMap<Point, Arc<Supply>>>> = LazyLock::new(Mutex::default);
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let point = Point::from_cells(batch.point.clone())?;
-    if !known().contains_key(&point) {
-        let supply = Arc::new(points::supply(&point)?);
-        known().insert(point.clone(), supply);
-    }
-    Ok((point.clone(), known()[&point].clone()))
-}
-
 /// A worker's delivery for an order of a sweep. `own` are the solvers that are not built in.
 pub(crate) fn fulfil(
     order: &str,
     own: &[Arc<dyn Solver>],
     progress: &dyn Progress,
 ) -> Result<String> {
-    let solver = |name: &String| match own.iter().find(|own| own.name() == name) {
-        Some(own) => Ok(own.clone()),
-        None => solve::named(name).map(Arc::from),
-    };
-    let prepare = |Setup { solvers, measures, budget: (max_steps, timeout), seed },
-                   batches: &[Batch]| {
-        Ok(Executor {
-            solvers: solvers.iter().map(solver).collect::<Result<_>>()?,
-            measures: measures
-                .iter()
-                .map(|name| measure::named(name).map(Arc::from))
-                .collect::<Result<_>>()?,
-            budget: Budget { max_steps, timeout },
-            seed,
-            supplies: batches
-                .iter()
-                .filter(|batch| batch.given.is_none())
-                .map(supply)
-                .collect::<Result<_>>()?,
-        })
+    let prepare = |Setup { solvers, measures, budget: (max_steps, timeout), seed }| {
+        let solvers = solvers.iter().map(|name| parts::solver(name, own)).collect::<Result<_>>()?;
+        let measures = measures.iter().map(|name| measure::named(name).map(Arc::from));
+        let measures = measures.collect::<Result<_>>()?;
+        Ok(Executor { solvers, measures, budget: Budget { max_steps, timeout }, seed })
     };
     cluster::fulfil(order, prepare, progress)
 }

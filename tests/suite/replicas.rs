@@ -110,3 +110,38 @@ fn a_spec_that_a_user_writes_runs_as_its_flags_do() {
     desk.ok("run s.toml --shard 1/2 --out half", "");
     assert_eq!(desk.trials("half").len(), 2);
 }
+
+#[test]
+fn a_refusal_names_the_kind_of_run_that_a_folder_holds() {
+    let desk = Desk::new();
+    desk.ok("diagnose --size 4 --draws 8 --seed 1 --out d", "");
+    desk.ok("diagnose --size 4 --draws 8 --seed 2 --out other", "");
+    desk.refuses("diagnose --size 4 --draws 9 --out d", &["another diagnosis"]);
+    desk.refuses("merge d other --out all", &["another diagnosis"]);
+    desk.refuses("merge d --out other", &["another diagnosis"]);
+
+    let estimate = "estimate --size 4 --down-to 8 --replicas 2 --seed 1";
+    desk.ok(&format!("{estimate} --out e"), "");
+    let kinds = ["different kinds", "e is from `estimate`", "d is from `diagnose`"];
+    desk.refuses("merge d e --out all", &kinds);
+    // Now that one folder holds both, they share a kind.
+    desk.ok("diagnose --size 4 --draws 8 --seed 1 --out e", "");
+    desk.ok("merge e d --out all", "");
+    assert!(desk.path("all/chains.csv").exists() && !desk.path("all/replicas.csv").exists());
+}
+
+#[test]
+fn a_stopped_estimate_with_no_lock_does_not_pass_for_a_finished_one() {
+    let desk = Desk::new();
+    desk.ok("estimate --size 4 --down-to 8 --replicas 6 --seed 1 --out run", "");
+    let text = desk.read("run/replicas.csv");
+    let is_early = |line: &&str| !["3", "4", "5"].contains(&line.split(',').nth(7).unwrap());
+    desk.write("run/replicas.csv", &String::from_iter(text.split_inclusive('\n').filter(is_early)));
+    std::fs::remove_file(desk.path("run/estimate.lock")).unwrap();
+    let merged = desk.ok("merge run --out part", "");
+    assert!(merged.stdout.is_empty() && merged.stderr.contains("3 of its 6"), "{}", merged.stderr);
+
+    // As in format 1, nothing is left to say how many were asked for.
+    std::fs::remove_file(desk.path("run/estimate.toml")).unwrap();
+    assert!(desk.ok("merge run --out old", "").stderr.contains("if it was stopped early"));
+}

@@ -5,7 +5,5 @@ mod run;
 mod spec;
 
 pub(crate) use self::replicated::{Numbers, Replicated, Report};
-#[cfg(test)]
-pub(crate) use self::run::run_all;
 pub(crate) use self::run::{fulfil, is_in, merge, open, run, run_in_memory};
 pub(crate) use self::spec::{Request, kind_in};

@@ -11,6 +11,8 @@ use crate::{Result, Rng};
 pub(crate) trait Replicated: Sized + Sync {
     /// The `kind` in its spec file, and the name of that file in its folder.
     const KIND: &str;
+    /// What messages call such a job.
+    const NOUN: &str = Self::KIND;
     /// The file of its rows.
     const ROWS: &str;
     /// The names of the fields of [`Self::Row`], between commas.
@@ -88,9 +90,8 @@ pub(crate) struct Numbers(pub(crate) Vec<f64>);
 
 impl Serialize for Numbers {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Vec::from_iter(self.0.iter().map(|number| format!("{number:e}")))
-            .join(" ")
-            .serialize(serializer)
+        let numbers = Vec::from_iter(self.0.iter().map(|number| format!("{number:e}")));
+        serializer.serialize_str(&numbers.join(" "))
     }
 }
 

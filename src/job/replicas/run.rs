@@ -9,8 +9,7 @@ use super::spec::{Record, Spec, table, typed};
 use super::{Replicated, Report, Request};
 use crate::job::{
     self, Folder, Manifest, Mergeable, Outcome, Progress, RowFile, RowUnion, Rows, Runner, Shard,
-    Sink, Stored, Visit, Work, cluster, csv_lines, output_folder, outputs, seed_or_fresh,
-    with_rows,
+    Sink, Stored, Work, cluster, csv_lines, output_folder, outputs, with_rows,
 };
 use crate::rng::{derive_seed, fresh_seed};
 use crate::{Error, Result, Rng};
@@ -27,23 +26,18 @@ fn row_file<J: Replicated>() -> RowFile {
     RowFile::new(J::ROWS, J::HEADER)
 }
 
-/// The rows of a file by their numbers. `visit` sees each, and may refuse it.
-fn read<J: Replicated>(
-    mut rows: Rows<'_>,
-    mut visit: impl FnMut(&Rows<'_>, &J::Row) -> Result<()>,
-) -> Result<BTreeMap<usize, J::Row>> {
+/// The rows of a file by their numbers, unless one has a fault.
+fn read<J: Replicated>(rows: Rows<'_>, job: Option<&J>) -> Result<BTreeMap<usize, J::Row>> {
     row_file::<J>().check(&rows)?;
-    let column =
-        J::HEADER.split(',').position(|name| name == J::NUMBER).expect("rows are numbered");
-    let mut all = BTreeMap::new();
-    while rows.advance()? {
+    let column = J::HEADER.split(',').position(|name| name == J::NUMBER);
+    let (column, mut all) = (column.expect("rows are numbered"), BTreeMap::new());
+    rows.each(|rows| {
         let row = rows.parse()?;
-        visit(&rows, &row)?;
+        let fault = job.and_then(|job| job.fault_in(&row));
         let number = rows.record[column].parse().map_err(|_| rows.refuse("it has no number"))?;
-        if all.insert(number, row).is_some() {
-            return Err(rows.refuse(&format!("this {} is there twice", J::NUMBER)));
-        }
-    }
+        let twice = all.insert(number, row).map(|_| format!("this {} is there twice", J::NUMBER));
+        fault.or(twice).map_or(Ok(()), |fault| Err(rows.refuse(&fault)))
+    })?;
     Ok(all)
 }
 
@@ -58,17 +52,20 @@ fn stored<J: Replicated>(dir: &Path) -> Result<Option<Stored<Spec<J>>>> {
     if written.as_ref().is_some_and(|written| written.is_locked) || !dir.is_dir() {
         return Ok(written);
     }
-    let mut rows = with_rows(&dir.join(J::ROWS), |rows| read::<J>(rows, |_, _| Ok(())))?;
+    let mut rows = with_rows(&dir.join(J::ROWS), |rows| read::<J>(rows, None))?;
     let Some((last, row)) = rows.pop_last() else { return Ok(written) };
     let (choices, seed, revision) = J::origin(row).ok_or_else(|| {
         let cause =
             format!("it has no {}.lock to say how its rows were made; restore that file", J::KIND);
         Error::input(cause).at(dir.display())
     })?;
-    let mut choices = table(&choices)?;
-    choices.insert(Spec::<J>::count_key(), (last as i64).saturating_add(1).max(2).into());
-    let shard = written.as_ref().and_then(|written| written.manifest.shard);
-    let manifest = Spec::new(choices, Some(seed), shard, Some(Record { revision, pilot: None }));
+    let mut manifest =
+        Spec::new(table(&choices)?, Some(seed), Some(Record { revision, pilot: None }));
+    // The rows that a run finished first are no fair sample, so any count in the spec stands.
+    let asked = written.as_ref().map_or(0, |written| written.manifest.size());
+    let count = (last as i64).saturating_add(1).max(asked as i64).max(2);
+    manifest.choices.insert(Spec::<J>::count_key(), count.into());
+    manifest.shard = written.as_ref().and_then(|written| written.manifest.shard);
     let text = written.map(|written| written.text).unwrap_or_default();
     Ok(Some(Stored { manifest, text, is_locked: false }))
 }
@@ -76,22 +73,9 @@ fn stored<J: Replicated>(dir: &Path) -> Result<Option<Stored<Spec<J>>>> {
 impl<J: Replicated> Replicas<J> {
     /// The job that a folder or an order describes. Its pilot runs only if `spec` lacks the result.
     fn of(spec: &Spec<J>, progress: &dyn Progress) -> Result<Self> {
-        let seed =
-            spec.seed.ok_or_else(|| Error::input(format!("{}.toml has no seed", J::KIND)))?;
-        let mut job = J::new(&typed(&spec.choices)?, seed)?;
-        let pilot = job.pilot(spec.record.as_ref().and_then(|it| it.pilot.as_deref()), progress)?;
+        let (mut job, seed) = spec.job()?;
+        let pilot = job.pilot(spec.pilot(), progress)?;
         Ok(Self { job, seed, shard: spec.shard, pilot })
-    }
-
-    fn open(dir: &Path, progress: &dyn Progress) -> Result<(Self, BTreeMap<usize, J::Row>)> {
-        let replicas = Self::of(&Spec::read(dir)?.manifest, progress)?;
-        let rows = with_rows(&dir.join(J::ROWS), |rows| replicas.rows(rows, &mut |_| Ok(())))?;
-        Ok((replicas, rows))
-    }
-
-    fn spec(&self) -> Result<Spec<J>> {
-        let record = Record { revision: self.job.revision(), pilot: self.pilot.clone() };
-        Ok(Spec::new(table(&self.job.choices())?, Some(self.seed), self.shard, Some(record)))
     }
 
     /// The replicas that are its to run.
@@ -106,13 +90,10 @@ impl<J: Replicated> Replicas<J> {
         self.job.replica(number, &mut Rng::new(derive_seed(self.seed, &stream)), sink)
     }
 
-    /// Its rows in a file, which `visit` sees once they are found sound.
-    fn rows(&self, rows: Rows<'_>, visit: Visit<'_>) -> Result<BTreeMap<usize, J::Row>> {
+    /// Its rows in a file.
+    fn rows(&self, rows: Rows<'_>) -> Result<BTreeMap<usize, J::Row>> {
         let (dir, count) = (rows.path.parent().unwrap_or(rows.path), self.job.size().0);
-        let all = read::<J>(rows, |rows, row| match self.job.fault_in(row) {
-            Some(fault) => Err(rows.refuse(&fault)),
-            None => visit(rows),
-        })?;
+        let all = read(rows, Some(&self.job))?;
         let key = Spec::<J>::count_key();
         let conflict = match self.shard {
             _ if all.keys().any(|&n| n >= count) => format!("it has more {key} than {count}"),
@@ -122,6 +103,10 @@ impl<J: Replicated> Replicas<J> {
             _ => return Ok(all),
         };
         Err(another::<J>(dir, &conflict))
+    }
+
+    fn rows_in(&self, dir: &Path) -> Result<BTreeMap<usize, J::Row>> {
+        with_rows(&dir.join(J::ROWS), |rows| self.rows(rows))
     }
 
     /// Saves its report in `dir` if `rows` are all that the whole job has. The slowest replicas may
@@ -148,9 +133,9 @@ impl<J: Replicated> Replicas<J> {
 }
 
 fn another<J: Replicated>(dir: &Path, conflict: &str) -> Error {
-    let (kind, key) = (J::KIND, Spec::<J>::count_key());
+    let (noun, key) = (J::NOUN, Spec::<J>::count_key());
     let cause = format!(
-        "it holds another {kind}: {conflict}. A run can only gain {key}; choose another folder with --out"
+        "it holds another {noun}: {conflict}. A run can only gain {key}; choose another folder with --out"
     );
     Error::input(cause).at(dir.display())
 }
@@ -161,7 +146,10 @@ impl<J: Replicated> Work for Replicas<J> {
     type Unit = usize;
 
     fn setup(&self) -> Result<Spec<J>> {
-        self.spec()
+        let record = Some(Record { revision: self.job.revision(), pilot: self.pilot.clone() });
+        let mut spec = Spec::new(table(&self.job.choices())?, Some(self.seed), record);
+        spec.shard = self.shard;
+        Ok(spec)
     }
 
     fn run(&self, numbers: impl Iterator<Item = usize> + Send, sink: &Sink<'_>) {
@@ -180,7 +168,7 @@ pub(crate) fn run<J: Replicated>(
 ) -> Result<Outcome> {
     let (Request { mut choices, seed: asked, shard, file }, progress) = (request, runner.progress);
     let shard = Shard::checked(shard, asked).map_err(Error::at_option("shard"))?;
-    let mut stored = runner.out.map(stored::<J>).transpose()?.flatten();
+    let stored = runner.out.map(stored::<J>).transpose()?.flatten();
     let known = asked.or(stored.as_ref().and_then(|stored| stored.manifest.seed));
     if let Some(stored) = &stored {
         J::adopt(&mut choices, typed(&stored.manifest.choices)?);
@@ -198,13 +186,11 @@ pub(crate) fn run<J: Replicated>(
     };
     let mut folder = Folder::lock::<Spec<J>>(&dir, &outputs, progress)?;
     // Another process may have written the folder since it was read.
-    stored = Spec::read(&dir).ok().filter(|now| now.is_locked).or(stored);
-    let mut pilot = None;
-    if let Some(Stored { manifest, is_locked, .. }) = stored {
-        if let Some(conflict) = replicas.spec()?.conflict_with(&manifest)? {
-            return Err(another::<J>(&dir, &conflict));
-        }
-        pilot = manifest.record.filter(|_| is_locked).and_then(|record| record.pilot);
+    let locked = Spec::read(&dir).ok().filter(|now| now.is_locked);
+    if let Some(stored) = locked.as_ref().or(stored.as_ref())
+        && let Some(conflict) = replicas.setup()?.conflict_with(&stored.manifest)?
+    {
+        return Err(another::<J>(&dir, &conflict));
     }
     if known.is_none() {
         progress.note(&format!("seed {seed}"));
@@ -214,31 +200,23 @@ pub(crate) fn run<J: Replicated>(
         progress
             .note(&format!("this will not repeat the run that wrote the spec, at revision {then}"));
     }
-    replicas.pilot = replicas.job.pilot(pilot.as_deref(), progress)?;
-    let done = replicas.rows(folder.rows()?, &mut |_| Ok(()))?;
+    let pilot = locked.as_ref().and_then(|locked| locked.manifest.pilot());
+    replicas.pilot = replicas.job.pilot(pilot, progress)?;
+    let done = replicas.rows(folder.rows()?)?;
     let lacking = Vec::from_iter(replicas.numbers().filter(|number| !done.contains_key(number)));
     let steps = [done.len(), done.len() + lacking.len()].map(|n| n as u64 * replicas.job.size().1);
     drop(done);
 
-    folder.record(&replicas.spec()?, text.as_deref(), progress)?;
+    folder.record(&replicas.setup()?, text.as_deref(), progress)?;
     folder.open(&row_file::<J>(), progress)?;
     replicas.job.forecast(lacking.len()).inspect(|note| progress.note(note));
     runner.execute(&folder, &replicas, lacking.into_iter(), steps)?;
-    let rows = replicas.rows(folder.rows()?, &mut |_| Ok(()))?;
+    let rows = replicas.rows(folder.rows()?)?;
     replicas.conclude(&dir, rows, progress)
 }
 
-/// Runs a whole job on rayon's threads, with no folder. Gives it and its rows, in order.
+/// Runs a job that has this `seed` on rayon's threads, with no folder. Gives it and its rows.
 pub(crate) fn run_in_memory<J: Replicated>(
-    request: &Request<J::Choices>,
-    progress: &dyn Progress,
-) -> Result<(J, Vec<J::Row>)> {
-    let seed = seed_or_fresh(request.seed, progress);
-    run_all(J::new(&request.choices, seed)?, seed, progress)
-}
-
-/// [`run_in_memory`], for a job that has been made with this `seed`.
-pub(crate) fn run_all<J: Replicated>(
     mut job: J,
     seed: u64,
     progress: &dyn Progress,
@@ -256,14 +234,10 @@ pub(crate) fn run_all<J: Replicated>(
 
 /// A worker's delivery for an order of such a job.
 pub(crate) fn fulfil<J: Replicated>(order: &str, progress: &dyn Progress) -> Result<String> {
-    let prepare = |spec: Spec<J>, _: &[usize]| {
+    let prepare = |spec: Spec<J>| {
         let replicas = Replicas::of(&spec, progress)?;
-        match replicas.spec()?.conflict_with(&spec)? {
-            Some(conflict) => Err(Error::failure(format!(
-                "a worker has another build than its client: {conflict}"
-            ))),
-            None => Ok(replicas),
-        }
+        let Some(conflict) = replicas.setup()?.conflict_with(&spec)? else { return Ok(replicas) };
+        Err(Error::failure(format!("a worker has another build than its client: {conflict}")))
     };
     cluster::fulfil(order, prepare, progress)
 }
@@ -278,7 +252,7 @@ impl<J: Replicated> Mergeable for Spec<J> {
     }
 
     fn unsharded(&self) -> Self {
-        Self::new(self.choices.clone(), self.seed, None, self.record.clone())
+        Self::new(self.choices.clone(), self.seed, self.record.clone())
     }
 
     fn size(&self) -> u64 {
@@ -289,13 +263,9 @@ impl<J: Replicated> Mergeable for Spec<J> {
         vec![RowUnion::new(row_file::<J>(), const { &[J::NUMBER] }, false)]
     }
 
-    fn gather(dir: &Path, part: &Stored<Self>, unions: &mut [RowUnion]) -> Result<[u64; 2]> {
-        let replicas =
-            Replicas::of(&part.manifest, &()).map_err(|error| error.at(dir.display()))?;
-        let rows = with_rows(&dir.join(J::ROWS), |rows| {
-            replicas.rows(rows, &mut |rows| unions[0].judge(rows))
-        })?;
-        Ok([rows.len(), replicas.numbers().count()].map(|count| count as u64))
+    fn count(dir: &Path, part: &Stored<Self>) -> Result<[u64; 2]> {
+        let replicas = Replicas::of(&part.manifest, &()).map_err(|e| e.at(dir.display()))?;
+        Ok([replicas.rows_in(dir)?.len() as u64, replicas.numbers().count() as u64])
     }
 }
 
@@ -305,18 +275,21 @@ pub(crate) fn merge<J: Replicated>(
     out: &Path,
     progress: &dyn Progress,
 ) -> Result<Outcome> {
-    job::merge(
-        parts,
-        out,
-        |whole: &Spec<J>| Ok(Replicas::of(whole, progress)?.job.outputs()),
-        progress,
-    )?;
-    let (replicas, rows) = Replicas::<J>::open(out, progress)?;
+    job::merge(parts, out, |whole: &Spec<J>| Ok(whole.job()?.0.outputs()), progress)?;
+    for part in parts.iter().filter(|part| !Spec::<J>::is_in(part)) {
+        let (part, key) = (part.display(), Spec::<J>::count_key());
+        progress.note(&format!(
+            "{part} has no spec to say how many {key} it should have; if it was stopped early, resume it and merge again"
+        ));
+    }
+    let replicas = Replicas::<J>::of(&Spec::read(out)?.manifest, progress)?;
+    let rows = replicas.rows_in(out)?;
     replicas.conclude(out, rows, progress)
 }
 
 /// The job in the folder `dir` and the rows that it has, in order.
 pub(crate) fn open<J: Replicated>(dir: &Path, progress: &dyn Progress) -> Result<(J, Vec<J::Row>)> {
-    Replicas::open(dir, progress)
-        .map(|(replicas, rows)| (replicas.job, rows.into_values().collect()))
+    let replicas = Replicas::<J>::of(&Spec::read(dir)?.manifest, progress)?;
+    let rows = replicas.rows_in(dir)?;
+    Ok((replicas.job, rows.into_values().collect()))
 }

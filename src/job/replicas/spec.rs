@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::Replicated;
-use crate::job::manifest::parse;
-use crate::job::{FORMAT, Manifest, Shard, parse_versioned, read_spec};
+use crate::job::{FORMAT, Manifest, Shard, has_format, parse_spec, read_spec};
 use crate::parse::parse_count;
 use crate::{Error, Result};
 
@@ -52,7 +51,7 @@ pub(crate) fn kind_in(path: &Path) -> Result<Option<String>> {
     struct Named {
         kind: Option<String>,
     }
-    Ok(parse::<Named>(path, &read_spec(path)?)?.kind)
+    Ok(parse_spec::<Named>(path, &read_spec(path)?)?.kind)
 }
 
 /// Typed choices. As in flags, a count may be written `"1_000"` or `1e3`.
@@ -82,10 +81,8 @@ impl<C: DeserializeOwned> Request<C> {
 
     pub(crate) fn from_file<J: Replicated<Choices = C>>(path: &Path) -> Result<Self> {
         let text = read_spec(path)?;
-        let Spec::<J> { format, seed, shard, choices, record, .. } = parse(path, &text)?;
-        if format.is_some() {
-            parse_versioned::<Spec<J>>(J::KIND, path, &text)?;
-        }
+        has_format(path, &text)?;
+        let Spec::<J> { seed, shard, choices, record, .. } = parse_spec(path, &text)?;
         let choices = typed(&choices).map_err(|error| error.at(path.display()))?;
         let file = Some((path.to_owned(), text, record.map(|record| record.revision)));
         Ok(Self { choices, seed, shard, file })
@@ -93,28 +90,27 @@ impl<C: DeserializeOwned> Request<C> {
 }
 
 impl<J: Replicated> Spec<J> {
-    pub(super) fn new(
-        choices: Table,
-        seed: Option<u64>,
-        shard: Option<Shard>,
-        record: Option<Record>,
-    ) -> Self {
+    pub(super) fn new(choices: Table, seed: Option<u64>, record: Option<Record>) -> Self {
         let (format, version) = (Some(FORMAT), Some(env!("CARGO_PKG_VERSION").to_owned()));
-        Self {
-            format,
-            version,
-            kind: J::KIND.to_owned(),
-            seed,
-            shard,
-            choices,
-            record,
-            job: PhantomData,
-        }
+        let kind = J::KIND.to_owned();
+        Self { format, version, kind, seed, shard: None, choices, record, job: PhantomData }
     }
 
     /// The choice that counts the replicas.
     pub(super) fn count_key() -> String {
         format!("{}s", J::NUMBER)
+    }
+
+    /// The job that it describes, before any pilot, and its seed.
+    pub(super) fn job(&self) -> Result<(J, u64)> {
+        let seed =
+            self.seed.ok_or_else(|| Error::input(format!("{}.toml has no seed", J::KIND)))?;
+        Ok((J::new(&typed(&self.choices)?, seed)?, seed))
+    }
+
+    /// What its pilot chose, if it says.
+    pub(super) fn pilot(&self) -> Option<&str> {
+        self.record.as_ref()?.pilot.as_deref()
     }
 }
 
@@ -125,6 +121,7 @@ pub(super) fn table(choices: &impl Serialize) -> Result<Table> {
 impl<J: Replicated> Manifest for Spec<J> {
     const KIND: &str = J::KIND;
     const NAME: &str = J::KIND;
+    const NOUN: &str = J::NOUN;
     const ROWS: &str = J::ROWS;
 
     fn conflict_with(&self, stored: &Self) -> Result<Option<String>> {
@@ -135,13 +132,12 @@ impl<J: Replicated> Manifest for Spec<J> {
         let keys = stored.choices.keys().chain(self.choices.keys());
         let choice =
             |key: &String| differs(key, &|spec| spec.choices.get(key).map(Value::to_string));
-        let pilots = [stored, self].map(|spec| spec.record.as_ref()?.pilot.as_ref());
         let conflicts = [
             keys.filter(|key| **key != Self::count_key()).find_map(choice),
             differs("seed", &|spec| spec.seed.map(|seed| seed.to_string())),
             differs("shard", &|spec| spec.shard.map(String::from)),
             differs("revision", &|spec| Some(spec.record.as_ref()?.revision.clone())),
-            matches!(pilots, [Some(then), Some(now)] if then != now)
+            matches!((stored.pilot(), self.pilot()), (Some(then), Some(now)) if then != now)
                 .then(|| "its pilot run chose otherwise".to_owned()),
         ];
         Ok(conflicts.into_iter().flatten().next())
