@@ -18,6 +18,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { spec, to }: &Args) -> Result<(), Halt> {
-    let kind = registry::kind_of(spec)?;
-    to.run(kind.steps, |runner| (kind.run)(spec, to.shard, runner))
+    let (kind, text) = registry::kind_of(spec)?;
+    to.run(kind.steps, |runner| (kind.run)(spec, text, to.shard, runner))
 }

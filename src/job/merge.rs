@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 /// The manifest of a job whose folders can be merged.
 pub(crate) trait Mergeable: Manifest {
-    /// The manifest of a folder that is to be merged, or merged into.
+    /// The manifest of a folder that is to be merged.
     fn open(dir: &Path) -> Result<Stored<Self>>;
 
     fn shard(&self) -> Option<Shard>;
@@ -108,7 +108,7 @@ pub(crate) fn merge<M: Mergeable>(
 fn loss_in<M: Mergeable>(out: &Path, whole: &M, unions: &[RowUnion]) -> Result<Option<String>> {
     let (name, noun) = (M::NAME, M::NOUN);
     if M::is_in(out) {
-        let Stored { manifest: there, text, .. } = M::open(out)?;
+        let Stored { manifest: there, text, .. } = M::read(out)?;
         if let Some(why) = whole.conflict_with(&there)? {
             return Ok(Some(format!("it holds another {noun}, which would be replaced: {why}")));
         }
@@ -128,12 +128,11 @@ fn loss_in<M: Mergeable>(out: &Path, whole: &M, unions: &[RowUnion]) -> Result<O
 
 /// The shards that were not given, a sentence for each way of dividing the job.
 fn missing_shards(given: &[Shard]) -> Vec<String> {
-    let (counts, given) =
-        (distinct(given.iter().map(|shard| shard.count)), HashSet::<_>::from_iter(given));
+    let known = HashSet::<_>::from_iter(given);
     let note = |count| {
-        let absent = (0..count).filter(|&index| !given.contains(&Shard { index, count }));
+        let absent = (0..count).filter(|&index| !known.contains(&Shard { index, count }));
         let absent = ranges(&Vec::from_iter(absent.map(|index| index as usize)));
         (!absent.is_empty()).then(|| format!("of {count} shards, these are missing: {absent}"))
     };
-    counts.into_iter().filter_map(note).collect()
+    distinct(given.iter().map(|shard| shard.count)).into_iter().filter_map(note).collect()
 }

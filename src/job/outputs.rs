@@ -89,14 +89,13 @@ fn recognised(dir: &Path) -> BTreeSet<String> {
     let is_ours = has("study.toml") && has("trials.csv")
         || has("replicas.csv")
         || ["report.html", "command.txt"].into_iter().any(|name| entry_of(name).is_some());
-    let names = fs::read_dir(dir).into_iter().flatten().flatten().map(|file| file.file_name());
     let is_drawn = |name: &String| {
-        let is_kind = |ending| name.ends_with(ending);
         is_ours
             && !["trials.csv", "measures.csv"].contains(&name.as_str())
-            && [".csv", ".svg", ".png", ".html", ".txt"].into_iter().any(is_kind)
+            && [".csv", ".svg", ".png", ".html", ".txt"].iter().any(|ending| name.ends_with(ending))
     };
-    let names = names.filter_map(|name| name.into_string().ok());
+    let files = fs::read_dir(dir).into_iter().flatten().flatten();
+    let names = files.filter_map(|file| file.file_name().into_string().ok());
     names.filter(is_drawn).filter_map(|name| entry_of(&name)).collect()
 }
 
@@ -119,14 +118,12 @@ pub(crate) fn check(
     let unlisted = if listed.is_empty() { recognised(dir) } else { BTreeSet::new() };
     for name in names {
         let (name, path) = (name.as_ref(), dir.join(name.as_ref()));
+        let Ok(file) = path.symlink_metadata() else { continue };
         let is_ours = |bytes: Vec<u8>| {
             let entry = entry(name, &bytes);
             bytes.is_empty() || listed.contains(&entry) || unlisted.contains(&entry)
         };
-        if path
-            .symlink_metadata()
-            .is_ok_and(|file| !file.is_file() || !fs::read(&path).is_ok_and(is_ours))
-        {
+        if !file.is_file() || !fs::read(&path).is_ok_and(is_ours) {
             return Err(Error::input(format!(
                 "its {name} would be replaced, and that file is not as montedoku wrote it; \
                  move it away, or choose another folder with --out"

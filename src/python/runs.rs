@@ -96,8 +96,8 @@ pub(super) fn diagnose(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
 
 #[pyfunction]
 pub(super) fn run_spec(py: Python<'_>, call: Call<'_>, spec: PathBuf) -> PyResult<Finished> {
-    let (kind, shard) = (registry::kind_of(&spec)?, call.1.get("shard", str::parse)?);
-    run_job(py, call, |runner, _| (kind.run)(&spec, shard, runner).map(finished))
+    let ((kind, text), shard) = (registry::kind_of(&spec)?, call.1.get("shard", str::parse)?);
+    run_job(py, call, |runner, _| (kind.run)(&spec, text, shard, runner).map(finished))
 }
 
 #[pyfunction]

@@ -63,19 +63,13 @@ impl Law {
 
 fn describe(supply: &Supply) -> String {
     let (Source { ensemble, sampler, .. }, method) = (&supply.source, &supply.method);
-    let blocks = match method.block {
-        1 => String::new(),
-        block => format!(
-            "; each run of {block} puzzles shares an origin, so only the runs are independent"
-        ),
-    };
-    format!(
-        "{}: ensemble {}, sampler {}, method {}{blocks}",
-        supply.guarantee(),
-        ensemble.name(),
-        sampler.name(),
-        method.name
-    )
+    let (ensemble, sampler, name, block) =
+        (ensemble.name(), sampler.name(), &method.name, method.block);
+    let law =
+        format!("{}: ensemble {ensemble}, sampler {sampler}, method {name}", supply.guarantee());
+    let blocks =
+        format!("each run of {block} puzzles shares an origin, so only the runs are independent");
+    if block == 1 { law } else { format!("{law}; {blocks}") }
 }
 
 /// The seed of a file's puzzle. The first takes `seed` itself, so a row of `trials.csv` can be replayed.

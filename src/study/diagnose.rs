@@ -130,7 +130,10 @@ impl Replicated for Chains {
         Ok(Report { files: found.files()?, text: found.to_csv(), notes: found.verdicts() })
     }
 
-    fn fault_in(&self, Row { values: Numbers(values), .. }: &Row) -> Option<String> {
+    fn fault_in(&self, Row { values: Numbers(values), moves, .. }: &Row) -> Option<String> {
+        if *moves > self.draws as u64 * self.stride {
+            return Some("it has more moves than steps".to_owned());
+        }
         let expected = (self.early + self.draws) * self.subject.observables.len();
         let is_sound = values.len() == expected && values.iter().all(|value| value.is_finite());
         (!is_sound).then(|| format!("it does not have the {expected} numbers of a chain"))

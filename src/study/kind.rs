@@ -18,8 +18,8 @@ pub(crate) struct Kind {
     pub(crate) steps: &'static str,
     /// Whether a folder holds such a run.
     pub(super) is_in: fn(&Path) -> bool,
-    /// Runs a spec file, or a shard of it other than its own.
-    pub(crate) run: fn(&Path, Option<Shard>, Runner<'_>) -> Result<Outcome>,
+    /// Runs the spec with this path and text, or a shard of it other than its own.
+    pub(crate) run: fn(&Path, String, Option<Shard>, Runner<'_>) -> Result<Outcome>,
     pub(super) merge: fn(&[&Path], &Path, &dyn Progress) -> Result<Outcome>,
     /// A worker's delivery for an order.
     pub(super) fulfil: fn(&str, &OwnSolvers, &dyn Progress) -> Result<String>,
@@ -31,8 +31,8 @@ impl Kind {
             name: J::KIND,
             steps: J::STEPS,
             is_in: replicas::is_in::<J>,
-            run: |path, shard, runner| {
-                let mut request = Request::from_file::<J>(path)?;
+            run: |path, text, shard, runner| {
+                let mut request = Request::from_text::<J>(path, text)?;
                 request.shard = shard.or(request.shard);
                 replicas::run::<J>(request, runner)
             },

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+
 use super::kind::{Kind, OwnSolvers};
-use crate::job::{FORMAT, Outcome, Progress, cluster, replicas};
+use crate::job::{FORMAT, Outcome, Progress, cluster, parse_spec, read_spec};
 use crate::sample::{ENSEMBLES, PILOT_REVISION, SAMPLERS};
 use crate::setting::{self, Entry};
 use crate::{Error, Result, measure, solve};
@@ -22,10 +24,15 @@ fn named(name: &str) -> Result<&'static Kind> {
     KINDS.iter().find(|kind| kind.name == name).ok_or_else(unknown)
 }
 
-/// The kind of run that the spec file at `path` describes.
-pub(crate) fn kind_of(path: &Path) -> Result<&'static Kind> {
-    let name = replicas::kind_in(path)?;
-    name.map_or(Ok(&KINDS[0]), |name| named(&name).map_err(|error| error.at(path.display())))
+/// The kind of run that the spec file at `path` describes, and its text: a pipe can be read only once.
+pub(crate) fn kind_of(path: &Path) -> Result<(&'static Kind, String)> {
+    #[derive(Deserialize)]
+    struct Named {
+        kind: Option<String>,
+    }
+    let text = read_spec(path)?;
+    let kind = parse_spec::<Named>(path, &text)?.kind.map_or(Ok(&KINDS[0]), |name| named(&name));
+    Ok((kind.map_err(|error| error.at(path.display()))?, text))
 }
 
 /// Merges the folders `parts`, which hold one run of any kind, into `out`.

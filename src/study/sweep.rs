@@ -18,8 +18,8 @@ pub(crate) const KIND: Kind = Kind {
     name: StudyManifest::KIND,
     steps: "trials",
     is_in: StudyManifest::is_in,
-    run: |path, shard, runner| {
-        let mut spec = Spec::from_file(path)?;
+    run: |path, text, shard, runner| {
+        let mut spec = Spec::from_text(path, text)?;
         shard.map_or(Ok(()), |shard| spec.set("shard", &[shard.to_string()], None))?;
         run(&spec, runner).map(|run| outcome(&run))
     },

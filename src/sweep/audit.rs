@@ -55,10 +55,9 @@ fn by_reading(dir: &Path, manifest: &StudyManifest, trials: &Trials) -> Result<O
         return Ok(Some(falsehood));
     }
     let of_seed = search(&dir.join(TRIALS_FILE), 1, |rows| {
-        let trial: Trial<'_> = rows.parse()?;
-        let seed =
-            trial_seed(manifest.seed, &trial.point()?, trial.sample, trial.repeat, trial.solver);
-        Ok((seed != trial.seed).then(|| other_seed(manifest)))
+        let trial @ Trial { sample, repeat, solver, seed, .. } = rows.parse()?;
+        let expected = trial_seed(manifest.seed, &trial.point()?, sample, repeat, solver);
+        Ok((seed != expected).then(|| other_seed(manifest)))
     })?;
     let samples = manifest.samples.unwrap_or(u64::MAX);
     let of_rows = trials.iter().find_map(|((point, solver), runs)| {

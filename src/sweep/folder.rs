@@ -28,16 +28,17 @@ impl Done {
 
 /// Refuses a folder that is not yet a run folder, if it has a file where a run keeps its rows.
 fn check_new(dir: &Path, plan: &Plan<'_>) -> Result<()> {
-    let has_text = |name: &&str| fs::metadata(dir.join(name)).is_ok_and(|file| file.len() > 0);
-    let (path, measured) = (dir.join(INPUT_FILE), [MEASURES_FILE, PENDING_FILE]);
-    let of_rows = [TRIALS_FILE]
-        .into_iter()
-        .chain(measured.into_iter().filter(|_| !plan.measures.is_empty()))
-        .find(has_text);
-    let is_other =
-        |input: &&Input| path.exists() && !fs::read(&path).is_ok_and(|it| it == input.copy);
-    let of_input = plan.input.as_ref().filter(is_other).map(|_| INPUT_FILE);
-    let Some(name) = of_rows.or(of_input) else { return Ok(()) };
+    let is_foreign = |name: &&str| {
+        let Ok(file) = fs::metadata(dir.join(name)) else { return false };
+        let is_copy = |input: &Input| fs::read(dir.join(name)).is_ok_and(|it| it == input.copy);
+        match *name {
+            INPUT_FILE => !plan.input.as_ref().is_none_or(is_copy),
+            TRIALS_FILE => file.len() > 0,
+            _ => file.len() > 0 && !plan.measures.is_empty(),
+        }
+    };
+    let ours = [TRIALS_FILE, MEASURES_FILE, PENDING_FILE, INPUT_FILE];
+    let Some(name) = ours.into_iter().find(is_foreign) else { return Ok(()) };
     let cause = format!("it is not a run folder, and its {name} would be replaced");
     Err(Error::input(cause + "; choose another with --out").at(dir.display()))
 }

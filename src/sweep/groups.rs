@@ -57,14 +57,11 @@ impl<T> Grouper<T> {
         for (key, mut items) in self.groups {
             items.extend(groups.remove(&key).unwrap_or_default());
             items.sort_unstable_by_key(&identity);
-            if let Some([twin, _]) =
-                items.windows(2).find(|two| identity(&two[0]) == identity(&two[1]))
-            {
+            let twins = items.windows(2).find(|two| identity(&two[0]) == identity(&two[1]));
+            if let Some([twin, _]) = twins {
                 let (what, name, clues) = (describe(twin), key.1.escape_debug(), key.0.clues);
-                let cause = format!(
-                    "{what} of `{name}` at {clues} clues is there twice; delete one of the rows"
-                );
-                return Err(Error::input(cause).at(path.display()));
+                let cause = format!("{what} of `{name}` at {clues} clues is there twice");
+                return Err(Error::input(cause + "; delete one of the rows").at(path.display()));
             }
             groups.insert(key, items);
         }

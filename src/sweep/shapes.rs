@@ -1,5 +1,7 @@
 //! The boards that the options `size` and `box` ask for.
 
+use std::collections::BTreeSet;
+
 use crate::{Error, Result, Shape};
 
 pub(crate) fn parse_size(text: &str) -> Result<Shape> {
@@ -13,20 +15,14 @@ pub(crate) fn parse_size(text: &str) -> Result<Shape> {
 pub(crate) fn shapes(sizes: &[Shape], boxes: &[Shape]) -> Result<Vec<Shape>> {
     let shares_side =
         |shape: &Shape, others: &[Shape]| others.iter().any(|o| o.side() == shape.side());
-    if let Some(stray) = boxes.iter().find(|shape| !sizes.is_empty() && !shares_side(shape, sizes))
-    {
-        return Err(Error::input(format!(
-            "{} boxes make a board of size {}, not {}; drop the size or the box",
-            stray.box_label(),
-            stray.side(),
-            sizes[0].side()
-        )));
+    let stray = boxes.iter().find(|shape| !shares_side(shape, sizes));
+    if let Some((stray, size)) = stray.zip(sizes.first()) {
+        let (label, side, size) = (stray.box_label(), stray.side(), size.side());
+        let cause = format!("{label} boxes make a board of size {side}, not {size}");
+        return Err(Error::input(cause + "; drop the size or the box"));
     }
     let defaults = sizes.iter().filter(|shape| !shares_side(shape, boxes));
-    let mut shapes: Vec<Shape> = boxes.iter().chain(defaults).copied().collect();
-    shapes.sort();
-    shapes.dedup();
-    Ok(shapes)
+    Ok(Vec::from_iter(BTreeSet::from_iter(boxes.iter().chain(defaults).copied())))
 }
 
 /// The one shape that a side and a box's label ask for, if either is given.

@@ -95,16 +95,15 @@ impl Spec {
         }
         let list =
             || items.iter().flat_map(|item| item.split(',')).map(|item| item.trim().to_owned());
+        let shapes =
+            |of: fn(&str) -> Result<Shape>| list().map(|item| of(&item)).collect::<Result<_>>();
         let one = || match items {
             [only] => Ok(only.as_str()),
             _ => Err(Error::input("it takes one value, not a list")),
         };
         match key {
-            "size" => self.sizes = list().map(|size| parse_size(&size)).collect::<Result<_>>()?,
-            "box" => {
-                self.boxes =
-                    list().map(|label| Shape::from_box_label(&label)).collect::<Result<_>>()?
-            }
+            "size" => self.sizes = shapes(parse_size)?,
+            "box" => self.boxes = shapes(Shape::from_box_label)?,
             "ensemble" => self.ensembles = list().collect(),
             "sampler" => self.samplers = list().collect(),
             "pattern" => self.patterns = list().collect(),

@@ -18,8 +18,12 @@ struct Recorded {
 
 impl Spec {
     pub(crate) fn from_file(path: &Path) -> Result<Self> {
-        let text = read_spec(path)?;
-        let table = DeTable::parse(&text).expect("it has just been parsed");
+        Self::from_text(path, read_spec(path)?)
+    }
+
+    /// `text` is what [`read_spec`] gave for `path`.
+    pub(crate) fn from_text(path: &Path, text: String) -> Result<Self> {
+        let table = DeTable::parse(&text).expect("reading it parsed it");
         let mut spec = Self { text: Some(text.clone()), ..Self::default() };
         let entries = in_order(table.get_ref());
         let is_written = table.get_ref().contains_key("format") && has_format(path, &text)?;

@@ -1,5 +1,7 @@
 //! Estimates and diagnoses get resume, shards and merge from the code that sweeps use.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::common::{Desk, Record};
 
 /// The command, its file of rows, its table, and the key that counts its rows. The estimate has a pilot.
@@ -144,4 +146,40 @@ fn a_stopped_estimate_with_no_lock_does_not_pass_for_a_finished_one() {
     // As in format 1, nothing is left to say how many were asked for.
     std::fs::remove_file(desk.path("run/estimate.toml")).unwrap();
     assert!(desk.ok("merge run --out old", "").stderr.contains("if it was stopped early"));
+}
+
+#[test]
+fn a_merge_that_was_killed_before_it_wrote_the_lock_runs_again() {
+    for [command, _, _, count] in JOBS {
+        let (desk, kind) = (Desk::new(), command.split(' ').next().unwrap());
+        desk.ok(&format!("{command} --{count} 2 --seed 3 --out run"), "");
+        let whole = desk.ok("merge run --out all", "").stdout;
+        std::fs::remove_file(desk.path(&format!("all/{kind}.lock"))).unwrap();
+        assert_eq!(desk.ok("merge run --out all", "").stdout, whole);
+    }
+}
+
+#[test]
+fn chains_that_are_damaged_or_of_another_revision_give_no_result() {
+    let desk = Desk::new();
+    desk.ok("diagnose --size 4 --draws 8 --seed 1 --out run", "");
+    let (text, lock) = (desk.read("run/chains.csv"), desk.read("run/diagnose.lock"));
+    desk.write("run/chains.csv", &text.replacen("\n0,", "\n0,999", 1));
+    desk.refuses("run run/diagnose.toml --out run", &["chains.csv:", "more moves than steps"]);
+
+    desk.write("run/chains.csv", &text);
+    let (line, spec) = lock.split_once('\n').unwrap();
+    let spec = spec.replace("revision = \"", "revision = \"0.");
+    let (words, checksum) = (&line[..line.len() - 16], xxh3_64(spec.as_bytes()));
+    desk.write("run/diagnose.lock", &format!("{words}{checksum:016x}\n{spec}"));
+    desk.refuses("merge run --out all", &["another build", "its revision is 0."]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_spec_may_come_through_a_pipe() {
+    let desk = Desk::new();
+    desk.ok("run /dev/stdin --out e", "kind = \"estimate\"\nsize = 4\ndown_to = 8\nreplicas = 2");
+    desk.ok("run /dev/stdin --out s", "size = 4\nclues = 6\nsolvers = \"exact\"\nsamples = 3");
+    assert_eq!((desk.table("e/replicas.csv").len(), desk.trials("s").len()), (2, 3));
 }

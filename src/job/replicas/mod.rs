@@ -6,4 +6,4 @@ mod spec;
 
 pub(crate) use self::replicated::{Numbers, Replicated, Report};
 pub(crate) use self::run::{fulfil, is_in, merge, open, run, run_in_memory};
-pub(crate) use self::spec::{Request, kind_in};
+pub(crate) use self::spec::Request;

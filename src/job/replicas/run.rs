@@ -71,11 +71,14 @@ fn stored<J: Replicated>(dir: &Path) -> Result<Option<Stored<Spec<J>>>> {
 }
 
 impl<J: Replicated> Replicas<J> {
-    /// The job that a folder or an order describes. Its pilot runs only if `spec` lacks the result.
+    /// The job that a folder or an order describes, unless this build would give it other rows. Its
+    /// pilot runs only if `spec` lacks the result.
     fn of(spec: &Spec<J>, progress: &dyn Progress) -> Result<Self> {
         let (mut job, seed) = spec.job()?;
         let pilot = job.pilot(spec.pilot(), progress)?;
-        Ok(Self { job, seed, shard: spec.shard, pilot })
+        let replicas = Self { job, seed, shard: spec.shard, pilot };
+        let Some(conflict) = replicas.setup()?.conflict_with(spec)? else { return Ok(replicas) };
+        Err(Error::input(format!("it is from another build of montedoku: {conflict}")))
     }
 
     /// The replicas that are its to run.
@@ -197,8 +200,8 @@ pub(crate) fn run<J: Replicated>(
     }
     let (text, then) = file.map_or((None, None), |(_, text, revision)| (Some(text), revision));
     if let Some(then) = then.filter(|then| *then != replicas.job.revision()) {
-        progress
-            .note(&format!("this will not repeat the run that wrote the spec, at revision {then}"));
+        let note = format!("this will not repeat the run that wrote the spec, at revision {then}");
+        progress.note(&note);
     }
     let pilot = locked.as_ref().and_then(|locked| locked.manifest.pilot());
     replicas.pilot = replicas.job.pilot(pilot, progress)?;
@@ -234,12 +237,8 @@ pub(crate) fn run_in_memory<J: Replicated>(
 
 /// A worker's delivery for an order of such a job.
 pub(crate) fn fulfil<J: Replicated>(order: &str, progress: &dyn Progress) -> Result<String> {
-    let prepare = |spec: Spec<J>| {
-        let replicas = Replicas::of(&spec, progress)?;
-        let Some(conflict) = replicas.setup()?.conflict_with(&spec)? else { return Ok(replicas) };
-        Err(Error::failure(format!("a worker has another build than its client: {conflict}")))
-    };
-    cluster::fulfil(order, prepare, progress)
+    let refused = |error| Error::failure(format!("a worker cannot take this work: {error}"));
+    cluster::fulfil(order, |spec| Replicas::<J>::of(&spec, progress).map_err(refused), progress)
 }
 
 impl<J: Replicated> Mergeable for Spec<J> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::Replicated;
-use crate::job::{FORMAT, Manifest, Shard, has_format, parse_spec, read_spec};
+use crate::job::{FORMAT, Manifest, Shard, has_format, parse_spec};
 use crate::parse::parse_count;
 use crate::{Error, Result};
 
@@ -45,15 +45,6 @@ pub(super) struct Spec<J> {
     job: PhantomData<J>,
 }
 
-/// The `kind` that the spec file at `path` names, if it names one.
-pub(crate) fn kind_in(path: &Path) -> Result<Option<String>> {
-    #[derive(Deserialize)]
-    struct Named {
-        kind: Option<String>,
-    }
-    Ok(parse_spec::<Named>(path, &read_spec(path)?)?.kind)
-}
-
 /// Typed choices. As in flags, a count may be written `"1_000"` or `1e3`.
 pub(super) fn typed<C: DeserializeOwned>(table: &Table) -> Result<C> {
     let plain = |(key, value): (&String, &Value)| {
@@ -79,8 +70,7 @@ impl<C: DeserializeOwned> Request<C> {
         Ok(Self::new(typed(choices)?, seed, shard))
     }
 
-    pub(crate) fn from_file<J: Replicated<Choices = C>>(path: &Path) -> Result<Self> {
-        let text = read_spec(path)?;
+    pub(crate) fn from_text<J: Replicated<Choices = C>>(path: &Path, text: String) -> Result<Self> {
         has_format(path, &text)?;
         let Spec::<J> { seed, shard, choices, record, .. } = parse_spec(path, &text)?;
         let choices = typed(&choices).map_err(|error| error.at(path.display()))?;
