@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+
 use super::kind::{Kind, OwnSolvers};
-use crate::job::{FORMAT, Outcome, Progress, cluster, replicas};
+use crate::job::{FORMAT, Outcome, Progress, cluster, parse_spec, read_spec};
 use crate::sample::{ENSEMBLES, PILOT_REVISION, SAMPLERS};
 use crate::setting::{self, Entry};
 use crate::{Error, Result, measure, solve};
@@ -22,17 +24,31 @@ fn named(name: &str) -> Result<&'static Kind> {
     KINDS.iter().find(|kind| kind.name == name).ok_or_else(unknown)
 }
 
-/// The kind of run that the spec file at `path` describes.
-pub(crate) fn kind_of(path: &Path) -> Result<&'static Kind> {
-    let name = replicas::kind_in(path)?;
-    name.map_or(Ok(&KINDS[0]), |name| named(&name).map_err(|error| error.at(path.display())))
+/// The kind of run that the spec file at `path` describes, and its text: a pipe can be read only once.
+pub(crate) fn kind_of(path: &Path) -> Result<(&'static Kind, String)> {
+    #[derive(Deserialize)]
+    struct Named {
+        kind: Option<String>,
+    }
+    let text = read_spec(path)?;
+    let kind = parse_spec::<Named>(path, &text)?.kind.map_or(Ok(&KINDS[0]), |name| named(&name));
+    Ok((kind.map_err(|error| error.at(path.display()))?, text))
 }
 
 /// Merges the folders `parts`, which hold one run of any kind, into `out`.
 pub(crate) fn merge(parts: &[PathBuf], out: &Path, progress: &dyn Progress) -> Result<Outcome> {
     let parts = Vec::from_iter(parts.iter().map(PathBuf::as_path));
-    let kind = parts.iter().find_map(|part| KINDS.iter().find(|kind| (kind.is_in)(part)));
-    (kind.unwrap_or(&KINDS[0]).merge)(&parts, out, progress)
+    // A folder may hold runs of several kinds. One that holds none is refused by the merge itself.
+    let runs = parts.iter().filter(|part| KINDS.iter().any(|kind| (kind.is_in)(part)));
+    let Some(kind) = KINDS.iter().find(|kind| runs.clone().all(|run| (kind.is_in)(run))) else {
+        let example = |kind: &Kind| {
+            let part = parts.iter().find(|part| (kind.is_in)(part))?;
+            Some(format!("{} is from `{}`", part.display(), kind.name))
+        };
+        let examples = Vec::from_iter(KINDS.iter().filter_map(example)).join(" and ");
+        return Err(Error::input(format!("runs of different kinds cannot be merged: {examples}")));
+    };
+    (kind.merge)(&parts, out, progress)
 }
 
 /// A worker's delivery for an order of any kind.
@@ -58,10 +74,7 @@ pub(crate) fn revisions() -> Result<BTreeMap<String, u32>> {
         of("measure", measure::MEASURES, |part| part.revision())?,
         of("ensemble", ENSEMBLES, |part| part.revision())?,
         of("sampler", SAMPLERS, |part| part.revision())?,
-        vec![
-            ("the run folder".to_owned(), FORMAT),
-            ("splitting's pilot".to_owned(), PILOT_REVISION),
-        ],
     ];
-    Ok(parts.into_iter().flatten().collect())
+    let others = [("the run folder", FORMAT), ("splitting's pilot", PILOT_REVISION)];
+    Ok(parts.into_iter().flatten().chain(others.map(|(name, n)| (name.to_owned(), n))).collect())
 }
