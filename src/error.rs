@@ -35,6 +35,11 @@ impl Error {
         Self { kind: ErrorKind::Input, message: message.into() }
     }
 
+    /// Refuses the input with this message, unless it `holds`.
+    pub(crate) fn unless(holds: bool, message: impl FnOnce() -> String) -> Result<()> {
+        if holds { Ok(()) } else { Err(Self::input(message())) }
+    }
+
     pub(crate) fn failure(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Failure, message: message.into() }
     }

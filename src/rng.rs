@@ -1,5 +1,6 @@
 //! Random streams that are the same on every platform, and the seeds that name them.
 
+use rand::distr::Distribution;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{Rng as _, RngExt, SeedableRng};
@@ -42,6 +43,12 @@ impl Rng {
         self.0.random()
     }
 
+    /// A draw from a library's distribution.
+    #[inline]
+    pub(crate) fn sample<T>(&mut self, law: &impl Distribution<T>) -> T {
+        law.sample(&mut self.0)
+    }
+
     /// Puts `items` in a uniformly random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         items.shuffle(&mut self.0);
@@ -50,6 +57,18 @@ impl Rng {
     /// A uniform choice of `count` of `items`, which it reorders.
     pub(crate) fn choose<'a, T>(&mut self, items: &'a mut [T], count: usize) -> &'a [T] {
         items.partial_shuffle(&mut self.0, count).0
+    }
+
+    /// Systematic resampling: `count` of `0..total`, evenly spaced from a random start, so that each
+    /// has the same expected number of copies and little chance in it. Of nothing it gives none.
+    pub(crate) fn spread(
+        &mut self,
+        total: usize,
+        count: usize,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let (offset, count) = if total == 0 { (0, 0) } else { (self.below(total), count) };
+        (0..count)
+            .map(move |pick| ((offset as u64 + pick as u64 * total as u64) / count as u64) as usize)
     }
 }
 
@@ -67,4 +86,23 @@ pub(crate) fn fresh_seed() -> u64 {
 /// The seed of the stream that `identity` names under `seed`. It fits a signed 64-bit column.
 pub(crate) fn derive_seed(seed: u64, identity: &str) -> u64 {
     xxh3_64_with_seed(identity.as_bytes(), seed) >> 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resampling_gives_everything_its_fair_share_of_copies() {
+        let mut rng = Rng::new(1);
+        for (total, count) in [(7, 3), (3, 7), (5, 5)] {
+            let mut copies = vec![0.0f64; total];
+            (0..20_000)
+                .for_each(|_| rng.spread(total, count).for_each(|pick| copies[pick] += 5e-5));
+            assert!(
+                copies.iter().all(|mean| (mean - count as f64 / total as f64).abs() < 0.015),
+                "{copies:?}"
+            );
+        }
+    }
 }

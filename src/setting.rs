@@ -39,12 +39,20 @@ pub(crate) fn base_name(label: &str) -> &str {
     label.split(':').next().unwrap_or(label).trim()
 }
 
+/// The one of `choices` with this name. `what` says what they are.
+pub(crate) fn look_up<'a, T>(
+    what: &str,
+    name: &str,
+    choices: impl Iterator<Item = (&'a str, T)> + Clone,
+) -> Result<T> {
+    let found = choices.clone().find(|(known, _)| *known == name).map(|(_, choice)| choice);
+    found.ok_or_else(|| Error::unknown(what, name, &Vec::from_iter(choices.map(|(name, _)| name))))
+}
+
 /// Builds the entry of `registry` that `label` names. `what` says what the registry holds.
 pub(crate) fn build<T: ?Sized>(what: &str, registry: &[Entry<T>], label: &str) -> Result<Box<T>> {
     let name = base_name(label);
-    let entry = registry.iter().find(|entry| entry.name == name).ok_or_else(|| {
-        Error::unknown(what, name, &registry.iter().map(|entry| entry.name).collect::<Vec<_>>())
-    })?;
+    let entry = look_up(what, name, registry.iter().map(|entry| (entry.name, entry)))?;
     let configure = || {
         let setting = Setting::parse(entry, label)?;
         let built = (entry.build)(&setting)?;
@@ -63,17 +71,14 @@ pub(crate) fn build<T: ?Sized>(what: &str, registry: &[Entry<T>], label: &str) -
 
 impl<'a> Setting<'a> {
     pub(crate) fn parse<T: ?Sized>(entry: &Entry<T>, label: &'a str) -> Result<Self> {
-        let known: Vec<&str> = entry.parameters.iter().map(|parameter| parameter.name).collect();
         let mut given: Vec<(&str, &str)> = Vec::new();
         for part in label.split(':').skip(1) {
             let (key, value) = part.split_once('=').unwrap_or((part, ""));
             let (key, value) = (key.trim(), value.trim());
-            if !known.contains(&key) {
-                return Err(Error::unknown("parameter", key, &known));
-            }
-            if value.is_empty() {
-                return Err(Error::input(format!("`{key}` needs a value: write {key}=VALUE")));
-            }
+            look_up("parameter", key, entry.parameters.iter().map(|known| (known.name, ())))?;
+            Error::unless(!value.is_empty(), || {
+                format!("`{key}` needs a value: write {key}=VALUE")
+            })?;
             if given.iter().any(|(earlier, _)| *earlier == key) {
                 return Err(Error::input(format!("`{key}` is set twice")));
             }
@@ -128,24 +133,25 @@ impl<'a> Setting<'a> {
 
     /// The one of `choices` that is named.
     pub(crate) fn choice<C: Copy>(&self, key: &str, choices: &[(&str, C)]) -> Result<C> {
-        let text = self.text(key);
-        let found = choices.iter().find(|(name, _)| *name == text);
-        found.map(|(_, choice)| *choice).ok_or_else(|| {
-            Error::unknown(key, text, &choices.iter().map(|(name, _)| *name).collect::<Vec<_>>())
-        })
+        look_up(key, self.text(key), choices.iter().copied())
     }
 
     /// The parameters read so far with their values, defaults included.
     pub(crate) fn in_force(&self) -> InForce {
         let read = self.read.borrow();
         let used = self.parameters.iter().filter(|parameter| read.contains(&parameter.name));
-        InForce(used.map(|parameter| (parameter.name, self.value(parameter).to_owned())).collect())
+        let values = used.map(|parameter| (parameter.name, self.value(parameter).to_owned()));
+        InForce { label: self.label(), values: values.collect() }
     }
 }
 
 /// The parameters that shape a run, for the record in `study.toml`.
 #[derive(Clone, Debug)]
-pub(crate) struct InForce(Vec<(&'static str, String)>);
+pub(crate) struct InForce {
+    /// As [`Setting::label`] gives it.
+    pub(crate) label: String,
+    values: Vec<(&'static str, String)>,
+}
 
 impl InForce {
     /// `key=value:key=value`, with each [`AUTO`] that `resolved` names replaced.
@@ -154,7 +160,7 @@ impl InForce {
             let found = resolved.iter().find(|(name, _)| name == key && value == AUTO);
             format!("{key}={}", found.map_or(value, |(_, value)| value))
         };
-        self.0.iter().map(describe).collect::<Vec<_>>().join(":")
+        self.values.iter().map(describe).collect::<Vec<_>>().join(":")
     }
 }
 

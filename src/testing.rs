@@ -49,7 +49,6 @@ pub(crate) fn damaged_puzzle(
 
 /// The stochastic solvers' cost, counted from its definition.
 pub(crate) fn missing_digits(grid: &Grid) -> u32 {
-    let side = grid.shape().side();
-    let [rows, columns, _] = grid.digits_by_unit();
-    rows[..side].iter().chain(&columns[..side]).map(|held| side as u32 - held.count_ones()).sum()
+    let lines = 2 * grid.shape().side();
+    grid.missing_digits().by_unit()[..lines].iter().map(|digits| digits.count_ones()).sum()
 }

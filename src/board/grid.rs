@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_SIDE, Place, Shape};
+use super::{MAX_SIDE, MissingDigits, Place, Shape};
 use crate::{Error, Result};
 
 /// A puzzle or a full grid: digits `1..=side` row by row, with 0 for a blank.
@@ -35,13 +35,9 @@ impl Grid {
     /// # Errors
     /// If their number does not fit the shape, or a digit exceeds its side.
     pub fn new(shape: Shape, cells: Vec<u8>) -> Result<Self> {
-        if cells.len() != shape.cells() {
-            return Err(Error::input(format!(
-                "a {shape} board has {} cells, not {}",
-                shape.cells(),
-                cells.len()
-            )));
-        }
+        Error::unless(cells.len() == shape.cells(), || {
+            format!("a {shape} board has {} cells, not {}", shape.cells(), cells.len())
+        })?;
         let side = shape.side();
         if let Some(cell) = cells.iter().position(|&digit| usize::from(digit) > side) {
             return Err(Error::input(format!(
@@ -73,34 +69,37 @@ impl Grid {
 
     /// A full grid of any shape: each row is the one above it, shifted.
     pub(crate) fn shifted_rows(shape: Shape) -> Self {
-        let digit = |place: Place| {
-            let [row, column, _] = place.units();
+        let digit = |[row, column, _]: Place| {
             let shift = row % shape.box_rows() * shape.box_columns() + row / shape.box_rows();
             ((shift + column) % shape.side() + 1) as u8
         };
         Self { shape, cells: shape.places().map(digit).collect() }
     }
 
-    /// The digits that each row, column and box holds: digit `d` is bit `d - 1`.
-    pub(crate) fn digits_by_unit(&self) -> [[u64; MAX_SIDE]; 3] {
-        let mut held = [[0; MAX_SIDE]; 3];
-        for (place, &digit) in self.shape.places().zip(&self.cells).filter(|(_, d)| **d != 0) {
-            for (units, unit) in held.iter_mut().zip(place.units()) {
-                units[unit] |= 1 << (digit - 1);
-            }
-        }
-        held
+    /// Its cells, if it is on the board that has tuned kernels.
+    #[inline]
+    pub(crate) fn as_nine(&self) -> Option<&[u8; 81]> {
+        self.cells.as_slice().try_into().ok().filter(|_| self.shape == Shape::NINE)
     }
 
-    /// Each blank cell in order, with its place and the digits that no clue rules out, as bits.
-    pub(crate) fn blanks(&self) -> impl Iterator<Item = (usize, Place, u64)> {
-        let [rows, columns, boxes] = self.digits_by_unit();
-        let places = self.shape.places().enumerate().filter(|(cell, _)| self.cells[*cell] == 0);
-        places.map(move |(cell, place)| {
-            let [row, column, box_index] = place.units();
-            let seen = rows[row] | columns[column] | boxes[box_index];
-            (cell, place, self.shape.all_digits() & !seen)
-        })
+    /// The digits that each unit lacks.
+    #[inline]
+    pub(crate) fn missing_digits(&self) -> MissingDigits {
+        let mut missing = MissingDigits::all(self.shape);
+        self.filled().for_each(|(cell, digit)| missing.remove(cell, 1 << (digit - 1)));
+        missing
+    }
+
+    /// Each filled cell in order, with its digit.
+    #[inline]
+    pub(crate) fn filled(&self) -> impl Iterator<Item = (usize, u8)> {
+        self.cells.iter().copied().enumerate().filter(|&(_, digit)| digit != 0)
+    }
+
+    /// Each blank cell in order.
+    #[inline]
+    pub(crate) fn blanks(&self) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(|&cell| self.cells[cell] == 0)
     }
 
     pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
@@ -123,24 +122,15 @@ impl Grid {
 
     /// The first pair of clues that break a rule, if any.
     pub fn clash(&self) -> Option<Clash> {
-        let mut seen = [[0u64; MAX_SIDE]; 3];
-        let mut clues = self.shape.places().zip(&self.cells).filter(|(_, digit)| **digit != 0);
-        let (second, &digit) = clues.find(|&(place, digit)| {
-            let bit = 1 << (digit - 1);
-            let mut before = 0;
-            for (units, unit) in seen.iter_mut().zip(place.units()) {
-                before |= units[unit];
-                units[unit] |= bit;
-            }
-            before & bit != 0
+        let (mut missing, geometry) = (MissingDigits::all(self.shape), self.shape.geometry());
+        let (second, digit) = self.filled().find(|&(cell, digit)| {
+            let fresh = missing.candidates(cell) & 1 << (digit - 1);
+            missing.toggle(cell, fresh);
+            fresh == 0
         })?;
-        let (first, _) = self.shape.places().zip(&self.cells).find(|&(place, &other)| {
-            other == digit
-                && (place.row == second.row
-                    || place.column == second.column
-                    || place.box_index == second.box_index)
-        })?;
-        let cells = [first, second].map(|place| (place.row.into(), place.column.into()));
+        let peers = geometry.units_of(second).iter().flat_map(|&unit| geometry.cells(unit.into()));
+        let first = peers.filter(|&cell| self.cells[cell] == digit).min()?;
+        let cells = [first, second].map(|at| (at / self.shape.side(), at % self.shape.side()));
         Some(Clash { digit, cells })
     }
 

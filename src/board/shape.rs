@@ -1,7 +1,9 @@
-//! The geometry of a board.
+//! Which board a grid is on.
 
 use std::fmt;
+use std::sync::OnceLock;
 
+use super::Geometry;
 use crate::{Error, Result};
 
 /// The largest side: a set of digits must fit in a `u64`.
@@ -16,27 +18,41 @@ pub struct Shape {
     side: u8,
     box_rows: u8,
     box_columns: u8,
+    /// Tells apart boards of one size whose units differ, and finds a board's tables.
+    number: u16,
 }
 
-/// The three units of a cell, each counted from 0. Boxes are numbered row by row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub(crate) row: u8,
-    pub(crate) column: u8,
-    pub(crate) box_index: u8,
-}
+/// A classic shape's number is `box_rows * BOX_SIZES + box_columns`. Other boards' come after those.
+const BOX_SIZES: u16 = MAX_SIDE as u16 / 2 + 1;
+const NUMBERS: u16 = BOX_SIZES * BOX_SIZES + 64;
 
-impl Place {
-    /// The row, the column and the box.
+/// A table that is worked out once for each shape.
+pub(crate) struct PerShape<T>([OnceLock<Box<T>>; NUMBERS as usize]);
+
+impl<T> PerShape<T> {
+    pub(crate) const fn new() -> Self {
+        Self([const { OnceLock::new() }; NUMBERS as usize])
+    }
+
     #[inline]
-    pub(crate) fn units(self) -> [usize; 3] {
-        [self.row.into(), self.column.into(), self.box_index.into()]
+    pub(crate) fn get(&self, shape: Shape, make: impl FnOnce() -> T) -> &T {
+        self.0[usize::from(shape.number)].get_or_init(|| Box::new(make()))
     }
 }
 
+static GEOMETRIES: PerShape<Geometry> = PerShape::new();
+
+/// The row, column and box of a classic board's cell, from 0. Boxes are numbered row by row.
+pub(crate) type Place = [usize; 3];
+
 impl Shape {
     /// The classic board: 9×9 with 3×3 boxes.
-    pub const NINE: Self = Self { side: 9, box_rows: 3, box_columns: 3 };
+    pub const NINE: Self = Self::classic(3, 3);
+
+    const fn classic(box_rows: u8, box_columns: u8) -> Self {
+        let number = box_rows as u16 * BOX_SIZES + box_columns as u16;
+        Self { side: box_rows * box_columns, box_rows, box_columns, number }
+    }
 
     /// The board whose boxes are `box_rows` tall and `box_columns` wide.
     ///
@@ -50,7 +66,7 @@ impl Shape {
                  2 columns, and at most {MAX_SIDE} cells"
             )));
         }
-        Ok(Self { side: side as u8, box_rows: box_rows as u8, box_columns: box_columns as u8 })
+        Ok(Self::classic(box_rows as u8, box_columns as u8))
     }
 
     /// The board with this side and the squarest box, wider than tall: 6 gives 2×3 boxes.
@@ -121,13 +137,31 @@ impl Shape {
 
     /// Refuses more clues than cells.
     pub(crate) fn check_clues(self, clues: usize) -> Result<()> {
-        if clues <= self.cells() {
-            return Ok(());
+        Error::unless(clues <= self.cells(), || {
+            format!("{clues} clues do not fit a {self} board; the most is {}", self.cells())
+        })
+    }
+
+    /// No puzzle with fewer clues than this has one solution.
+    pub(crate) fn fewest_clues(self) -> usize {
+        // Proved by search on these sides. On any, two absent digits could be swapped.
+        match self.side() {
+            4 => 4,
+            6 => 8,
+            8 => 14,
+            9 => 17,
+            side => side - 1,
         }
-        Err(Error::input(format!(
-            "{clues} clues do not fit a {self} board; the most is {}",
-            self.cells()
-        )))
+    }
+
+    /// Refuses a clue count at which no puzzle has one solution.
+    pub(crate) fn check_fewest(self, clues: usize) -> Result<()> {
+        let fewest = self.fewest_clues();
+        Error::unless(clues >= fewest, || {
+            format!(
+                "no {self} puzzle with {clues} clues has one solution: it takes at least {fewest}"
+            )
+        })
     }
 
     /// The set of all digits: digit `d` is bit `d - 1`.
@@ -135,16 +169,35 @@ impl Shape {
         u64::MAX >> (MAX_SIDE - self.side())
     }
 
-    /// The place of every cell, row by row.
+    /// Its units.
+    #[inline]
+    pub(crate) fn geometry(self) -> &'static Geometry {
+        GEOMETRIES.get(self, || Geometry::new(self.side(), &self.boxes()))
+    }
+
+    /// The cells of each box.
+    pub(crate) fn boxes(self) -> Vec<Vec<usize>> {
+        let mut boxes = vec![Vec::new(); self.side()];
+        self.places().zip(0..).for_each(|([.., its_box], cell)| boxes[its_box].push(cell));
+        boxes
+    }
+
+    /// The board of this size whose units are its rows, its columns and `regions`.
+    #[cfg(test)]
+    pub(crate) fn with_regions(self, regions: &[Vec<usize>]) -> Self {
+        let make = || Geometry::new(self.side(), regions);
+        let mut shapes = (BOX_SIZES * BOX_SIZES..NUMBERS).map(|number| Self { number, ..self });
+        let found = shapes.find(|&shape| GEOMETRIES.get(shape, make).members == make().members);
+        found.expect("a number is free")
+    }
+
+    /// The place of every cell, row by row, for code that is written for boxes.
     pub(crate) fn places(self) -> impl Iterator<Item = Place> {
-        let Self { side, box_rows, box_columns } = self;
+        let Self { side, box_rows, box_columns, .. } = self;
         (0..side).flat_map(move |row| {
             let first_box = row / box_rows * box_rows;
-            (0..side).map(move |column| Place {
-                row,
-                column,
-                box_index: first_box + column / box_columns,
-            })
+            (0..side)
+                .map(move |column| [row, column, first_box + column / box_columns].map(usize::from))
         })
     }
 }
@@ -192,7 +245,7 @@ mod tests {
     fn boxes_are_numbered_row_by_row() {
         let boxes = |label| -> String {
             let places = Shape::from_box_label(label).unwrap().places();
-            places.map(|place| place.box_index.to_string()).collect()
+            places.map(|[.., its_box]| its_box.to_string()).collect()
         };
         assert_eq!(boxes("2x3"), "000111000111222333222333444555444555");
         assert_eq!(boxes("3x2"), "001122001122001122334455334455334455");

@@ -1,9 +1,9 @@
 //! `backbone`.
 
 use super::Measure;
-use super::board::{Board, Geometry};
 use super::builtin::{EFFORT, budgeted_share};
 use crate::Grid;
+use crate::board::{Cover, PartialGrid};
 use crate::setting::Entry;
 use crate::solve::Meter;
 use crate::solve::exact::{self, Clue};
@@ -26,12 +26,11 @@ fn shared_digits(puzzle: &Grid, solution: &Grid, meter: &mut Meter<'_>) -> Optio
     if exact::is_unique(puzzle, Some(solution), meter)? {
         return Some(solution.clone());
     }
-    let (shape, geometry) = (puzzle.shape(), Geometry::new(puzzle.shape()));
-    let mut board = Board::new(&geometry, puzzle);
-    board.place_singles(meter)?;
-    let (known, mut doubtful): (Vec<_>, Vec<_>) =
-        (0..shape.cells()).partition(|&cell| board.cells()[cell] == 0);
-    let mut shared = solution.keeping(&known);
+    let (shape, mut shared) = (puzzle.shape(), puzzle.clone());
+    PartialGrid::new(&Cover::new(puzzle).expect("it has a solution")).fill_singles(&mut shared);
+    // Each single is a step of the budget.
+    (puzzle.clues()..shared.clues()).all(|_| meter.step()).then_some(())?;
+    let mut doubtful = Vec::from_iter(shared.blanks());
 
     // A solution far from the first clears most of a sparse board in one search.
     let mut guide = solution.clone();

@@ -10,7 +10,7 @@ pub(super) type Reason = &'static str;
 
 pub(super) const NO_SOLUTION: Reason = "no solution";
 pub(super) const NO_BLANKS: Reason = "no blanks";
-pub(super) const OUT_OF_BUDGET: Reason = "out of budget; the parameter `effort` raises it";
+const OUT_OF_BUDGET: Reason = "out of budget; the parameter `effort` raises it";
 const SEVERAL_SOLUTIONS: Reason = "several solutions";
 
 pub(super) const EFFORT: Parameter = Parameter {
@@ -25,7 +25,7 @@ pub(super) struct Work<'a, 'stop> {
     allowances: [u64; 2],
 }
 
-/// The nodes of exact search, and the digits placed on a [`Board`](super::board::Board).
+/// The nodes of exact search, and the digits placed on a [`PartialGrid`](crate::board::PartialGrid).
 fn allowances(shape: Shape, effort: u64) -> [u64; 2] {
     let cells = shape.cells() as u64;
     let nodes = if shape == Shape::NINE { 100_000_000 } else { 200_000_000 / cells };
@@ -89,15 +89,12 @@ pub(super) fn share_of_blanks(count: usize, puzzle: &Grid) -> Result<Reading, Re
 }
 
 /// The measure that `read` takes. It reads [`EFFORT`], which the entry must list.
-pub(super) fn budgeted<F>(
+pub(super) fn budgeted(
     setting: &Setting<'_>,
     axis: &'static str,
-    read: F,
-) -> Result<Box<dyn Measure>>
-where
-    F: Fn(&Grid, &mut Work<'_, '_>, &mut Rng) -> Result<Reading, Reason> + Send + Sync + 'static,
-{
-    Ok(Box::new(Budgeted::new(setting, axis, read)?))
+    read: impl Fn(&Grid, &mut Work, &mut Rng) -> Result<Reading, Reason> + Send + Sync + 'static,
+) -> Result<Box<dyn Measure>> {
+    Ok(Box::new(Budgeted::new(setting, axis, Box::new(read))?))
 }
 
 /// [`budgeted`], for the share of a puzzle's blanks that `count` counts.
@@ -106,31 +103,28 @@ pub(super) fn budgeted_share(
     axis: &'static str,
     count: fn(&Grid, &mut Work<'_, '_>) -> Result<usize, Reason>,
 ) -> Result<Box<dyn Measure>> {
-    let read = move |puzzle: &Grid, work: &mut Work<'_, '_>, _: &mut Rng| {
-        share_of_blanks(count(puzzle, work)?, puzzle)
-    };
+    let read: Read = Box::new(move |grid, work, _| share_of_blanks(count(grid, work)?, grid));
     Ok(Box::new(Budgeted { is_share: true, ..Budgeted::new(setting, axis, read)? }))
 }
 
-struct Budgeted<F> {
+type Read = Box<dyn Fn(&Grid, &mut Work, &mut Rng) -> Result<Reading, Reason> + Send + Sync>;
+
+struct Budgeted {
     name: String,
     axis: &'static str,
     effort: u64,
     is_share: bool,
-    read: F,
+    read: Read,
 }
 
-impl<F> Budgeted<F> {
-    fn new(setting: &Setting<'_>, axis: &'static str, read: F) -> Result<Self> {
+impl Budgeted {
+    fn new(setting: &Setting<'_>, axis: &'static str, read: Read) -> Result<Self> {
         let effort = setting.number(EFFORT.name, 1..=1_000_000)?;
         Ok(Self { name: setting.label(), axis, effort, is_share: false, read })
     }
 }
 
-impl<F> Measure for Budgeted<F>
-where
-    F: Fn(&Grid, &mut Work<'_, '_>, &mut Rng) -> Result<Reading, Reason> + Send + Sync,
-{
+impl Measure for Budgeted {
     fn name(&self) -> &str {
         &self.name
     }

@@ -1,29 +1,15 @@
 //! `clues`.
 
-use super::{Measure, Reading};
+use super::{Custom, Measure, Reading};
+use crate::Grid;
 use crate::setting::Entry;
-use crate::solve::Meter;
-use crate::{Grid, Rng};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     name: "clues",
     about: "The filled cells.",
     parameters: &[],
-    build: |_| Ok(Box::new(Clues)),
+    build: |setting| {
+        let read = |puzzle: &Grid| Reading::Value(puzzle.clues() as f64);
+        Ok(Box::new(Custom::new(setting.label(), "Clues", read)))
+    },
 };
-
-struct Clues;
-
-impl Measure for Clues {
-    fn name(&self) -> &str {
-        ENTRY.name
-    }
-
-    fn axis(&self) -> &str {
-        "Clues"
-    }
-
-    fn measure(&self, puzzle: &Grid, _: &mut Meter<'_>, _: &mut Rng) -> Reading {
-        Reading::Value(puzzle.clues() as f64)
-    }
-}

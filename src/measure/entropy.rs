@@ -9,11 +9,10 @@ use std::f64::consts::LN_2;
 
 use arrayvec::ArrayVec;
 
-use super::board::{Board, Geometry};
 use super::builtin::{EFFORT, NO_SOLUTION, Work, budgeted};
-use super::solutions::{Count, MAX_LIMIT, count};
+use super::solutions::{MAX_LIMIT, count};
 use super::{Measure, Reading};
-use crate::board::MAX_SIDE;
+use crate::board::{Cover, MAX_SIDE, PartialGrid};
 use crate::setting::{AUTO, Entry, Parameter};
 use crate::solve::Meter;
 use crate::stats::Measured;
@@ -41,9 +40,9 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
         budgeted(setting, "Entropy (log₂ of solutions)", move |puzzle, work, rng| {
             let usual = if puzzle.shape() == Shape::NINE { 100_000 } else { 10_000 };
             let least = match count(puzzle, limit.unwrap_or(usual), work)? {
-                Count::Exactly(0) => return Err(NO_SOLUTION),
-                Count::Exactly(count) => return Ok(Reading::Value(libm::log2(count as f64))),
-                Count::AtLeast(count) => libm::log2(count as f64),
+                Reading::AtLeast(count) => libm::log2(count),
+                Reading::Value(count @ 1.0..) => return Ok(Reading::Value(libm::log2(count))),
+                _ => return Err(NO_SOLUTION),
             };
             Ok(match estimate(puzzle, aim, work, rng) {
                 Some((value, standard_error)) => {
@@ -61,15 +60,15 @@ const FIRST_WALKERS: usize = 32;
 const GROWTH: usize = 4;
 /// Past this standard error a few replicas hold all the weight, and the error itself is unknown.
 const MAX_ERROR: f64 = 0.35;
-/// The walkers of one replica hold at most this many cells, of 36 bytes each.
+/// The walkers of one replica hold at most this many cells, each of a byte for every candidate and constraint.
 const MAX_CELLS: usize = 1 << 22;
 
 /// The entropy and its standard error, from ever more walkers until that is `aim` or the budget
 /// has no room for more. `None` if the last round cannot be trusted.
 fn estimate(puzzle: &Grid, aim: f64, work: &mut Work<'_, '_>, rng: &mut Rng) -> Option<(f64, f64)> {
-    let geometry = Geometry::new(puzzle.shape());
-    let mut root = Board::new(&geometry, puzzle);
-    work.walk(|meter| root.place_singles(meter)).ok()?;
+    let cover = Cover::new(puzzle)?;
+    let mut root = PartialGrid::new(&cover);
+    work.walk(|meter| root.place_singles(|_| meter.step())).ok()?;
     let (mut walkers, mut trusted) = (FIRST_WALKERS, None);
     while walkers * puzzle.shape().cells() <= MAX_CELLS {
         let before = work.walk_left();
@@ -95,7 +94,7 @@ fn average(logs: &[f64]) -> Option<(f64, f64)> {
 }
 
 /// The base-2 logarithm of an unbiased count of the solutions of `root`, which has no single.
-fn replica(root: &Board<'_>, size: usize, meter: &mut Meter<'_>, rng: &mut Rng) -> Option<f64> {
+fn replica(root: &PartialGrid, size: usize, meter: &mut Meter, rng: &mut Rng) -> Option<f64> {
     // The solutions found are kept in units of the current weight, which may pass `f64::MAX`.
     let (mut walkers, mut log_weight, mut found) = (vec![root.clone()], 0.0, 0.0);
     let mut children = Vec::new();
@@ -116,16 +115,15 @@ fn replica(root: &Board<'_>, size: usize, meter: &mut Meter<'_>, rng: &mut Rng) 
         }
         // An evenly spaced choice gives each walker its share, which a free one would not: that
         // has several times the variance.
-        let offset = rng.below(children.len().max(1));
-        let picks = (0..kept).map(|pick| children[(pick * children.len() + offset) / kept]);
+        let picks = rng.spread(children.len().max(1), kept).map(|pick| children[pick]);
         let (mut picks, mut next) = (picks.peekable(), Vec::with_capacity(kept));
         for (index, walker) in walkers.into_iter().enumerate() {
             let own = std::iter::from_fn(|| picks.next_if(|(parent, _)| *parent == index));
             let own: ArrayVec<_, MAX_SIDE> = own.collect();
             // The last child takes the parent's board, so most are never copied.
             for (mut child, &(_, candidate)) in std::iter::repeat_n(walker, own.len()).zip(&own) {
-                child.place(candidate, meter)?;
-                child.place_singles(meter)?;
+                meter.step().then(|| child.place(candidate))?;
+                child.place_singles(|_| meter.step())?;
                 next.extend((!child.is_broken).then_some(child));
             }
         }
@@ -142,8 +140,8 @@ mod tests {
     #[test]
     fn replicas_are_unbiased_as_counts_but_not_as_logarithms() {
         let blank = Grid::blank(Shape::from_side(6).unwrap());
-        let (geometry, mut rng) = (Geometry::new(blank.shape()), Rng::new(1));
-        let (root, truth) = (Board::new(&geometry, &blank), libm::log2(28_200_960.0));
+        let (cover, mut rng) = (Cover::new(&blank).unwrap(), Rng::new(1));
+        let (root, truth) = (PartialGrid::new(&cover), libm::log2(28_200_960.0));
         let one = |_| replica(&root, 2, &mut Meter::unlimited(NEVER), &mut rng).unwrap();
         let logs = Vec::from_iter((0..10_000).map(one));
         let (value, error) = average(&logs).unwrap();

@@ -5,8 +5,8 @@
 //! through the wrong cases of a constraint with the fewest candidates.
 
 use super::Reading;
-use super::board::{Board, Candidate, Geometry, Single};
 use super::builtin::{NO_BLANKS, Reason, Work};
+use crate::board::{Candidate, Cover, PartialGrid, Single};
 use crate::setting::{Parameter, Setting};
 use crate::solve::Meter;
 use crate::stats::Measured;
@@ -17,7 +17,7 @@ pub(super) const PLAYS: Parameter =
 
 /// What the player sees before a move.
 pub(super) struct Turn<'a> {
-    pub(super) board: &'a Board<'a>,
+    pub(super) board: &'a PartialGrid<'a>,
     /// The placements that refuted the cell's wrong candidates; 0 if there is a single.
     pub(super) refutation: u64,
 }
@@ -45,8 +45,9 @@ impl Player {
         rng: &mut Rng,
         tally: impl Fn(&mut T, &Turn<'_>),
     ) -> Result<Vec<T>, Reason> {
-        let (solution, geometry) = (work.only_solution(puzzle)?, Geometry::new(puzzle.shape()));
-        let start = Board::new(&geometry, puzzle);
+        let solution = work.only_solution(puzzle)?;
+        let cover = Cover::new(puzzle).expect("it has a solution");
+        let start = PartialGrid::new(&cover);
         if start.blanks == 0 {
             return Err(NO_BLANKS);
         }
@@ -54,11 +55,11 @@ impl Player {
             let (mut board, mut total) = (start.clone(), T::default());
             for _ in 0..self.moves.min(start.blanks) {
                 let (candidate, refutation) = match self.choose(&board.singles, rng) {
-                    Some(single) => (single.candidate(), 0),
+                    Some(single) => (single.candidate, 0),
                     None => cheapest_refutation(&board, &solution, meter, rng)?,
                 };
                 tally(&mut total, &Turn { board: &board, refutation });
-                board.place(candidate, meter)?;
+                meter.step().then(|| board.place(candidate))?;
             }
             Some(total)
         };
@@ -84,19 +85,22 @@ pub(super) fn mean(plays: &[f64]) -> Reading {
 /// The move on a board with no single, and the placements that refuting its rivals took.
 /// `None` if the meter ends.
 fn cheapest_refutation(
-    board: &Board<'_>,
+    board: &PartialGrid<'_>,
     solution: &Grid,
     meter: &mut Meter<'_>,
     rng: &mut Rng,
-) -> Option<(Candidate, u64)> {
-    let is_right = |&(cell, digit): &Candidate| usize::from(solution.cells()[cell]) == digit + 1;
+) -> Option<(u32, u64)> {
+    let is_right = |&candidate: &u32| {
+        let Candidate { cell, digit, .. } = board.cover.candidates[candidate as usize];
+        solution.cells()[usize::from(cell)] == digit
+    };
     let settle = |constraint, splits, meter: &mut Meter<'_>, rng: &mut Rng| {
         let before = meter.steps();
         let mut wrong = board.members(constraint).filter(|candidate| !is_right(candidate));
         wrong.try_for_each(|candidate| refute(board, candidate, splits, meter, rng))?;
         Some((board.members(constraint).find(is_right)?, meter.steps() - before))
     };
-    let mut blanks = Vec::from_iter((0..board.cells().len()).filter(|&at| board.cells()[at] != 0));
+    let mut blanks = Vec::from_iter(board.open_cells());
     rng.shuffle(&mut blanks);
     let mut best = None;
     for cell in blanks {
@@ -113,16 +117,17 @@ fn cheapest_refutation(
 /// it refutes every case of a tightest constraint if it `splits`, and otherwise gives `None`, as it
 /// does if the meter ends.
 fn refute(
-    board: &Board<'_>,
-    wrong: Candidate,
+    board: &PartialGrid<'_>,
+    wrong: u32,
     splits: bool,
     meter: &mut Meter<'_>,
     rng: &mut Rng,
 ) -> Option<()> {
     let mut trial = board.clone();
-    trial.place(wrong, meter)?;
+    meter.step().then(|| trial.place(wrong))?;
     while !trial.is_broken && !trial.singles.is_empty() {
-        trial.place(trial.singles[rng.below(trial.singles.len())].candidate(), meter)?;
+        let single = trial.singles[rng.below(trial.singles.len())];
+        meter.step().then(|| trial.place(single.candidate))?;
     }
     if trial.is_broken || !splits {
         return trial.is_broken.then_some(());
@@ -132,7 +137,7 @@ fn refute(
     cases.try_for_each(|case| refute(&trial, case, splits, meter, rng))
 }
 
-fn any_tightest(board: &Board<'_>, rng: &mut Rng) -> usize {
+fn any_tightest(board: &PartialGrid<'_>, rng: &mut Rng) -> u16 {
     let tightest = Vec::from_iter(board.tightest());
     tightest[rng.below(tightest.len())]
 }

@@ -2,8 +2,8 @@
 
 use super::{Measure, Reading};
 use crate::setting::Entry;
-use crate::solve::logic::{self, Deducer, End, Search, Techniques, max_nodes};
-use crate::solve::{Meter, exact};
+use crate::solve::logic::{self, Deducer, Search, Techniques, max_nodes};
+use crate::solve::{Meter, Status, exact};
 use crate::{Grid, Rng, Shape};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
@@ -57,10 +57,10 @@ fn rate(puzzle: &Grid, meter: &mut Meter<'_>) -> Reading {
     loop {
         match deducer.advance(&mut search) {
             Ok(deduction) => hardest = hardest.max(deduction.rating()),
-            Err(End::Solved) => return Reading::Value(hardest),
-            Err(End::Stuck) => return Reading::AtLeast(hardest.max(NESTED_CHAINS)),
-            Err(End::Exhausted) => return Reading::AtLeast(hardest),
-            Err(End::Contradiction) => unreachable!("deduction lost the solution of {puzzle}"),
+            Err(Status::Solved) => return Reading::Value(hardest),
+            Err(Status::Stuck) => return Reading::AtLeast(hardest.max(NESTED_CHAINS)),
+            Err(Status::Exhausted) => return Reading::AtLeast(hardest),
+            Err(Status::Unsolvable) => unreachable!("deduction lost the solution of {puzzle}"),
         }
     }
 }

@@ -1,43 +1,24 @@
 //! `singles`.
 
-use super::board::{Board, Geometry};
-use super::builtin::{NO_SOLUTION, OUT_OF_BUDGET, Reason, or_undefined, share_of_blanks};
-use super::{Measure, Reading};
+use super::builtin::{NO_SOLUTION, Reason, or_undefined, share_of_blanks};
+use super::{Custom, Measure, Reading};
+use crate::Grid;
+use crate::board::{Cover, PartialGrid};
 use crate::setting::Entry;
-use crate::solve::Meter;
-use crate::{Grid, Rng};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     name: "singles",
     about: "The share of blanks that naked and hidden singles fill.",
     parameters: &[],
-    build: |_| Ok(Box::new(Singles)),
+    build: |setting| {
+        let axis = "Share of blanks that singles fill";
+        Ok(Box::new(Custom::new(setting.label(), axis, |grid| or_undefined(read(grid))).share()))
+    },
 };
 
-struct Singles;
-
-impl Measure for Singles {
-    fn name(&self) -> &str {
-        ENTRY.name
-    }
-
-    fn axis(&self) -> &str {
-        "Share of blanks that singles fill"
-    }
-
-    fn is_share(&self) -> bool {
-        true
-    }
-
-    fn measure(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Reading {
-        or_undefined(read(puzzle, meter))
-    }
-}
-
-fn read(puzzle: &Grid, meter: &mut Meter<'_>) -> Result<Reading, Reason> {
-    let geometry = Geometry::new(puzzle.shape());
-    let mut board = Board::new(&geometry, puzzle);
-    let blanks = board.blanks;
-    board.place_singles(meter).ok_or(OUT_OF_BUDGET)?;
-    if board.is_broken { Err(NO_SOLUTION) } else { share_of_blanks(blanks - board.blanks, puzzle) }
+fn read(puzzle: &Grid) -> Result<Reading, Reason> {
+    let cover = Cover::new(puzzle).ok_or(NO_SOLUTION)?;
+    let mut grid = PartialGrid::new(&cover);
+    grid.place_singles(|_| true).filter(|()| !grid.is_broken).ok_or(NO_SOLUTION)?;
+    share_of_blanks(cover.blanks - grid.blanks, puzzle)
 }

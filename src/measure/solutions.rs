@@ -15,36 +15,26 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     ],
     build: |setting| {
         let limit = setting.number("limit", 1..=MAX_LIMIT)?;
-        budgeted(setting, "Solutions", move |puzzle, work, _| {
-            Ok(match count(puzzle, limit, work)? {
-                Count::Exactly(count) => Reading::Value(count as f64),
-                Count::AtLeast(count) => Reading::AtLeast(count as f64),
-            })
-        })
+        budgeted(setting, "Solutions", move |puzzle, work, _| count(puzzle, limit, work))
     },
 };
 
 /// Every count up to this is exact as an `f64`.
 pub(super) const MAX_LIMIT: u64 = 1_000_000_000_000_000;
 
-pub(super) enum Count {
-    Exactly(u64),
-    /// Never 0.
-    AtLeast(u64),
-}
-
-/// Counts to ever higher limits, so that a budget that ends on the way still leaves a bound.
-pub(super) fn count(puzzle: &Grid, limit: u64, work: &mut Work<'_, '_>) -> Result<Count, Reason> {
+/// Counts to ever higher limits, so that a budget that ends on the way still leaves a bound,
+/// which is never 0.
+pub(super) fn count(puzzle: &Grid, limit: u64, work: &mut Work) -> Result<Reading, Reason> {
     let lower = |&stage: &u64| (stage > 2).then_some((stage / 32).max(2));
     let stages = Vec::from_iter(std::iter::successors(Some(limit), lower));
     let mut reached = 0;
     for stage in stages.into_iter().rev() {
         match work.search(|meter| exact::count_near(puzzle, None, stage, meter)) {
-            Ok(found) if found < stage => return Ok(Count::Exactly(found)),
+            Ok(found) if found < stage => return Ok(Reading::Value(found as f64)),
             Ok(found) => reached = found,
             Err(reason) if reached == 0 => return Err(reason),
             Err(_) => break,
         }
     }
-    Ok(Count::AtLeast(reached))
+    Ok(Reading::AtLeast(reached as f64))
 }

@@ -13,7 +13,7 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
         budgeted(setting, "Spare clues", |puzzle, work, _| {
             let solution = work.only_solution(puzzle)?;
             let (mut without, mut spare) = (puzzle.clone(), 0u32);
-            for (cell, &clue) in puzzle.cells().iter().enumerate().filter(|(_, clue)| **clue != 0) {
+            for (cell, clue) in puzzle.filled() {
                 without.cells_mut()[cell] = 0;
                 let gone = Clue { cell, digit: clue };
                 let is_spare = work.search(|m| exact::is_forced(&without, gone, &solution, m))?;

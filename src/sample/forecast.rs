@@ -3,14 +3,11 @@
 //! Everything here comes from pilot runs with a fixed seed, never from a clock, so a request always
 //! gets the same method. A forecast changes which method runs, and never the law that it draws.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-
-use super::ensembles::dig;
+use super::digging::dig;
 use super::grids::default_sampler;
-use super::rarity::threshold;
-use super::splitting::{Pace, Schedule, Stage};
-use crate::solve::{Meter, NEVER};
+use super::splitting::Pace;
+use crate::board::PerShape;
+use crate::solve::{Meter, NEVER, exact};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 const HOUR: f64 = 3600.0;
@@ -36,23 +33,10 @@ pub(super) fn solve_seconds(shape: Shape) -> f64 {
     if shape == Shape::NINE { 2e-6 } else { 4e-7 * shape.cells() as f64 }
 }
 
-fn remembered<T: Clone>(
-    known: &Mutex<HashMap<Shape, T>>,
-    shape: Shape,
-    compute: impl FnOnce() -> T,
-) -> T {
-    known
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .entry(shape)
-        .or_insert_with(compute)
-        .clone()
-}
-
 /// The grids that every pilot on this shape reuses.
-pub(super) fn pilot_grids(shape: Shape) -> Arc<[Grid]> {
-    static KNOWN: LazyLock<Mutex<HashMap<Shape, Arc<[Grid]>>>> = LazyLock::new(Mutex::default);
-    remembered(&KNOWN, shape, || {
+pub(super) fn pilot_grids(shape: Shape) -> &'static [Grid] {
+    static KNOWN: PerShape<Vec<Grid>> = PerShape::new();
+    KNOWN.get(shape, || {
         let (sampler, mut rng) = (default_sampler(shape), Rng::new(0));
         let (count, mut grids) =
             ((0.02 / sampler.seconds(shape)).clamp(1.0, 256.0) as usize, sampler.start(shape));
@@ -77,10 +61,26 @@ pub(super) fn hit_rate(
     if hits < 3.0 { 0.0 } else { hits / tried }
 }
 
+/// The fewest of `order`'s cells that make `grid` unique, or `floor` if that many already do.
+/// More clues never add a solution, so halving finds it.
+pub(super) fn threshold(
+    grid: &Grid,
+    order: &[usize],
+    floor: usize,
+    is_unique: impl Fn(&Grid) -> Result<bool>,
+) -> Result<usize> {
+    let (mut low, mut high) = (floor, order.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_unique(&grid.keeping(&order[..middle]))? { high = middle } else { low = middle + 1 }
+    }
+    Ok(low)
+}
+
 /// Where a shape's unique puzzles run out.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook {
-    shape: Shape,
+pub(super) struct Forecast {
+    pub(super) shape: Shape,
     /// The clue count at which about 1 planted puzzle in 100 is unique.
     pub(super) start: usize,
     /// The mean and standard deviation of the clues that digging leaves.
@@ -89,10 +89,10 @@ pub(super) struct Outlook {
     is_hard: bool,
 }
 
-impl Outlook {
+impl Forecast {
     pub(super) fn of(shape: Shape) -> Self {
-        static KNOWN: LazyLock<Mutex<HashMap<Shape, Outlook>>> = LazyLock::new(Mutex::default);
-        remembered(&KNOWN, shape, || Self::measure(shape))
+        static KNOWN: PerShape<Forecast> = PerShape::new();
+        *KNOWN.get(shape, || Self::measure(shape))
     }
 
     fn measure(shape: Shape) -> Self {
@@ -105,8 +105,7 @@ impl Outlook {
         let first_unique = |grid: &Grid| {
             rng.shuffle(&mut order);
             let is_unique = |puzzle: &Grid| {
-                Ok(crate::solve::exact::is_unique(puzzle, Some(grid), &mut pilot_meter(shape))
-                    == Some(true))
+                Ok(exact::is_unique(puzzle, Some(grid), &mut pilot_meter(shape)) == Some(true))
             };
             threshold(grid, &order, 0, is_unique).unwrap_or(cells)
         };
@@ -184,19 +183,6 @@ impl Outlook {
     pub(super) fn sweep_seconds(self, clues: usize) -> f64 {
         let enumerating = (self.pace(clues).cap * self.shape.cells() as u64) as f64 * 1e-9;
         clues as f64 * (1.5 * solve_seconds(self.shape) + enumerating)
-    }
-
-    /// What splitting spends on one population, which must have a stage.
-    pub(super) fn descent_seconds(self, schedule: &Schedule, grid_seconds: f64) -> Option<f64> {
-        let (first, last) = (schedule.0.first()?, schedule.0.last()?);
-        let founder = (grid_seconds + solve_seconds(self.shape)) / self.unique_rate(first.clues);
-        let level = |&Stage { clues, walkers, pace }: &Stage| {
-            (walkers * pace.sweeps) as f64 * self.sweep_seconds(clues)
-        };
-        let seconds = first.walkers as f64 * founder + schedule.0.iter().map(level).sum::<f64>();
-        // A level that finds no spare clue sends its population back to the start.
-        let restarts = 1.0 + 1e-3 / self.spare_clues(last.clues + 1);
-        (!self.is_unknown(last.clues)).then_some(seconds * restarts)
     }
 }
 

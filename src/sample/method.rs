@@ -1,11 +1,9 @@
 //! What an ensemble is asked for, and the way that it offers to meet the request.
 
-use std::fmt;
-
-use super::Pattern;
 use super::grids::Grids;
-use crate::solve::Stop;
-use crate::{Grid, Result, Rng, Shape};
+use super::{Guarantee, Pattern};
+use crate::solve::{Meter, Stop};
+use crate::{Error, Grid, Result, Rng, Shape};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
@@ -16,39 +14,12 @@ pub(crate) struct Request {
     pub(super) grid_seconds: f64,
 }
 
-/// How close draws are to the law that was asked for. The greater is the weaker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Guarantee {
-    /// Each draw has exactly that law, and draws are independent.
-    Exact,
-    /// The law is right in the limit of a long chain or a large population.
-    Asymptotic,
-    /// There is no such promise.
-    Biased,
-}
-
-impl fmt::Display for Guarantee {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Exact => "exact",
-            Self::Asymptotic => "asymptotic",
-            Self::Biased => "biased",
-        })
-    }
-}
-
 /// A puzzle, with what its maker knows about it.
 pub(crate) struct Draw {
     pub(crate) puzzle: Grid,
     pub(crate) solution: Option<Grid>,
     /// Whether it has been proved to have exactly one solution.
     pub(crate) known_unique: bool,
-}
-
-impl Draw {
-    pub(super) fn unique(puzzle: Grid, solution: Grid) -> Self {
-        Self { puzzle, solution: Some(solution), known_unique: true }
-    }
 }
 
 /// A puzzle of which nothing is known.
@@ -87,7 +58,23 @@ impl Method {
     }
 }
 
-/// The answer of a search whose only limit is an interruption.
-pub(super) fn decided<T>(answer: Option<T>) -> Result<T> {
-    answer.ok_or_else(crate::Error::interrupted)
+/// The answer of a search with no budget: giving up on hard puzzles would change the law.
+pub(super) fn decided<T>(
+    stop: Stop<'_>,
+    search: impl FnOnce(&mut Meter) -> Option<T>,
+) -> Result<T> {
+    search(&mut Meter::unlimited(stop)).ok_or_else(Error::interrupted)
+}
+
+/// Rejection sampling: the first `attempt` that gives something.
+pub(super) fn first_accepted<T>(
+    stop: Stop<'_>,
+    mut attempt: impl FnMut() -> Result<Option<T>>,
+) -> Result<T> {
+    while !stop() {
+        if let Some(accepted) = attempt()? {
+            return Ok(accepted);
+        }
+    }
+    Err(Error::interrupted())
 }

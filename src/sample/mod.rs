@@ -13,9 +13,11 @@
 //! # Ok::<(), montedoku::Error>(())
 //! ```
 
+mod digging;
 mod ensembles;
 mod forecast;
 mod grids;
+mod guarantee;
 mod markov;
 mod method;
 mod pattern;
@@ -28,8 +30,9 @@ pub(crate) use self::ensembles::{ENSEMBLES, Ensemble, ensemble};
 pub(crate) use self::forecast::cost_note;
 pub use self::grids::{KnockOutChain, Refill, grid_count};
 pub(crate) use self::grids::{SAMPLERS, Sampler, default_sampler, sampler};
+pub(crate) use self::guarantee::Guarantee;
 pub(crate) use self::markov::Subject;
-pub(crate) use self::method::{Draw, Guarantee};
+pub(crate) use self::method::Draw;
 pub(crate) use self::pattern::{PATTERNS, Pattern};
 pub use self::source::Source;
 pub(crate) use self::source::Supply;

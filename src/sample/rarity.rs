@@ -10,11 +10,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Sampler;
-use super::ensembles::{check_fewest, fewest_clues};
-use super::forecast::{Outlook, check_cost, solve_seconds};
+use super::forecast::{Forecast, check_cost, solve_seconds, threshold};
+use super::method::decided;
 pub(crate) use super::pattern::ln_choose;
-use super::splitting::{self, PILOT_REVISION, Population, REVISION, Schedule, Stage, Walker};
-use crate::solve::Stop;
+use super::splitting::{PILOT_REVISION, Population, REVISION, Schedule, Stage, Walker};
+use crate::solve::{Stop, exact};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 /// The grids that a replica reveals cell by cell, for each walker.
@@ -25,22 +25,6 @@ const FOUNDING_TRIES: usize = 50;
 const GROWTH: usize = 8;
 /// More walkers for each child of the level above would mostly repeat each other's work.
 const MOST_COPIES: usize = 4;
-
-/// The fewest of `order`'s cells that make `grid` unique, or `floor` if that many already do.
-/// More clues never add a solution, so halving finds it.
-pub(super) fn threshold(
-    grid: &Grid,
-    order: &[usize],
-    floor: usize,
-    is_unique: impl Fn(&Grid) -> Result<bool>,
-) -> Result<usize> {
-    let (mut low, mut high) = (floor, order.len());
-    while low < high {
-        let middle = low.midpoint(high);
-        if is_unique(&grid.keeping(&order[..middle]))? { high = middle } else { low = middle + 1 }
-    }
-    Ok(low)
-}
 
 /// The chances that a planted puzzle with some number of clues is unique, and that it is minimal.
 #[derive(Clone, Copy, Default)]
@@ -88,26 +72,26 @@ impl Rarity {
         start: Option<usize>,
         walkers: Option<usize>,
     ) -> Result<Self> {
-        check_fewest(shape, down_to)?;
-        let outlook = Outlook::of(shape);
-        let start = start.unwrap_or(outlook.start);
+        shape.check_fewest(down_to)?;
+        let forecast = Forecast::of(shape);
+        let start = start.unwrap_or(forecast.start);
         let splits = down_to <= start;
         let has_pilot = splits && walkers.is_none();
         let walkers = walkers.unwrap_or(if shape.side() <= 9 { 400 } else { 20 });
         let effort = Effort {
             founding_tries: if splits { walkers * FOUNDING_TRIES } else { 0 },
-            schedule: Schedule::even(outlook, start, down_to, walkers),
+            schedule: Schedule::even(forecast, start, down_to, walkers),
         };
 
         let revealing = (walkers * FOUNDING_TRIES) as f64
             * (sampler.seconds(shape) + 2.0 * solve_seconds(shape));
         let splitting = if splits {
-            let last_walked = down_to.max(fewest_clues(shape) + 1);
-            let first = start.max(outlook.start).max(last_walked);
-            let even = Schedule::even(outlook, first, last_walked, walkers);
-            outlook.descent_seconds(&even.likely(if has_pilot { GROWTH } else { 1 }, outlook), 0.0)
+            let last_walked = down_to.max(shape.fewest_clues() + 1);
+            let first = start.max(forecast.start).max(last_walked);
+            let even = Schedule::even(forecast, first, last_walked, walkers);
+            even.likely(if has_pilot { GROWTH } else { 1 }, forecast).seconds(forecast, 0.0)
         } else {
-            (!outlook.is_unknown(down_to)).then_some(0.0)
+            (!forecast.is_unknown(down_to)).then_some(0.0)
         };
         let seconds = splitting.map(|splitting| revealing + splitting);
         check_cost(&format!("one replica down to {down_to} clues on {shape}"), seconds, || {
@@ -175,11 +159,11 @@ impl Rarity {
         for (index, &Stage { clues, pace, .. }) in schedule.0.iter().enumerate() {
             // A starved replica stays in the average, as 0.
             chances[clues] = Chances::default();
-            if clues == fewest_clues(self.shape) {
+            if clues == self.shape.fewest_clues() {
                 // Every unique puzzle here is minimal, so the dearest level needs no walk.
                 chances[clues] = Chances { unique, minimal: unique };
             } else if !population.is_starved() {
-                let pace = if clues == self.down_to { pace.at_a_glance() } else { pace };
+                let pace = if clues == self.down_to { pace.for_last_level() } else { pace };
                 let level = population.explore(pace, true, rng, stop)?;
                 let next = schedule.walkers(index + 1).min(MOST_COPIES * population.children());
                 population.descend(next, rng);
@@ -202,7 +186,8 @@ impl Rarity {
                 return Err(Error::interrupted());
             }
             let grid = grids.next(rng, stop)?;
-            let is_unique = |puzzle: &Grid| splitting::is_unique(puzzle, &grid, stop);
+            let is_unique =
+                |puzzle: &Grid| decided(stop, |m| exact::is_unique(puzzle, Some(&grid), m));
             if tried >= self.tries() {
                 let puzzle = grid.keeping(rng.choose(&mut order, self.start));
                 if is_unique(&puzzle)? {

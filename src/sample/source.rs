@@ -86,14 +86,13 @@ impl Source {
 
     /// Refuses a pattern that the ensemble cannot keep.
     pub(crate) fn check_pattern(&self) -> Result<()> {
-        if self.pattern == Pattern::Uniform || self.ensemble.takes_patterns() {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "`{}` cannot keep the `{}` pattern; only `planted` can, and `unique` by rejection",
-            self.ensemble.name(),
-            self.pattern.name()
-        )))
+        Error::unless(self.pattern == Pattern::Uniform || self.ensemble.takes_patterns(), || {
+            format!(
+                "`{}` cannot keep the `{}` pattern; only `planted` can, and `unique` by rejection",
+                self.ensemble.name(),
+                self.pattern.name()
+            )
+        })
     }
 
     fn request(&self) -> Result<Request> {
@@ -111,14 +110,13 @@ impl Source {
 
     /// Refuses to go without a clue count, unless the ensemble settles that by itself.
     pub(crate) fn check_uncounted(&self) -> Result<()> {
-        if self.ensemble.method_without_count(self.request()?).is_some() {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "`{}` puzzles need a clue count, such as {}; for full grids, name no ensemble or pattern",
-            self.ensemble.name(),
-            self.shape.cells() * 2 / 5
-        )))
+        Error::unless(self.ensemble.method_without_count(self.request()?).is_some(), || {
+            format!(
+                "`{}` puzzles need a clue count, such as {}; for full grids, name no ensemble or pattern",
+                self.ensemble.name(),
+                self.shape.cells() * 2 / 5
+            )
+        })
     }
 
     fn is_default_law(&self) -> bool {

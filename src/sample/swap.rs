@@ -9,8 +9,8 @@ use super::grids::default_sampler;
 use super::markov::{Markov, fingerprint};
 use super::method::{Method, Request, decided};
 use super::{Draw, Guarantee, Subject};
-use crate::board::{MAX_SIDE, Place};
-use crate::solve::{Meter, Stop, exact};
+use crate::board::{MAX_SIDE, MissingDigits};
+use crate::solve::{Stop, exact};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 /// The chain is not trusted with more than this share of the cells filled.
@@ -67,11 +67,7 @@ impl Swap {
                 };
                 board.advance(steps, rng, stop)?;
                 let board = running.insert(board);
-                Ok(Draw {
-                    puzzle: board.puzzle.clone(),
-                    solution: board.solution.clone(),
-                    known_unique: false,
-                })
+                Ok(Draw { solution: board.solution.clone(), ..board.puzzle.clone().into() })
             })
         });
         Method { guarantee: Guarantee::Asymptotic, block: BLOCK, ..method }
@@ -100,15 +96,8 @@ impl Swap {
             rng.shuffle(&mut cells);
         }
         let puzzle = grid.keeping(&cells[..self.clues]);
-        let (held, places) = (puzzle.digits_by_unit(), self.shape.places().collect());
-        Board {
-            puzzle,
-            solution: self.solvable.then(|| grid.clone()),
-            cells,
-            clues: self.clues,
-            held,
-            places,
-        }
+        let (missing, solution) = (puzzle.missing_digits(), self.solvable.then(|| grid.clone()));
+        Board { puzzle, solution, cells, clues: self.clues, missing }
     }
 }
 
@@ -119,24 +108,14 @@ struct Board {
     /// The clues' cells, then the blanks.
     cells: Vec<usize>,
     clues: usize,
-    held: [[u64; MAX_SIDE]; 3],
-    places: Vec<Place>,
+    missing: MissingDigits,
 }
 
 impl Board {
-    fn seen(&self, cell: usize) -> u64 {
-        self.held
-            .iter()
-            .zip(self.places[cell].units())
-            .fold(0, |seen, (held, unit)| seen | held[unit])
-    }
-
     /// Writes `digit` in a blank, or clears it from a clue.
     fn toggle(&mut self, cell: usize, digit: u8) {
         self.puzzle.cells_mut()[cell] ^= digit;
-        for (held, unit) in self.held.iter_mut().zip(self.places[cell].units()) {
-            held[unit] ^= 1 << (digit - 1);
-        }
+        self.missing.toggle(cell, 1 << (digit - 1));
     }
 
     /// Whether the puzzle, which has just gained a clue in `cell`, is still in the ensemble.
@@ -145,8 +124,7 @@ impl Board {
         if solution.cells()[cell] == self.puzzle.cells()[cell] {
             return Ok(true);
         }
-        let found =
-            decided(exact::solve_near(&self.puzzle, Some(solution), &mut Meter::unlimited(stop)))?;
+        let found = decided(stop, |meter| exact::solve_near(&self.puzzle, Some(solution), meter))?;
         Ok(found.map(|found| *solution = found).is_some())
     }
 }
@@ -164,7 +142,7 @@ impl Markov for Board {
             (self.puzzle.cells()[old_cell], 1 + rng.below(self.puzzle.shape().side()) as u8);
 
         self.toggle(old_cell, old_digit);
-        if self.seen(cell) >> (digit - 1) & 1 == 0 {
+        if self.missing.candidates(cell) >> (digit - 1) & 1 == 1 {
             self.toggle(cell, digit);
             if self.admits(cell, stop)? {
                 self.cells.swap(from, to);
@@ -177,9 +155,8 @@ impl Markov for Board {
     }
 
     fn observe(&mut self, _: Stop<'_>) -> Result<Vec<f64>> {
-        let side = self.puzzle.shape().side() as u32;
-        let candidates: u32 =
-            self.cells[self.clues..].iter().map(|&cell| side - self.seen(cell).count_ones()).sum();
+        let blanks = self.cells[self.clues..].iter();
+        let candidates: u32 = blanks.map(|&cell| self.missing.candidates(cell).count_ones()).sum();
         let mut copies = [0.0; MAX_SIDE + 1];
         self.puzzle.cells().iter().for_each(|&digit| copies[usize::from(digit)] += 1.0);
         let pairs = copies[1..].iter().map(|n| n * (n - 1.0) / 2.0).sum();

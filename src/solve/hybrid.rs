@@ -3,10 +3,11 @@
 //! It guesses the first candidate of the cell, or of the digit in a unit, that has the fewest. If
 //! that leads to a contradiction, it takes the guess back, removes the candidate and deduces on.
 
-use super::logic::{self, Deducer, End, Search, Techniques};
-use super::{Meter, Solver, Verdict};
-use crate::setting::{Entry, InForce, Parameter};
-use crate::{Grid, Rng, Shape};
+use super::builtin::Profile;
+use super::logic::{self, Deducer, Search, Techniques};
+use super::{Meter, Solver, Status, Verdict};
+use crate::Grid;
+use crate::setting::{Entry, Parameter};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "hybrid",
@@ -19,54 +20,29 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     }],
     build: |setting| {
         let techniques = logic::selection(setting, Some(NO_ASSUMING))?;
-        Ok(Box::new(Hybrid { label: setting.label(), techniques, in_force: setting.in_force() }))
+        Ok(PROFILE.solver(setting, move |puzzle, meter, _| search(puzzle, techniques, meter)))
     },
 };
 
 const NO_ASSUMING: &str = "leave it out, as this solver must work on any puzzle";
 
-struct Hybrid {
-    label: String,
-    techniques: Techniques,
-    in_force: InForce,
-}
+// A guess costs more on a larger board.
+const PROFILE: Profile =
+    Profile::deterministic("guesses", |shape| 400_000_000 / shape.cells() as u64);
 
-impl Solver for Hybrid {
-    fn name(&self) -> &str {
-        &self.label
-    }
-
-    fn steps(&self) -> &str {
-        "guesses"
-    }
-
-    fn uses_chance(&self) -> bool {
-        false
-    }
-
-    fn settings(&self, _: Shape) -> String {
-        self.in_force.describe(&[])
-    }
-
-    // A guess costs more on a larger board.
-    fn default_max_steps(&self, shape: Shape) -> u64 {
-        400_000_000 / shape.cells() as u64
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        let mut deducer = Deducer::new(puzzle, self.techniques);
-        let mut search = Search::new(meter);
-        let mut guesses = Vec::new();
-        loop {
-            match deducer.settle(&mut search) {
-                End::Solved => return Verdict::Solved(deducer.grid().clone()),
-                End::Stuck if search.step() => guesses.push(deducer.guess()),
-                End::Stuck | End::Exhausted => return Verdict::Exhausted,
-                End::Contradiction => match guesses.pop() {
-                    Some(guess) => deducer.refute(guess),
-                    None => return Verdict::Unsolvable,
-                },
-            }
+fn search(puzzle: &Grid, techniques: Techniques, meter: &mut Meter<'_>) -> Verdict {
+    let mut deducer = Deducer::new(puzzle, techniques);
+    let mut search = Search::new(meter);
+    let mut guesses = Vec::new();
+    loop {
+        match deducer.settle(&mut search) {
+            Status::Solved => return Verdict::Solved(deducer.grid().clone()),
+            Status::Stuck if search.step() => guesses.push(deducer.guess()),
+            Status::Stuck | Status::Exhausted => return Verdict::Exhausted,
+            Status::Unsolvable => match guesses.pop() {
+                Some(guess) => deducer.refute(guess),
+                None => return Verdict::Unsolvable,
+            },
         }
     }
 }

@@ -8,11 +8,12 @@ use microlp::{
     Variable,
 };
 
-use super::cover::{Candidate, Cover};
+use super::builtin::Profile;
 use super::propagation::Propagation;
 use super::{Meter, Solver, Verdict};
+use crate::board::{Candidate, Cover};
 use crate::setting::Entry;
-use crate::{Grid, Rng, Shape};
+use crate::{Grid, Rng};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "ilp",
@@ -20,8 +21,14 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
             exhausted at once where singles leave over 1750 candidates, which no board up to \
             12×12 does.",
     parameters: &[],
-    build: |_| Ok(Box::new(Ilp)),
+    build: |setting| Ok(PROFILE.solver(setting, search)),
 };
+
+const PROFILE: Profile =
+    Profile::deterministic(
+        "linear programs",
+        |shape| if shape.side() <= 9 { 10_000 } else { 1000 },
+    );
 
 /// The largest model that is tried. A budget is checked between linear programs, and past this
 /// size a single one takes most of a second.
@@ -40,7 +47,7 @@ impl Model {
     /// `None` if the clues or the singles contradict each other.
     pub(crate) fn new(puzzle: &Grid) -> Option<Self> {
         let filled = Propagation::Singles.narrow(puzzle)?.puzzle;
-        Some(Self { cover: Cover::new(&filled, &|_| !0)?, filled })
+        Some(Self { cover: Cover::new(&filled)?, filled })
     }
 
     /// The variables, in order of cell.
@@ -56,8 +63,9 @@ impl Model {
         let mut problem = Problem::new(OptimizationDirection::Maximize);
         let variables: Vec<_> =
             (0..self.candidates().len()).map(|i| add(&mut problem, i)).collect();
-        for sum in self.cover.open() {
-            let terms = sum.iter().map(|&candidate| (variables[candidate as usize], 1.0));
+        for constraint in self.cover.constraints() {
+            let terms =
+                self.cover.members(constraint).iter().map(|&i| (variables[i as usize], 1.0));
             problem.add_constraint(terms, ComparisonOp::Eq, 1.0);
         }
         (problem, variables)
@@ -69,59 +77,38 @@ pub(crate) fn slow_step(meter: &mut Meter<'_>) -> bool {
     !meter.is_halted() && meter.step()
 }
 
-struct Ilp;
-
-impl Solver for Ilp {
-    fn name(&self) -> &str {
-        ENTRY.name
+fn search(puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
+    if !slow_step(meter) {
+        return Verdict::Exhausted;
     }
-
-    fn steps(&self) -> &str {
-        "linear programs"
-    }
-
-    fn uses_chance(&self) -> bool {
-        false
-    }
-
-    fn default_max_steps(&self, shape: Shape) -> u64 {
-        if shape.side() <= 9 { 10_000 } else { 1000 }
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        if !slow_step(meter) {
+    let Some(model) = Model::new(puzzle) else { return Verdict::Unsolvable };
+    match model.candidates().len() {
+        0 => return Verdict::Solved(model.filled),
+        size if size > MAX_CANDIDATES => {
+            meter.set_note(format!(
+                "not tried: singles leave {size} candidates and the most is {MAX_CANDIDATES}"
+            ));
             return Verdict::Exhausted;
         }
-        let Some(model) = Model::new(puzzle) else { return Verdict::Unsolvable };
-        match model.candidates().len() {
-            0 => return Verdict::Solved(model.filled),
-            size if size > MAX_CANDIDATES => {
-                meter.set_note(format!(
-                    "not tried: singles leave {size} candidates and the most is {MAX_CANDIDATES}"
-                ));
-                return Verdict::Exhausted;
+        _ => {}
+    }
+    // Pausing after each node leaves microlp's search as it is; its time limits would not.
+    let (mut root, mut node) = (SolveOptions::default(), ResumeOptions::default());
+    (root.node_limit, node.node_limit) = (Some(0), Some(1));
+    let (problem, variables) = model.problem(|problem, _| problem.add_binary_var(0.0));
+    let mut outcome = problem.solve_with(root);
+    loop {
+        outcome = match outcome {
+            Ok(SolveOutcome::Solution(point)) => {
+                let ones = (0..variables.len()).filter(|&i| point.var_value(variables[i]) > 0.5);
+                return Verdict::Solved(model.cover.fill(&model.filled, ones));
             }
-            _ => {}
-        }
-        // Pausing after each node leaves microlp's search as it is; its time limits would not.
-        let (mut root, mut node) = (SolveOptions::default(), ResumeOptions::default());
-        (root.node_limit, node.node_limit) = (Some(0), Some(1));
-        let (problem, variables) = model.problem(|problem, _| problem.add_binary_var(0.0));
-        let mut outcome = problem.solve_with(root);
-        loop {
-            outcome = match outcome {
-                Ok(SolveOutcome::Solution(point)) => {
-                    let ones =
-                        (0..variables.len()).filter(|&i| point.var_value(variables[i]) > 0.5);
-                    return Verdict::Solved(model.cover.fill(&model.filled, ones));
-                }
-                Ok(paused) if slow_step(meter) => paused.resume_with(node.clone()),
-                Ok(_) => return Verdict::Exhausted,
-                Err(microlp::Error::Infeasible) => return Verdict::Unsolvable,
-                // A numerical failure proves nothing.
-                Err(_) => return Verdict::Stuck(model.filled),
-            };
-        }
+            Ok(paused) if slow_step(meter) => paused.resume_with(node.clone()),
+            Ok(_) => return Verdict::Exhausted,
+            Err(microlp::Error::Infeasible) => return Verdict::Unsolvable,
+            // A numerical failure proves nothing.
+            Err(_) => return Verdict::Stuck(model.filled),
+        };
     }
 }
 
@@ -129,7 +116,7 @@ impl Solver for Ilp {
 /// `x_R_C_D` is 1 where row `R`, column `C` holds digit `D`, all counted from 1.
 pub(crate) fn lp_file(puzzle: &Grid) -> String {
     let (shape, side) = (puzzle.shape(), puzzle.shape().side());
-    let cover = Cover::new(&Grid::blank(shape), &|_| !0).expect("a blank board has no clash");
+    let cover = Cover::new(&Grid::blank(shape)).expect("a blank board has no clash");
     let name = |&Candidate { cell, digit, .. }: &Candidate| {
         format!("x_{}_{}_{digit}", usize::from(cell) / side + 1, usize::from(cell) % side + 1)
     };
@@ -148,11 +135,11 @@ pub(crate) fn lp_file(puzzle: &Grid) -> String {
         shape.box_label(),
         names[0]
     );
-    for (index, sum) in cover.open().enumerate() {
+    for (index, sum) in cover.constraints().map(|each| cover.members(each)).enumerate() {
         let kind = ["cell", "row", "column", "box"][index / shape.cells()];
         file += &format!(" {}: {} = 1\n", label(kind, index % shape.cells()), list(sum, " + "));
     }
-    for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|(_, digit)| **digit != 0) {
+    for (cell, digit) in puzzle.filled() {
         let variable = &names[cell * side + usize::from(digit - 1)];
         file += &format!(" {}: {variable} = 1\n", label("clue", cell));
     }
@@ -173,9 +160,8 @@ mod tests {
     /// Whether every equation of `file` holds at the point that `grid` is.
     fn satisfies(grid: &Grid, file: &str) -> bool {
         let places = grid.shape().places().zip(grid.cells());
-        let ones: HashSet<String> = places
-            .map(|(at, digit)| format!("x_{}_{}_{digit}", at.row + 1, at.column + 1))
-            .collect();
+        let ones: HashSet<String> =
+            places.map(|(at, digit)| format!("x_{}_{}_{digit}", at[0] + 1, at[1] + 1)).collect();
         let equations = file.split_once("Subject To").unwrap().1.rsplit_once("= 1").unwrap().0;
         equations
             .split("= 1")

@@ -38,6 +38,11 @@ impl Budget {
         // Small enough for a TOML integer.
         self.max_steps.unwrap_or(if self.timeout.is_some() { i64::MAX as u64 } else { default })
     }
+
+    /// A meter for this budget, where `default` is the solver's own step limit.
+    pub(super) fn meter(self, default: u64, stop: Stop<'_>) -> Meter<'_> {
+        Meter::new(self.steps_or(default), self.timeout, stop)
+    }
 }
 
 /// A search's cost after some of its steps.
@@ -62,7 +67,7 @@ pub struct Meter<'a> {
     checkpoint: u64,
     limit: u64,
     deadline: Option<Instant>,
-    stop: Stop<'a>,
+    pub(super) stop: Stop<'a>,
     poll_steps: u64,
     last_poll: Option<Instant>,
     halted: bool,
@@ -177,6 +182,11 @@ impl<'a> Meter<'a> {
         }
         self.checkpoint = self.limit.min(self.steps.saturating_add(self.poll_steps));
         true
+    }
+
+    /// Whether only an interruption can end the search.
+    pub(super) fn is_unlimited(&self) -> bool {
+        self.limit == u64::MAX && self.deadline.is_none()
     }
 
     /// Whether every further step will be refused.

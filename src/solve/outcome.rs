@@ -70,7 +70,9 @@ pub fn run(solver: &dyn Solver, puzzle: &Grid, budget: Budget, seed: u64) -> Res
 /// # Errors
 /// As for [`run`].
 pub fn trace(solver: &dyn Solver, puzzle: &Grid, budget: Budget, seed: u64) -> Result<Outcome> {
-    watch(solver, puzzle, budget, seed, NEVER, true)
+    let mut meter = budget.meter(solver.default_max_steps(puzzle.shape()), NEVER);
+    meter.start_trace();
+    checked_run(solver, puzzle, meter, seed)
 }
 
 /// [`run`], with an error instead of an outcome if `stop` cut the search short.
@@ -81,24 +83,11 @@ pub(crate) fn run_until(
     seed: u64,
     stop: Stop<'_>,
 ) -> Result<Outcome> {
-    watch(solver, puzzle, budget, seed, stop, false)
+    checked_run(solver, puzzle, budget.meter(solver.default_max_steps(puzzle.shape()), stop), seed)
 }
 
-fn watch(
-    solver: &dyn Solver,
-    puzzle: &Grid,
-    budget: Budget,
-    seed: u64,
-    stop: Stop<'_>,
-    is_traced: bool,
-) -> Result<Outcome> {
-    let clash = puzzle.clash();
-    let max_steps = budget.steps_or(solver.default_max_steps(puzzle.shape()));
-    let mut rng = Rng::new(seed);
-    let mut meter = Meter::new(max_steps, budget.timeout, stop);
-    if is_traced {
-        meter.start_trace();
-    }
+fn checked_run(solver: &dyn Solver, puzzle: &Grid, mut meter: Meter, seed: u64) -> Result<Outcome> {
+    let (clash, mut rng, stop) = (puzzle.clash(), Rng::new(seed), meter.stop);
     let start = Instant::now();
     let verdict = match clash {
         Some(_) => Verdict::Unsolvable,

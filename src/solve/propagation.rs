@@ -1,9 +1,9 @@
 //! Sound eliminations on any board, before a stochastic search begins.
 
 use super::{Meter, Verdict};
-use crate::board::{MAX_SIDE, Place};
+use crate::board::{Candidate, Cover, PartialGrid};
 use crate::setting::{Parameter, Setting};
-use crate::{Grid, Result, Shape};
+use crate::{Grid, Result};
 
 /// The parameter, with this default.
 pub(super) const fn parameter(default: &'static str) -> Parameter {
@@ -24,7 +24,7 @@ pub(super) enum Propagation {
 /// A puzzle with the same solutions as the one given.
 pub(super) struct Narrowed {
     pub(super) puzzle: Grid,
-    /// By cell: no solution has a digit outside this set.
+    /// By cell: where it is blank, no solution has a digit outside this set.
     pub(super) allowed: Vec<u64>,
 }
 
@@ -53,113 +53,24 @@ impl Propagation {
 
     /// `None` at a contradiction. Clues that clash are one, unless nothing is to be deduced.
     pub(super) fn narrow(self, puzzle: &Grid) -> Option<Narrowed> {
-        let shape = puzzle.shape();
-        let set = |&digit: &u8| if digit == 0 { shape.all_digits() } else { 1 << (digit - 1) };
-        let mut allowed: Vec<u64> = puzzle.cells().iter().map(set).collect();
-        if self == Self::None {
-            return Some(Narrowed { puzzle: puzzle.clone(), allowed });
-        }
-        let places: Vec<Place> = shape.places().collect();
-        while singles(shape, &places, &mut allowed)?
-            || self == Self::Locked
-                && (lock(shape, false, &mut allowed) | lock(shape, true, &mut allowed))
-        {}
-        let digit =
-            |set: &u64| if set.is_power_of_two() { set.trailing_zeros() as u8 + 1 } else { 0 };
-        Some(Narrowed {
-            puzzle: Grid::from_valid(shape, allowed.iter().map(digit).collect()),
-            allowed,
-        })
-    }
-}
-
-/// The digits seen in some sets at least once, and at least twice.
-#[derive(Clone, Copy, Default)]
-struct Seen {
-    once: u64,
-    twice: u64,
-}
-
-impl Seen {
-    fn add(&mut self, digits: u64) {
-        self.twice |= self.once & digits;
-        self.once |= digits;
-    }
-
-    fn only_once(self) -> u64 {
-        self.once & !self.twice
-    }
-}
-
-/// One round of naked and hidden singles. Says whether it changed a cell; `None` at a contradiction.
-fn singles(shape: Shape, places: &[Place], allowed: &mut [u64]) -> Option<bool> {
-    // By kind of unit and unit: its candidates, and its solved cells.
-    let mut units = [[[Seen::default(); 2]; MAX_SIDE]; 3];
-    for (place, &digits) in places.iter().zip(&*allowed) {
-        for (units, unit) in units.iter_mut().zip(place.units()) {
-            units[unit][0].add(digits);
-            units[unit][1].add(if digits.is_power_of_two() { digits } else { 0 });
-        }
-    }
-    let is_sound =
-        |[open, solved]: &[Seen; 2]| open.once == shape.all_digits() && solved.twice == 0;
-    if !units.iter().all(|units| units[..shape.side()].iter().all(is_sound)) {
-        return None;
-    }
-    let mut changed = false;
-    for (place, digits) in places.iter().zip(allowed).filter(|(_, set)| !set.is_power_of_two()) {
-        let (mut taken, mut alone) = (0, 0);
-        for (units, unit) in units.iter().zip(place.units()) {
-            alone |= units[unit][0].only_once() & *digits;
-            taken |= units[unit][1].once;
-        }
-        let left = if alone == 0 { *digits } else { alone } & !taken;
-        if left == 0 || alone.count_ones() > 1 {
-            return None;
-        }
-        changed |= std::mem::replace(digits, left) != left;
-    }
-    Some(changed)
-}
-
-/// One round of pointing and claiming between boxes and rows, or columns if `is_transposed`.
-fn lock(shape: Shape, is_transposed: bool, allowed: &mut [u64]) -> bool {
-    let (side, rows, columns) = (shape.side(), shape.box_rows(), shape.box_columns());
-    // A band has `lines` lines, and as many boxes, each `width` cells along a line.
-    let (lines, width, down, across) =
-        if is_transposed { (columns, rows, 1, side) } else { (rows, columns, side, 1) };
-    let (mut segments, mut changed) = (vec![0; lines * lines], false);
-    for first_line in (0..side).step_by(lines) {
-        let cells = |segment: usize| {
-            let first = (first_line + segment / lines) * down + segment % lines * width * across;
-            (0..width).map(move |step| first + step * across)
-        };
-        let [mut in_line, mut in_box] = [[Seen::default(); MAX_SIDE / 2]; 2];
-        for (segment, digits) in segments.iter_mut().enumerate() {
-            *digits = cells(segment).fold(0, |digits, cell| digits | allowed[cell]);
-            in_line[segment / lines].add(*digits);
-            in_box[segment % lines].add(*digits);
-        }
-        // A digit that a box or a line has in one segment only is locked there for both.
-        let locked = |segment: usize| {
-            let alone = in_line[segment / lines].only_once() | in_box[segment % lines].only_once();
-            segments[segment] & alone
-        };
-        let [mut by_line, mut by_box] = [[0; MAX_SIDE / 2]; 2];
-        for segment in 0..segments.len() {
-            by_line[segment / lines] |= locked(segment);
-            by_box[segment % lines] |= locked(segment);
-        }
-        for (segment, digits) in segments.iter().enumerate() {
-            let lost =
-                digits & (by_line[segment / lines] | by_box[segment % lines]) & !locked(segment);
-            if lost != 0 {
-                cells(segment).for_each(|cell| allowed[cell] &= !lost);
-                changed = true;
+        let mut filled = puzzle.clone();
+        let mut allowed = vec![if self == Self::None { !0 } else { 0 }; filled.cells().len()];
+        if self != Self::None {
+            let cover = Cover::new(puzzle)?;
+            let mut grid = PartialGrid::new(&cover);
+            grid.fill_singles(&mut filled);
+            while self == Self::Locked && !grid.is_broken && grid.remove_locked() {
+                grid.fill_singles(&mut filled);
+            }
+            if grid.is_broken {
+                return None;
+            }
+            for Candidate { cell, digit, .. } in grid.open_candidates() {
+                allowed[usize::from(*cell)] |= 1 << (digit - 1);
             }
         }
+        Some(Narrowed { puzzle: filled, allowed })
     }
-    changed
 }
 
 #[cfg(test)]
@@ -169,6 +80,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::Shape;
     use crate::solve::exact;
     use crate::testing::{any_planted, damaged_puzzle, seeded};
 
@@ -191,7 +103,8 @@ mod tests {
                     continue;
                 };
                 prop_assert!(narrowed.puzzle.clash().is_none());
-                prop_assert!(used.iter().zip(&narrowed.allowed).all(|(used, allowed)| used & !allowed == 0));
+                prop_assert!(narrowed.puzzle.blanks().all(|cell| used[cell] & !narrowed.allowed[cell] == 0));
+                prop_assert!(narrowed.puzzle.filled().all(|(cell, digit)| used[cell] & !(1 << (digit - 1)) == 0));
             }
         }
     }

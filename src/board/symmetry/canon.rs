@@ -19,10 +19,9 @@ pub struct Canonical {
 
 /// Refuses a shape that has no canonical forms here.
 pub(crate) fn check_shape(shape: Shape) -> Result<()> {
-    if shape.side() <= SIDE {
-        return Ok(());
-    }
-    Err(Error::input(format!("canonical forms are for boards up to {SIDE}×{SIDE}, not {shape}")))
+    Error::unless(shape.side() <= SIDE, || {
+        format!("canonical forms are for boards up to {SIDE}×{SIDE}, not {shape}")
+    })
 }
 
 /// The canonical form of a puzzle or a full grid, whose clues may clash.

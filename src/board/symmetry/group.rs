@@ -129,10 +129,9 @@ impl Symmetry {
     }
 
     pub(super) fn check(&self, shape: Shape) -> Result<()> {
-        if shape == self.shape {
-            return Ok(());
-        }
-        Err(Error::input(format!("a symmetry of {} boards does not fit {shape}", self.shape)))
+        Error::unless(shape == self.shape, || {
+            format!("a symmetry of {} boards does not fit {shape}", self.shape)
+        })
     }
 }
 

@@ -66,8 +66,7 @@ pub(super) struct Search {
 impl Search {
     pub(super) fn new(puzzle: &Grid) -> Self {
         let (shape, mut lines) = (puzzle.shape(), [[Line::default(); SIDE]; 2]);
-        for (place, &digit) in shape.places().zip(puzzle.cells()) {
-            let [row, column, _] = place.units();
+        for ([row, column, _], &digit) in shape.places().zip(puzzle.cells()) {
             for (lines, (line, at)) in lines.iter_mut().zip([(row, column), (column, row)]) {
                 lines[line].digits[at] = digit;
                 lines[line].clues |= u16::from(digit != 0) << at;

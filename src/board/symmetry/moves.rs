@@ -39,9 +39,8 @@ impl Move {
     /// stacks, or transposes boxes that are not square.
     pub fn on(self, shape: Shape) -> Result<Symmetry> {
         let (side, height, width) = (shape.side(), shape.box_rows(), shape.box_columns());
-        let require = |holds: bool, rule: &str| match holds {
-            true => Ok(()),
-            false => Err(Error::input(format!("{self:?} is no symmetry of {shape}: {rule}"))),
+        let require = |holds: bool, rule: &str| {
+            Error::unless(holds, || format!("{self:?} is no symmetry of {shape}: {rule}"))
         };
         // Swaps two runs of `length` lines, which must lie in one run of `within` such runs.
         let swap = |lines: &mut [u8], [a, b]: [usize; 2], length: usize, within: usize| {

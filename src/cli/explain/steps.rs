@@ -2,7 +2,8 @@
 
 use super::{Allowance, Halt, Solutions, count, picture, say, show};
 use crate::Grid;
-use crate::solve::logic::{self, Deducer, Deduction, End, Search, Techniques, Words};
+use crate::solve::Status;
+use crate::solve::logic::{self, Deducer, Deduction, Search, Techniques, Words};
 
 pub(super) struct Teller {
     pub(super) techniques: Techniques,
@@ -15,7 +16,7 @@ pub(super) struct Teller {
 struct Told {
     deducer: Deducer,
     /// None if they stopped at the first cell filled.
-    end: Option<End>,
+    end: Option<Status>,
     steps: usize,
     /// The first of the hardest steps, and its number.
     hardest: Option<(usize, Deduction)>,
@@ -30,7 +31,7 @@ impl Teller {
             _ => {}
         }
         let Told { deducer, end, steps, hardest } = self.tell(puzzle, false)?;
-        let Some(End::Solved) = end else { return self.admit(&deducer, end, solutions) };
+        let Some(Status::Solved) = end else { return self.admit(&deducer, end, solutions) };
         let Some((number, hardest)) = hardest else { return say("There is no blank to fill.") };
         say(&format!(
             "Solved in {}. The hardest is step {number} ({}), rated {:.1}.",
@@ -86,7 +87,7 @@ impl Teller {
     fn admit(
         &self,
         deducer: &Deducer,
-        end: Option<End>,
+        end: Option<Status>,
         solutions: &Solutions,
     ) -> Result<(), Halt> {
         let grid = deducer.grid();
@@ -98,7 +99,7 @@ impl Teller {
         let stuck = format!("Stuck with {blanks} left. {tools} goes further");
         say(&match (deducer.contradiction(), solutions) {
             (Some(cause), _) => format!("Contradiction: {cause}. So there is no solution."),
-            _ if end == Some(End::Exhausted) => {
+            _ if end == Some(Status::Exhausted) => {
                 format!("The budget ended with {blanks} left; --max-steps and --timeout set it.")
             }
             (_, Solutions::One(_)) => format!("{stuck}, though the puzzle has only one solution."),
@@ -108,7 +109,9 @@ impl Teller {
             _ => format!("{stuck}."),
         })?;
         show(&picture::marks(deducer, None))?;
-        let (Some(End::Stuck), Solutions::One(solution)) = (end, solutions) else { return Ok(()) };
+        let (Some(Status::Stuck), Solutions::One(solution)) = (end, solutions) else {
+            return Ok(());
+        };
         let blanks = (0..grid.shape().cells()).filter(|&cell| grid.cells()[cell] == 0);
         let tightest = blanks.min_by_key(|&cell| deducer.candidates(cell).count());
         let words = Words::new(grid.shape());

@@ -5,8 +5,8 @@ use statrs::statistics::Statistics;
 
 use super::{ENTRY, MAX_COEFFICIENT, NAMES, TERMS, Terms, log_seconds, means, play, terms};
 use crate::measure::builtin::Work;
+use crate::measure::interface::stream;
 use crate::measure::play::PLAYS;
-use crate::measure::stream;
 use crate::solve::{Meter, NEVER};
 use crate::stats::{correlation, fisher, rank_interval, ranks};
 use crate::{Error, Estimate, Grid, Result, Rng, Shape};
@@ -43,12 +43,9 @@ pub(crate) fn terms_of(puzzle: &Grid, seed: u64) -> Result<Terms> {
 
 /// Fits the positive `seconds` of distinct puzzles of one size. `seed` deals them into folds.
 pub(crate) fn fit(shape: Shape, terms: &[Terms], seconds: &[f64], seed: u64) -> Result<Fit> {
-    if terms.len() < MIN_PUZZLES {
-        return Err(Error::input(format!(
-            "a fit needs at least {MIN_PUZZLES} different puzzles, not {}",
-            terms.len()
-        )));
-    }
+    Error::unless(terms.len() >= MIN_PUZZLES, || {
+        format!("a fit needs at least {MIN_PUZZLES} different puzzles, not {}", terms.len())
+    })?;
     if seconds.iter().all(|&time| time == seconds[0]) {
         return Err(Error::input("every puzzle has the same time, so there is nothing to fit"));
     }

@@ -74,7 +74,7 @@ fn play(
         // A hidden single is half as easy to see in a line as in a box. A naked one is not seen.
         let hidden = board.singles.iter().filter(|single| single.is_hidden());
         let seen: f64 =
-            hidden.map(|single| if single.is_hidden_in_box() { 1.0 } else { 0.5 }).sum();
+            hidden.map(|single| if single.is_hidden_in_region() { 1.0 } else { 0.5 }).sum();
         sums[0] += board.blanks as f64 / (1.0 + seen);
         sums[1] += board.candidates as f64 / (1.0 + seen);
         sums[2] += *refutation as f64;

@@ -23,10 +23,6 @@ impl Ensemble for Planted {
         ENTRY.name
     }
 
-    fn revision(&self) -> u32 {
-        1
-    }
-
     fn takes_patterns(&self) -> bool {
         true
     }
@@ -36,11 +32,8 @@ impl Ensemble for Planted {
             let mut masks = pattern.start(shape, clues);
             Box::new(move |grids, rng, stop| {
                 let grid = grids.next(rng, stop)?;
-                Ok(Draw {
-                    puzzle: masks.reveal(&grid, rng, stop)?,
-                    solution: Some(grid),
-                    known_unique: false,
-                })
+                let puzzle = masks.reveal(&grid, rng, stop)?;
+                Ok(Draw { solution: Some(grid), ..puzzle.into() })
             })
         }))
     }

@@ -4,14 +4,14 @@
 //! every try clashes, the swap chain takes over.
 
 use super::Ensemble;
-use crate::board::{MAX_SIDE, Place};
+use crate::board::{MissingDigits, bit, set_bits};
 use crate::sample::forecast::CHEAP;
-use crate::sample::method::{Method, Request};
+use crate::sample::method::{Method, Request, first_accepted};
 use crate::sample::swap::Swap;
 use crate::sample::{Draw, Subject};
 use crate::setting::{AUTO, Entry, Parameter};
-use crate::solve::{Stop, set_bits};
-use crate::{Error, Grid, Result, Rng, Shape};
+use crate::solve::Stop;
+use crate::{Grid, Result, Rng, Shape};
 
 pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
     name: "random",
@@ -26,19 +26,18 @@ pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
 };
 
 /// Deals clues onto a blank board.
-pub(super) struct Dealer {
+pub(super) struct ClashFree {
     shape: Shape,
     clues: usize,
     cells: Vec<usize>,
-    places: Vec<Place>,
-    held: [[u64; MAX_SIDE]; 3],
+    missing: MissingDigits,
     digits: Vec<u8>,
 }
 
-impl Dealer {
+impl ClashFree {
     pub(super) fn new(shape: Shape, clues: usize) -> Self {
-        let (cells, places) = ((0..shape.cells()).collect(), shape.places().collect());
-        Self { shape, clues, cells, places, held: [[0; MAX_SIDE]; 3], digits: Vec::new() }
+        let (cells, missing) = ((0..shape.cells()).collect(), MissingDigits::all(shape));
+        Self { shape, clues, cells, missing, digits: Vec::new() }
     }
 
     /// One try. `choose` gets a cell's free digits and returns one of them, or gives up.
@@ -47,38 +46,28 @@ impl Dealer {
         rng: &mut Rng,
         mut choose: impl FnMut(u64, &mut Rng) -> Option<usize>,
     ) -> Option<Grid> {
-        self.held.iter_mut().for_each(|held| held[..self.shape.side()].fill(0));
+        self.missing.reset(self.shape.all_digits());
         self.digits.clear();
         for dealt in 0..self.clues {
             let pick = dealt + rng.below(self.cells.len() - dealt);
             self.cells.swap(dealt, pick);
-            let units = self.places[self.cells[dealt]].units();
-            let seen = self.held.iter().zip(units).fold(0, |seen, (held, unit)| seen | held[unit]);
-            let digit = choose(self.shape.all_digits() & !seen, rng)?;
-            self.held.iter_mut().zip(units).for_each(|(held, unit)| held[unit] |= 1 << digit);
+            let digit = choose(self.missing.candidates(self.cells[dealt]), rng)?;
+            self.missing.toggle(self.cells[dealt], bit(digit));
             self.digits.push(digit as u8 + 1);
         }
         let mut puzzle = Grid::blank(self.shape);
-        self.cells
-            .iter()
-            .zip(&self.digits)
-            .for_each(|(&cell, &digit)| puzzle.cells_mut()[cell] = digit);
+        for (&cell, &digit) in self.cells.iter().zip(&self.digits) {
+            puzzle.cells_mut()[cell] = digit;
+        }
         Some(puzzle)
     }
 
     /// A uniform clash-free puzzle.
     pub(super) fn draw(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
         let side = self.shape.side();
-        while !stop() {
-            for _ in 0..256 {
-                if let Some(puzzle) = self.deal(rng, |free, rng| {
-                    Some(rng.below(side)).filter(|digit| free >> digit & 1 == 1)
-                }) {
-                    return Ok(puzzle);
-                }
-            }
-        }
-        Err(Error::interrupted())
+        let any_digit =
+            |free, rng: &mut Rng| Some(rng.below(side)).filter(|&at| free & bit(at) != 0);
+        first_accepted(stop, || Ok((0..256).find_map(|_| self.deal(rng, any_digit))))
     }
 
     /// Pilot puzzles dealt from free digits only, each with its share of the chance that a real try
@@ -122,10 +111,6 @@ impl Ensemble for Random {
         &self.name
     }
 
-    fn revision(&self) -> u32 {
-        1
-    }
-
     fn may_be_unsolvable(&self) -> bool {
         true
     }
@@ -133,15 +118,15 @@ impl Ensemble for Random {
     fn method(&self, request: Request) -> Result<Method> {
         let Request { shape, clues, .. } = request;
         let (seconds, chain) =
-            (Dealer::new(shape, clues).seconds(), Swap::new(shape, clues, false));
+            (ClashFree::new(shape, clues).seconds(), Swap::new(shape, clues, false));
         // Past the chain's range, slow rejection is better than none.
         let patience = if chain.is_ok() { CHEAP / 10.0 } else { 100.0 * CHEAP };
         if self.choice.map_or(seconds > patience, |choice| choice == Choice::Chain) {
             return Ok(chain?.method(request, Some(0.0)));
         }
         Ok(Method::new("rejection", Some(seconds), move || {
-            let mut dealer = Dealer::new(shape, clues);
-            Box::new(move |_, rng, stop| dealer.draw(rng, stop).map(Draw::from))
+            let mut clash_free = ClashFree::new(shape, clues);
+            Box::new(move |_, rng, stop| clash_free.draw(rng, stop).map(Draw::from))
         }))
     }
 

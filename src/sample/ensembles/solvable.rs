@@ -5,13 +5,13 @@
 //! cheap. Between the two, which on 9×9 meet, the swap chain takes over.
 
 use super::Ensemble;
-use super::random::Dealer;
+use super::random::ClashFree;
 use crate::sample::forecast::{CHEAP, pilot_grids, pilot_meter, solve_seconds};
-use crate::sample::method::{Method, Request, decided};
+use crate::sample::method::{Method, Request, decided, first_accepted};
 use crate::sample::swap::Swap;
 use crate::sample::{Draw, Subject};
 use crate::setting::{AUTO, Entry, Parameter};
-use crate::solve::{Meter, NEVER, exact};
+use crate::solve::{NEVER, exact};
 use crate::{Error, Result, Rng};
 
 pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
@@ -30,10 +30,8 @@ pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
             ("random", from_random),
             ("chain", by_chain),
         ];
-        Ok(Box::new(Solvable {
-            name: setting.label(),
-            choose: setting.choice("method", &choices)?,
-        }))
+        let choose = setting.choice("method", &choices)?;
+        Ok(Box::new(Solvable { name: setting.label(), choose }))
     },
 };
 
@@ -67,42 +65,33 @@ fn from_planted(request: Request) -> Result<Method> {
     if acceptance == 0.0 {
         return Err(hopeless(request, "planted"));
     }
-    Ok(Method::new(
-        "rejection from planted",
-        Some((grid_seconds + 3.0 * solve_seconds(shape)) / acceptance),
-        move || {
-            let mut masks = pattern.start(shape, clues);
-            Box::new(move |grids, rng, stop| {
-                while !stop() {
-                    let grid = grids.next(rng, stop)?;
-                    let puzzle = masks.reveal(&grid, rng, stop)?;
-                    // S ≤ 1 / U has chance 1 / S, and needs counting only that far.
-                    let most = (1.0 / (1.0 - rng.unit())) as u64;
-                    let count = decided(exact::count_near(
-                        &puzzle,
-                        Some(&grid),
-                        most + 1,
-                        &mut Meter::unlimited(stop),
-                    ))?;
-                    if count <= most {
-                        return Ok(Draw { puzzle, solution: Some(grid), known_unique: count == 1 });
-                    }
-                }
-                Err(Error::interrupted())
+    let seconds = (grid_seconds + 3.0 * solve_seconds(shape)) / acceptance;
+    Ok(Method::new("rejection from planted", Some(seconds), move || {
+        let mut masks = pattern.start(shape, clues);
+        Box::new(move |grids, rng, stop| {
+            first_accepted(stop, || {
+                let grid = grids.next(rng, stop)?;
+                let puzzle = masks.reveal(&grid, rng, stop)?;
+                // S ≤ 1 / U has chance 1 / S, and needs counting only that far.
+                let most = (1.0 / (1.0 - rng.unit())) as u64;
+                let count =
+                    decided(stop, |m| exact::count_near(&puzzle, Some(&grid), most + 1, m))?;
+                let draw = Draw { puzzle, solution: Some(grid), known_unique: count == 1 };
+                Ok((count <= most).then_some(draw))
             })
-        },
-    ))
+        })
+    }))
 }
 
 fn from_random(request: Request) -> Result<Method> {
     let Request { shape, clues, .. } = request;
-    let mut dealer = Dealer::new(shape, clues);
-    let dealing = dealer.seconds();
+    let mut clash_free = ClashFree::new(shape, clues);
+    let dealing = clash_free.seconds();
     if dealing > 1e6 {
         return Err(hopeless(request, "random"));
     }
     let (mut solvable, mut all, mut is_hard) = (0.0, 0.0, false);
-    for (puzzle, weight) in dealer.pilot().iter().take(pilot_size(request, 10.0)) {
+    for (puzzle, weight) in clash_free.pilot().iter().take(pilot_size(request, 10.0)) {
         let found = exact::solve_near(puzzle, None, &mut pilot_meter(shape));
         is_hard |= found.is_none();
         solvable += if matches!(found, Some(None)) { 0.0 } else { *weight };
@@ -113,16 +102,13 @@ fn from_random(request: Request) -> Result<Method> {
     }
     let seconds = (!is_hard).then(|| (dealing + 5.0 * solve_seconds(shape)) * all / solvable);
     Ok(Method::new("rejection from random", seconds, move || {
-        let mut dealer = Dealer::new(shape, clues);
+        let mut clash_free = ClashFree::new(shape, clues);
         Box::new(move |_, rng, stop| {
-            loop {
-                let puzzle = dealer.draw(rng, stop)?;
-                if let solution @ Some(_) =
-                    decided(exact::solve_near(&puzzle, None, &mut Meter::unlimited(stop)))?
-                {
-                    return Ok(Draw { puzzle, solution, known_unique: false });
-                }
-            }
+            first_accepted(stop, || {
+                let puzzle = clash_free.draw(rng, stop)?;
+                let solution = decided(stop, |meter| exact::solve_near(&puzzle, None, meter))?;
+                Ok(solution.is_some().then(|| Draw { solution, ..puzzle.into() }))
+            })
         })
     }))
 }
@@ -154,10 +140,6 @@ struct Solvable {
 impl Ensemble for Solvable {
     fn name(&self) -> &str {
         &self.name
-    }
-
-    fn revision(&self) -> u32 {
-        1
     }
 
     fn method(&self, request: Request) -> Result<Method> {

@@ -5,15 +5,13 @@
 //! with few unique puzzles. Where almost every try fails, splitting takes over.
 
 use super::Ensemble;
-use crate::sample::forecast::{CHEAP, Outlook, hit_rate, pilot_meter, solve_seconds};
-use crate::sample::grids::Grids;
+use crate::sample::forecast::{CHEAP, Forecast, hit_rate, pilot_meter, solve_seconds};
 use crate::sample::method::{Method, Request};
-use crate::sample::pattern::Masks;
 use crate::sample::splitting::{self, Splitting, Walker};
 use crate::sample::{Pattern, Subject};
 use crate::setting::{AUTO, Entry, Parameter, Setting};
-use crate::solve::{NEVER, Stop, exact};
-use crate::{Error, Result, Rng, Shape};
+use crate::solve::{NEVER, exact};
+use crate::{Error, Result, Shape};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter { name: "method", default: AUTO, about: "auto, rejection or splitting" },
@@ -37,27 +35,6 @@ pub(super) const MINIMAL: Entry<dyn Ensemble> = Entry {
     build: |setting| Ok(Box::new(Unique::read(setting, true)?)),
 };
 
-/// The proved fewest clues that force one solution, by side.
-const FEWEST_CLUES: [(usize, usize); 4] = [(4, 4), (6, 8), (8, 14), (9, 17)];
-
-/// No puzzle with fewer clues than this has one solution.
-pub(in crate::sample) fn fewest_clues(shape: Shape) -> usize {
-    // With two digits absent, swapping them gives a second solution.
-    let proved = FEWEST_CLUES.iter().find(|(side, _)| *side == shape.side());
-    proved.map_or(shape.side() - 1, |(_, fewest)| *fewest)
-}
-
-/// Refuses a clue count at which no puzzle has one solution.
-pub(in crate::sample) fn check_fewest(shape: Shape, clues: usize) -> Result<()> {
-    let fewest = fewest_clues(shape);
-    if clues >= fewest {
-        return Ok(());
-    }
-    Err(Error::input(format!(
-        "no {shape} puzzle with {clues} clues has one solution: it takes at least {fewest}"
-    )))
-}
-
 fn check_most(shape: Shape, clues: usize) -> Result<()> {
     let cause = match shape.side() {
         4 if clues > 6 => format!("no 4×4 puzzle with {clues} clues is minimal: they have 4 to 6"),
@@ -71,23 +48,6 @@ fn check_most(shape: Shape, clues: usize) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Error::input(cause))
-}
-
-/// Draws planted puzzles until one is unique.
-pub(in crate::sample) fn by_rejection(
-    masks: &mut Masks,
-    grids: &mut dyn Grids,
-    rng: &mut Rng,
-    stop: Stop<'_>,
-) -> Result<Walker> {
-    while !stop() {
-        let grid = grids.next(rng, stop)?;
-        let puzzle = masks.reveal(&grid, rng, stop)?;
-        if splitting::is_unique(&puzzle, &grid, stop)? {
-            return Ok(Walker::new(puzzle, grid));
-        }
-    }
-    Err(Error::interrupted())
 }
 
 struct Unique {
@@ -127,7 +87,7 @@ impl Unique {
             let mut masks = pattern.start(shape, clues);
             Box::new(move |grids, rng, stop| {
                 loop {
-                    let mut walker = by_rejection(&mut masks, grids, rng, stop)?;
+                    let mut walker = Walker::by_rejection(&mut masks, grids, rng, stop)?;
                     if !only_minimal || walker.is_minimal(stop)? {
                         return Ok(walker.into_draw());
                     }
@@ -142,9 +102,9 @@ impl Unique {
         let mut acceptance =
             self.acceptance(request, if shape == Shape::NINE { 0.15 } else { 0.5 });
         if acceptance == 0.0 && shape == Shape::NINE {
-            let outlook = Outlook::of(shape);
-            acceptance = outlook.unique_rate(clues)
-                * if self.only_minimal { outlook.minimal_share(clues) } else { 1.0 };
+            let forecast = Forecast::of(shape);
+            acceptance = forecast.unique_rate(clues)
+                * if self.only_minimal { forecast.minimal_share(clues) } else { 1.0 };
         }
         if acceptance == 0.0 {
             let cure = match pattern {
@@ -161,7 +121,7 @@ impl Unique {
     }
 
     fn check(&self, Request { shape, clues, .. }: Request) -> Result<()> {
-        check_fewest(shape, clues)?;
+        shape.check_fewest(clues)?;
         if self.only_minimal { check_most(shape, clues) } else { Ok(()) }
     }
 }
@@ -202,7 +162,7 @@ impl Ensemble for Unique {
     }
 
     fn chain(&self, request: Request) -> Result<Option<Subject>> {
-        check_fewest(request.shape, request.clues)?;
+        request.shape.check_fewest(request.clues)?;
         self.splitting.map(|splitting| splitting.chain(request.shape, request.clues)).transpose()
     }
 }

@@ -4,7 +4,8 @@
 //! the first solution that `backtrack` finds. That search prefers some completions to others and
 //! nothing corrects for it, so the grids are **not** uniform.
 
-use super::{Grids, Sampler};
+use super::sampler::{Grids, Sampler, check_keep};
+use crate::sample::method::first_accepted;
 use crate::sample::{Guarantee, Pattern};
 use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
 use crate::solve::{Meter, Stop, Verdict, first_solution};
@@ -25,9 +26,7 @@ const MAX_SIDE: usize = 16;
 /// A round whose search needs more nodes is drawn again.
 const ROUND_STEPS: u64 = 1_000_000;
 
-#[derive(Clone)]
 struct Naive {
-    name: String,
     keep: Option<usize>,
     rounds: u32,
     in_force: InForce,
@@ -36,7 +35,6 @@ struct Naive {
 impl Naive {
     fn read(setting: &Setting<'_>) -> Result<Self> {
         Ok(Self {
-            name: setting.label(),
             keep: setting.number_or_auto("keep", 0..=MAX_SIDE * MAX_SIDE)?,
             rounds: setting.number("rounds", 1..=1_000_000)?,
             in_force: setting.in_force(),
@@ -57,11 +55,7 @@ pub(super) fn complete(puzzle: &Grid, stop: Stop<'_>) -> Option<Grid> {
 
 impl Sampler for Naive {
     fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn revision(&self) -> u32 {
-        1
+        &self.in_force.label
     }
 
     fn settings(&self, shape: Shape) -> String {
@@ -83,41 +77,24 @@ impl Sampler for Naive {
                  {MAX_SIDE}, and `chain` serves all"
             )));
         }
-        super::check_keep(&self.name, self.keep(shape), shape)
+        check_keep(&self.in_force.label, self.keep(shape), shape)
     }
 
     fn start(&self, shape: Shape) -> Box<dyn Grids> {
-        Box::new(Recipe { shape, keep: self.keep(shape), rounds: self.rounds, start: None })
-    }
-}
-
-struct Recipe {
-    shape: Shape,
-    keep: usize,
-    rounds: u32,
-    /// The blank board's first solution.
-    start: Option<Grid>,
-}
-
-impl Grids for Recipe {
-    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
-        let shape = self.shape;
-        let solve_blank =
-            || complete(&Grid::blank(shape), stop).unwrap_or(Grid::shifted_rows(shape));
-        let mut grid = self.start.get_or_insert_with(solve_blank).clone();
-        let mut labels: Vec<u8> = (0..=shape.side() as u8).collect();
-        let (mut masks, mut rounds) = (Pattern::Uniform.start(shape, self.keep), 0);
-        while rounds < self.rounds {
-            if stop() {
-                return Err(Error::interrupted());
-            }
-            let mut puzzle = masks.reveal(&grid, rng, stop)?;
-            rng.shuffle(&mut labels[1..]);
-            puzzle.cells_mut().iter_mut().for_each(|digit| *digit = labels[usize::from(*digit)]);
-            if let Some(completed) = complete(&puzzle, stop) {
-                (grid, rounds) = (completed, rounds + 1);
-            }
-        }
-        Ok(grid)
+        let (keep, rounds, mut first) = (self.keep(shape), self.rounds, None);
+        Box::new(move |rng: &mut Rng, stop: Stop<'_>| {
+            let solve_blank =
+                || complete(&Grid::blank(shape), stop).unwrap_or(Grid::shifted_rows(shape));
+            let mut labels: Vec<u8> = (0..=shape.side() as u8).collect();
+            let mut masks = Pattern::Uniform.start(shape, keep);
+            (0..rounds).try_fold(first.get_or_insert_with(solve_blank).clone(), |grid, _| {
+                first_accepted(stop, || {
+                    let mut puzzle = masks.reveal(&grid, rng, stop)?;
+                    rng.shuffle(&mut labels[1..]);
+                    puzzle.cells_mut().iter_mut().for_each(|at| *at = labels[usize::from(*at)]);
+                    Ok(complete(&puzzle, stop))
+                })
+            })
+        })
     }
 }

@@ -7,10 +7,12 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::chain::Diver;
+use super::chain::Refiller;
 use super::exact::listed;
 use super::naive::complete;
-use crate::solve::{NEVER, set_bits};
+use super::sampler::check_keep;
+use crate::board::set_bits;
+use crate::solve::NEVER;
 use crate::stats::Matrix;
 use crate::{Grid, Result, Shape};
 
@@ -22,9 +24,9 @@ const RELABELLINGS: usize = 24;
 pub enum Refill {
     /// With the first solution of a search, as the sampler `naive` does.
     Naive,
-    /// With any random dive that succeeds, as `chain:accept=all` does.
+    /// With any random refill that succeeds, as `chain:accept=all` does.
     Uncorrected,
-    /// With a random dive that the Metropolis–Hastings rule accepts, as `chain` does.
+    /// With a random refill that the Metropolis–Hastings rule accepts, as `chain` does.
     Corrected,
 }
 
@@ -69,7 +71,7 @@ fn all_grids(shape: Shape) -> Vec<Grid> {
 fn step(grids: &[Grid], class: usize, refill: Refill, keep: usize) -> Vec<f64> {
     let index: HashMap<&Grid, usize> = grids.iter().zip(0..).collect();
     let (first, mut counts) = (class * RELABELLINGS, vec![0.0; grids.len()]);
-    let (old, mut diver) = (&grids[first], Diver::new(&grids[first]));
+    let (old, mut refiller) = (&grids[first], Refiller::new(&grids[first]));
     let agreement = |grid: &Grid| -> u64 {
         (0..16).filter(|&cell| grid.cells()[cell] == old.cells()[cell]).map(|cell| 1 << cell).sum()
     };
@@ -90,10 +92,10 @@ fn step(grids: &[Grid], class: usize, refill: Refill, keep: usize) -> Vec<f64> {
             }
             continue;
         }
-        diver.aim(&Vec::from_iter(set_bits(!kept & 0xffff)));
-        let (back, mut stays) = (libm::exp(-diver.retrace(old)), 1.0);
+        refiller.holes = Vec::from_iter(set_bits(!kept & 0xffff));
+        let (back, mut stays) = (libm::exp(-refiller.log_weight(old)), 1.0);
         for grid in others {
-            let forth = libm::exp(-diver.retrace(&grids[grid]));
+            let forth = libm::exp(-refiller.log_weight(&grids[grid]));
             let chance = if refill == Refill::Corrected { forth.min(back) } else { forth };
             spread(&mut counts, grid, chance);
             stays -= chance;
@@ -115,7 +117,7 @@ impl KnockOutChain {
     /// If that leaves none to knock out.
     pub fn exactly(refill: Refill, keep: usize) -> Result<Self> {
         let shape = Shape::from_side(4)?;
-        super::check_keep("the knock-out chain", keep, shape)?;
+        check_keep("the knock-out chain", keep, shape)?;
         let grids = all_grids(shape);
         let classes = (0..grids.len() / RELABELLINGS).into_par_iter();
         let steps: Vec<Vec<f64>> = classes.map(|class| step(&grids, class, refill, keep)).collect();

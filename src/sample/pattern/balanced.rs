@@ -4,7 +4,7 @@
 //! symmetric and are accepted if the set stays balanced, so the uniform law is stationary. One
 //! proposal moves any number of clues anywhere, so any set can follow any other.
 
-use crate::board::{MAX_SIDE, Place, scramble};
+use crate::board::{Geometry, scramble};
 use crate::sample::Subject;
 use crate::sample::markov::{Markov, fingerprint};
 use crate::solve::Stop;
@@ -41,13 +41,14 @@ pub(super) fn subject(shape: Shape, clues: usize) -> Subject {
 
 pub(super) struct Balanced {
     shape: Shape,
-    places: Vec<Place>,
+    geometry: &'static Geometry,
     /// The blanks of a balanced set are balanced too, and the fewer of the two move more freely.
     marks_blanks: bool,
     /// The marked cells.
     marks: Vec<usize>,
     is_marked: Vec<bool>,
-    counts: [[usize; MAX_SIDE]; 3],
+    /// By unit: its marks.
+    counts: [usize; 256],
     /// The marks that a unit may have.
     allowed: (usize, usize),
     /// The units with too few or too many.
@@ -64,25 +65,20 @@ impl Balanced {
         let (grid, mut marks) = (Grid::shifted_rows(shape), Vec::from_iter(0..shape.cells()));
         marks.sort_by_key(|&cell| grid.cells()[cell]);
         marks.truncate(count);
-        let (places, mut is_marked, mut counts) =
-            (Vec::from_iter(shape.places()), vec![false; shape.cells()], [[0; MAX_SIDE]; 3]);
+        let (geometry, mut is_marked, mut counts) =
+            (shape.geometry(), vec![false; shape.cells()], [0; 256]);
         for &cell in &marks {
             is_marked[cell] = true;
-            counts
-                .iter_mut()
-                .zip(places[cell].units())
-                .for_each(|(counts, unit)| counts[unit] += 1);
+            geometry.units_of(cell).each(|unit| counts[usize::from(unit)] += 1);
         }
-        let (marks_blanks, allowed) =
-            (count < clues, (count / shape.side(), count.div_ceil(shape.side())));
         Self {
             shape,
-            places,
-            marks_blanks,
+            geometry,
+            marks_blanks: count < clues,
             marks,
             is_marked,
             counts,
-            allowed,
+            allowed: (count / shape.side(), count.div_ceil(shape.side())),
             faults: 0,
             moves: Vec::new(),
             burnt_in: false,
@@ -112,28 +108,20 @@ impl Balanced {
     fn by_rejection(&self, rng: &mut Rng) -> Grid {
         let (side, (least, most)) = (self.shape.side(), self.allowed);
         let (mut rows, mut columns) = (Vec::from_iter(0..side), Vec::from_iter(0..side));
-        let mut grid = Grid::blank(self.shape);
+        let (mut grid, mut counts) =
+            (Grid::blank(self.shape), vec![0; self.geometry.units().len()]);
         loop {
-            let mut counts = [[0; 6]; 3];
+            counts.fill(0);
             grid.cells_mut().fill(0);
             rng.shuffle(&mut rows);
             for (rank, row) in rows.iter().enumerate() {
-                for column in rng
-                    .choose(&mut columns, if rank < self.marks.len() % side { most } else { least })
-                {
-                    let cell = row * side + column;
+                let marks = if rank < self.marks.len() % side { most } else { least };
+                for cell in rng.choose(&mut columns, marks).iter().map(|at| row * side + at) {
                     grid.cells_mut()[cell] = 1;
-                    counts
-                        .iter_mut()
-                        .zip(self.places[cell].units())
-                        .for_each(|(counts, unit)| counts[unit] += 1);
+                    self.geometry.units_of(cell).each(|unit| counts[usize::from(unit)] += 1);
                 }
             }
-            if counts
-                .iter()
-                .flat_map(|counts| &counts[..side])
-                .all(|count| (least..=most).contains(count))
-            {
+            if counts.iter().all(|count| (least..=most).contains(count)) {
                 return grid;
             }
         }
@@ -143,11 +131,12 @@ impl Balanced {
         let (least, most) = self.allowed;
         let fault = |count: usize| usize::from(count < least || count > most);
         self.is_marked[cell] ^= true;
-        for (counts, unit) in self.counts.iter_mut().zip(self.places[cell].units()) {
-            let before = counts[unit];
-            counts[unit] = if self.is_marked[cell] { before + 1 } else { before - 1 };
-            self.faults = self.faults + fault(counts[unit]) - fault(before);
-        }
+        let is_marked = self.is_marked[cell];
+        self.geometry.units_of(cell).each(|unit| {
+            let count = &mut self.counts[usize::from(unit)];
+            let before = std::mem::replace(count, if is_marked { *count + 1 } else { *count - 1 });
+            self.faults = self.faults + fault(*count) - fault(before);
+        });
     }
 
     fn relocate(&mut self, mark: usize, cell: usize) -> usize {
@@ -170,7 +159,7 @@ impl Balanced {
     fn propose_any(&mut self, rng: &mut Rng) -> bool {
         let (side, cells, mark) =
             (self.shape.side(), self.shape.cells(), rng.below(self.marks.len()));
-        let [row, column, _] = self.places[self.marks[mark]].units();
+        let (row, column) = (self.marks[mark] / side, self.marks[mark] % side);
         // With no slack, no single move can succeed.
         let kinds = if self.allowed.0 == self.allowed.1 { 9 } else { 17 };
         match rng.below(kinds) {
@@ -184,7 +173,8 @@ impl Balanced {
             // Two marks trade columns.
             1..=8 => {
                 let other = rng.below(self.marks.len());
-                let [other_row, other_column, _] = self.places[self.marks[other]].units();
+                let (other_row, other_column) =
+                    (self.marks[other] / side, self.marks[other] % side);
                 self.propose(mark, row * side + other_column)
                     && self.propose(other, other_row * side + column)
             }
@@ -206,11 +196,8 @@ impl Markov for Balanced {
 
     fn observe(&mut self, _: Stop<'_>) -> Result<Vec<f64>> {
         let marks_in = |cells: &[bool]| cells.iter().filter(|&&marked| marked).count() as f64;
-        let pairs = self
-            .is_marked
-            .chunks(self.shape.box_columns())
-            .map(marks_in)
-            .map(|n| n * (n - 1.0) / 2.0);
+        let segments = self.is_marked.chunks(self.shape.box_columns());
+        let pairs = segments.map(marks_in).map(|n| n * (n - 1.0) / 2.0);
         let bands = self.is_marked.chunks(self.shape.side() * self.shape.box_rows()).map(marks_in);
         Ok(vec![pairs.sum(), bands.map(|n| n * n).sum(), fingerprint(&self.as_grid())])
     }
@@ -228,12 +215,8 @@ mod tests {
             let draw = |_| {
                 let mut state = Balanced::new(shape, clues);
                 if exact {
-                    state.is_marked = state
-                        .by_rejection(&mut rng)
-                        .cells()
-                        .iter()
-                        .map(|&mark| mark != 0)
-                        .collect();
+                    let marks = state.by_rejection(&mut rng);
+                    state.is_marked = marks.cells().iter().map(|&mark| mark != 0).collect();
                 } else {
                     state.advance(steps, &mut rng, NEVER).unwrap();
                 }

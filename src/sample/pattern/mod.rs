@@ -2,6 +2,8 @@
 
 mod balanced;
 
+use rand::distr::weighted::WeightedIndex;
+
 use self::balanced::Balanced;
 use super::{Guarantee, Subject};
 use crate::solve::Stop;
@@ -116,8 +118,9 @@ enum Kind {
         /// The cells that are their own image.
         axis: Vec<usize>,
         pairs: Vec<[usize; 2]>,
-        /// Each possible number of clues on the axis, with the running share of sets.
-        splits: Vec<(usize, f64)>,
+        /// Each possible number of clues on the axis, and its share of the sets.
+        on_axis: Vec<usize>,
+        shares: WeightedIndex<f64>,
     },
 }
 
@@ -131,19 +134,12 @@ impl Kind {
         let axis: Vec<usize> = (0..shape.cells()).filter(|&cell| image(cell) == cell).collect();
         let pairs: Vec<[usize; 2]> =
             (0..shape.cells()).map(|cell| [cell, image(cell)]).filter(|[a, b]| a < b).collect();
-        let on_axis = (clues % 2..=clues.min(axis.len()))
-            .step_by(2)
-            .filter(|on| (clues - on) / 2 <= pairs.len());
-        let ln_sets =
-            |on: usize| ln_choose(axis.len(), on) + ln_choose(pairs.len(), (clues - on) / 2);
-        let (most, mut total) = (on_axis.clone().map(ln_sets).fold(f64::MIN, f64::max), 0.0);
-        let add = |on| {
-            total += libm::exp(ln_sets(on) - most);
-            (on, total)
-        };
-        let mut splits: Vec<(usize, f64)> = on_axis.map(add).collect();
-        splits.iter_mut().for_each(|(_, running)| *running /= total);
-        Self::Paired { axis, pairs, splits }
+        let counts = (clues % 2..=clues.min(axis.len())).step_by(2);
+        let on_axis = Vec::from_iter(counts.filter(|on| (clues - on) / 2 <= pairs.len()));
+        let ln_sets = |&on| ln_choose(axis.len(), on) + ln_choose(pairs.len(), (clues - on) / 2);
+        let most = on_axis.iter().map(ln_sets).fold(f64::MIN, f64::max);
+        let shares = WeightedIndex::new(on_axis.iter().map(|on| libm::exp(ln_sets(on) - most)));
+        Self::Paired { axis, pairs, on_axis, shares: shares.expect("the clue count was checked") }
     }
 }
 
@@ -167,13 +163,10 @@ impl Masks {
                 }
                 grid.keeping(&kept)
             }
-            Kind::Paired { axis, pairs, splits } => {
-                let luck = rng.unit();
-                let (on_axis, _) = splits[splits.partition_point(|&(_, running)| running <= luck)];
-                let kept = [
-                    rng.choose(axis, on_axis),
-                    rng.choose(pairs, (clues - on_axis) / 2).as_flattened(),
-                ];
+            Kind::Paired { axis, pairs, on_axis, shares } => {
+                let on = on_axis[rng.sample(shares)];
+                let kept =
+                    [rng.choose(axis, on), rng.choose(pairs, (clues - on) / 2).as_flattened()];
                 grid.keeping(&kept.concat())
             }
         })

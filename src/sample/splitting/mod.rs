@@ -6,19 +6,16 @@
 
 mod population;
 mod schedule;
-mod search;
-mod small_board;
 mod walker;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(super) use self::population::{Pace, Population};
 pub(super) use self::schedule::{Schedule, Stage};
-pub(super) use self::search::is_unique;
 pub(super) use self::walker::Walker;
 use self::walker::{Gibbs, Mover};
-use super::ensembles::{dig_to, unique_by_rejection};
-use super::forecast::Outlook;
+use super::digging::dig_to;
+use super::forecast::Forecast;
 use super::grids::{Grids, default_sampler};
 use super::method::{Method, Request};
 use super::{Guarantee, Pattern, Subject};
@@ -89,7 +86,7 @@ impl Splitting {
     fn descent(self, shape: Shape, clues: usize) -> Result<Descent> {
         let start = self
             .start
-            .unwrap_or_else(|| Outlook::of(shape).start.max(clues + 1).min(shape.cells()));
+            .unwrap_or_else(|| Forecast::of(shape).start.max(clues + 1).min(shape.cells()));
         if !(clues..=shape.cells()).contains(&start) {
             return Err(Error::input(format!(
                 "splitting cannot go from {start} clues down to {clues} on {shape}; set start from {clues} to {}",
@@ -102,16 +99,17 @@ impl Splitting {
     /// The method for unique puzzles, or for the minimal ones among them.
     pub(super) fn method(self, request: Request, only_minimal: bool) -> Result<Method> {
         let Request { shape, clues, grid_seconds, .. } = request;
-        let (descent, outlook) = (self.descent(shape, clues)?, Outlook::of(shape));
+        let (descent, forecast) = (self.descent(shape, clues)?, Forecast::of(shape));
         let Descent { walkers, start, .. } = descent;
-        let has_pilot = self.walkers.is_none() && start > clues && outlook.may_be_scarce(clues + 1);
-        let likely = descent.even().likely(if has_pilot { GROWTH } else { 1 }, outlook);
+        let has_pilot =
+            self.walkers.is_none() && start > clues && forecast.may_be_scarce(clues + 1);
+        let likely = descent.even().likely(if has_pilot { GROWTH } else { 1 }, forecast);
         let block = walkers / WALKERS_A_PUZZLE;
-        let share = if only_minimal { outlook.minimal_share(clues) } else { 1.0 };
+        let share = if only_minimal { forecast.minimal_share(clues) } else { 1.0 };
         let rounds = FINAL_ROUNDS as f64 + 0.5 / share;
         let filtering =
-            rounds * outlook.pace(clues).briefly().sweeps as f64 * outlook.sweep_seconds(clues);
-        let seconds = (outlook.descent_seconds(&likely, grid_seconds))
+            rounds * forecast.pace(clues).shortened().sweeps as f64 * forecast.sweep_seconds(clues);
+        let seconds = (likely.seconds(forecast, grid_seconds))
             .map(|seconds| WALKERS_A_PUZZLE as f64 * (seconds / walkers as f64 + filtering));
         let name = if has_pilot {
             format!("splitting:walkers={AUTO}:start={start}:pilot={PILOT_REVISION}")
@@ -125,7 +123,7 @@ impl Splitting {
             Box::new(move |grids, rng, stop| {
                 if ready.is_empty() {
                     let schedule = descent.piloted_once(&schedule, stop)?;
-                    ready = descent.harvest(&schedule, only_minimal, grids, rng, stop)?;
+                    ready = descent.draw_all(&schedule, only_minimal, grids, rng, stop)?;
                     rng.shuffle(&mut ready);
                     ready.truncate(block);
                 }
@@ -133,8 +131,8 @@ impl Splitting {
             })
         });
         let most = likely.0.iter().map(|stage| stage.walkers).max().unwrap_or(walkers);
-        let is_thin = outlook.may_be_scarce(clues + 1)
-            && outlook.ancestor_share(clues + 1) * (most as f64) < FEW_ANCESTORS;
+        let is_thin = forecast.may_be_scarce(clues + 1)
+            && forecast.ancestor_share(clues + 1) * (most as f64) < FEW_ANCESTORS;
         let warning = is_thin.then(|| {
             format!("at {clues} clues a population of {most} walkers has few ancestors, so its bias may be large: raise `walkers`")
         });
@@ -143,10 +141,10 @@ impl Splitting {
 
     /// The Gibbs chain at one clue count.
     pub(super) fn chain(self, shape: Shape, clues: usize) -> Result<Subject> {
-        let (descent, outlook) = (self.descent(shape, clues)?, Outlook::of(shape));
-        let Pace { sweeps, cap, .. } = outlook.pace(clues).briefly();
+        let (descent, forecast) = (self.descent(shape, clues)?, Forecast::of(shape));
+        let Pace { sweeps, cap, .. } = forecast.pace(clues).shortened();
         let level = (FINAL_ROUNDS * sweeps * clues) as u64;
-        let can_dig = outlook.dig_rate(clues) > 1e-3;
+        let can_dig = forecast.dig_rate(clues) > 1e-3;
         Ok(Subject {
             name: format!("the Gibbs chain over unique {shape} puzzles with {clues} clues"),
             observables: walker::OBSERVABLES,
@@ -158,7 +156,7 @@ impl Splitting {
                 let walker = if can_dig && number % 2 == 1 {
                     dig_to(clues, grids, rng, stop)?
                 } else {
-                    descent.harvest(&descent.even(), false, grids, rng, stop)?.swap_remove(0)
+                    descent.draw_all(&descent.even(), false, grids, rng, stop)?.swap_remove(0)
                 };
                 Ok(Box::new(Gibbs { walker, mover: Mover::new(shape, cap) }))
             }),
@@ -168,7 +166,7 @@ impl Splitting {
 
 impl Descent {
     fn even(self) -> Schedule {
-        Schedule::even(Outlook::of(self.shape), self.start, self.clues, self.walkers)
+        Schedule::even(Forecast::of(self.shape), self.start, self.clues, self.walkers)
     }
 
     /// The schedule in `known`, which a pilot fills if it is empty. The pilot's seed is fixed, so a
@@ -192,11 +190,11 @@ impl Descent {
         stop: Stop<'_>,
     ) -> Result<Vec<Walker>> {
         let mut masks = Pattern::Uniform.start(self.shape, self.start);
-        (0..count).map(|_| unique_by_rejection(&mut masks, grids, rng, stop)).collect()
+        (0..count).map(|_| Walker::by_rejection(&mut masks, grids, rng, stop)).collect()
     }
 
     /// A population at the last level. One that starves on the way is replaced.
-    fn arrive(
+    fn last_level(
         self,
         schedule: &Schedule,
         grids: &mut dyn Grids,
@@ -219,7 +217,7 @@ impl Descent {
     }
 
     /// At least half as many puzzles as walkers, from one population.
-    fn harvest(
+    fn draw_all(
         self,
         schedule: &Schedule,
         only_minimal: bool,
@@ -227,12 +225,13 @@ impl Descent {
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<Vec<Walker>> {
-        let (mut population, mut found) = (self.arrive(schedule, grids, rng, stop)?, Vec::new());
-        let pace = Outlook::of(self.shape).pace(self.clues).briefly();
-        (1..FINAL_ROUNDS).try_for_each(|_| population.roam(pace, rng, stop))?;
+        let (mut population, mut found) =
+            (self.last_level(schedule, grids, rng, stop)?, Vec::new());
+        let pace = Forecast::of(self.shape).pace(self.clues).shortened();
+        (1..FINAL_ROUNDS).try_for_each(|_| population.sweep(pace, rng, stop))?;
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
         while found.len() < self.walkers / 2 {
-            population.roam(pace, rng, stop)?;
+            population.sweep(pace, rng, stop)?;
             for walker in population.walkers() {
                 if !only_minimal || walker.is_minimal(stop)? {
                     found.push(walker.clone());
@@ -255,7 +254,7 @@ mod tests {
         let above = Schedule(schedule.0[..schedule.0.len() - 1].to_vec());
         let pace = above.0.last().unwrap().pace;
         let count = |_| {
-            let mut population = descent.arrive(&above, &mut *grids, rng, NEVER).unwrap();
+            let mut population = descent.last_level(&above, &mut *grids, rng, NEVER).unwrap();
             population.explore(pace, false, rng, NEVER).unwrap().ancestors
         };
         (0..2).map(count).sum::<f64>() / 2.0

@@ -25,11 +25,11 @@ type Lineage = [usize; GENERATIONS];
 
 /// What one level saw.
 #[derive(Clone, Copy)]
-pub(in crate::sample) struct Level {
+pub(crate) struct Level {
     /// The share of clues that are spare.
-    pub(in crate::sample) spare_share: f64,
+    pub(crate) spare_share: f64,
     /// The share of puzzles that are minimal, if an estimate asked for it.
-    pub(in crate::sample) minimal_share: f64,
+    pub(crate) minimal_share: f64,
     /// The walkers from [`GENERATIONS`] levels above the children that have any among them. Unequal
     /// families count as fewer equal ones.
     pub(super) ancestors: f64,
@@ -37,10 +37,10 @@ pub(in crate::sample) struct Level {
 
 /// How walkers move at one level.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(in crate::sample) struct Pace {
-    pub(in crate::sample) sweeps: usize,
+pub(crate) struct Pace {
+    pub(crate) sweeps: usize,
     /// The solutions past which a Gibbs move gives up.
-    pub(in crate::sample) cap: u64,
+    pub(crate) cap: u64,
     /// Whether nearly every puzzle has a spare clue, so that minimal ones are sought at every move.
     is_crowded: bool,
     /// Otherwise one walker in this many is asked, after its sweeps, whether it is minimal.
@@ -52,7 +52,7 @@ impl Pace {
     ///
     /// A low cap gives the most moves for the time. But as spare clues grow rare it leaves walkers
     /// on small islands, and new spare clues take longer to find, so both figures rise.
-    pub(in crate::sample) fn below(spare_clues: f64) -> Self {
+    pub(crate) fn below(spare_clues: f64) -> Self {
         Self {
             sweeps: (1.2 * libm::pow(spare_clues, -1.5)).ceil().clamp(1.0, 12.0) as usize,
             cap: (20.0 + 15.0 / (spare_clues * spare_clues)).min(520.0) as u64,
@@ -62,12 +62,12 @@ impl Pace {
     }
 
     /// For an estimate's last level, which gives only its minimal share.
-    pub(in crate::sample) fn at_a_glance(self) -> Self {
+    pub(crate) fn for_last_level(self) -> Self {
         Self { sweeps: usize::from(self.is_crowded), ..self }
     }
 
     /// For the many rounds at the level that puzzles are taken from.
-    pub(in crate::sample) fn briefly(self) -> Self {
+    pub(crate) fn shortened(self) -> Self {
         Self { sweeps: self.sweeps.div_ceil(4), cap: self.cap.min(128), ..self }
     }
 }
@@ -79,7 +79,7 @@ impl fmt::Display for Pace {
     }
 }
 
-pub(in crate::sample) struct Population {
+pub(crate) struct Population {
     walkers: Vec<Walker>,
     /// By walker. Resampling keeps the order, so relatives are neighbours.
     lineages: Vec<Lineage>,
@@ -87,27 +87,16 @@ pub(in crate::sample) struct Population {
     children: Vec<(Child, Lineage)>,
 }
 
-/// `count` of `0..total`, each with the same expected number of copies and little chance in it.
-fn spread(total: usize, count: usize, rng: &mut Rng) -> impl Iterator<Item = usize> + use<> {
-    let offset = rng.below_wide(total as u64);
-    (0..count as u64).map(move |pick| ((offset + pick * total as u64) / count as u64) as usize)
-}
-
 impl Population {
     /// `size` walkers, resampled from independent uniform `founders`. It is empty if they are.
-    pub(in crate::sample) fn new(founders: &[Walker], size: usize, rng: &mut Rng) -> Self {
-        let picks = if founders.is_empty() {
-            Vec::new()
-        } else {
-            spread(founders.len(), size, rng).collect()
-        };
+    pub(crate) fn new(founders: &[Walker], size: usize, rng: &mut Rng) -> Self {
         let copy = |pick: usize| (founders[pick].clone(), [pick; GENERATIONS]);
-        let (walkers, lineages) = picks.into_iter().map(copy).unzip();
+        let (walkers, lineages) = rng.spread(founders.len(), size).map(copy).unzip();
         Self { walkers, lineages, children: Vec::new() }
     }
 
     /// Whether a level above found no spare clue.
-    pub(in crate::sample) fn is_starved(&self) -> bool {
+    pub(crate) fn is_starved(&self) -> bool {
         self.walkers.is_empty()
     }
 
@@ -116,7 +105,7 @@ impl Population {
     }
 
     /// Sweeps every walker for this level's time.
-    pub(super) fn roam(&mut self, pace: Pace, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
+    pub(super) fn sweep(&mut self, pace: Pace, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
         let mut mover = self.mover(pace);
         for walker in &mut self.walkers {
             for _ in 0..pace.sweeps {
@@ -133,12 +122,12 @@ impl Population {
     /// The share that are minimal, among one walker in `poll`.
     fn poll(&mut self, poll: usize, rng: &mut Rng, stop: Stop<'_>) -> Result<f64> {
         let (total, asked) = (self.walkers.len(), self.walkers.len().div_ceil(poll));
-        let answers = spread(total, asked, rng).map(|pick| self.walkers[pick].is_minimal(stop));
+        let answers = rng.spread(total, asked).map(|pick| self.walkers[pick].is_minimal(stop));
         Ok(answers.map(|answer| answer.map(f64::from)).sum::<Result<f64>>()? / asked as f64)
     }
 
     /// Moves the walkers, measures this level and finds children. The population must not be starved.
-    pub(in crate::sample) fn explore(
+    pub(crate) fn explore(
         &mut self,
         pace: Pace,
         counts_minimal: bool,
@@ -172,35 +161,15 @@ impl Population {
     }
 
     /// The puzzles that [`Self::explore`] found for the next level.
-    pub(in crate::sample) fn children(&self) -> usize {
+    pub(crate) fn children(&self) -> usize {
         self.children.len()
     }
 
     /// Moves to the next level, as `size` walkers resampled from the children.
-    pub(in crate::sample) fn descend(&mut self, size: usize, rng: &mut Rng) {
+    pub(crate) fn descend(&mut self, size: usize, rng: &mut Rng) {
         let children = std::mem::take(&mut self.children);
-        let picks = (!children.is_empty()).then(|| spread(children.len(), size, rng));
-        let chosen = picks.into_iter().flatten().map(|pick| &children[pick]);
+        let chosen = rng.spread(children.len(), size).map(|pick| &children[pick]);
         (self.walkers, self.lineages) =
             chosen.map(|(child, lineage)| (child.grow(), *lineage)).unzip();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn resampling_gives_everything_its_fair_share_of_copies() {
-        let mut rng = Rng::new(1);
-        for (total, count) in [(7, 3), (3, 7), (5, 5)] {
-            let mut copies = vec![0.0f64; total];
-            (0..20_000)
-                .for_each(|_| spread(total, count, &mut rng).for_each(|pick| copies[pick] += 5e-5));
-            assert!(
-                copies.iter().all(|mean| (mean - count as f64 / total as f64).abs() < 0.015),
-                "{copies:?}"
-            );
-        }
     }
 }

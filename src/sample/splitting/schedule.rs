@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::population::{GENERATIONS, Pace, Population};
-use crate::sample::forecast::Outlook;
+use crate::sample::forecast::{Forecast, solve_seconds};
 use crate::solve::Stop;
 use crate::{Result, Rng};
 
@@ -19,36 +19,31 @@ const ENOUGH_ANCESTORS: usize = 40;
 
 /// The effort at one level.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(in crate::sample) struct Stage {
-    pub(in crate::sample) clues: usize,
-    pub(in crate::sample) walkers: usize,
-    pub(in crate::sample) pace: Pace,
+pub(crate) struct Stage {
+    pub(crate) clues: usize,
+    pub(crate) walkers: usize,
+    pub(crate) pace: Pace,
 }
 
 /// A stage for each clue count, falling.
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::sample) struct Schedule(pub(in crate::sample) Vec<Stage>);
+pub(crate) struct Schedule(pub(crate) Vec<Stage>);
 
 impl Schedule {
     /// The same walkers from `start` down to `last`, at the pace that the forecast gives.
-    pub(in crate::sample) fn even(
-        outlook: Outlook,
-        start: usize,
-        last: usize,
-        walkers: usize,
-    ) -> Self {
-        let stage = |clues| Stage { clues, walkers, pace: outlook.pace(clues) };
+    pub(crate) fn even(forecast: Forecast, start: usize, last: usize, walkers: usize) -> Self {
+        let stage = |clues| Stage { clues, walkers, pace: forecast.pace(clues) };
         Self((last..=start).rev().map(stage).collect())
     }
 
     /// The walkers of the stage at `index`; none past the last.
-    pub(in crate::sample) fn walkers(&self, index: usize) -> usize {
+    pub(crate) fn walkers(&self, index: usize) -> usize {
         self.0.get(index).map_or(0, |stage| stage.walkers)
     }
 
     /// This even schedule, as corrected by a `pilot` population at its first level.
     /// A level's walkers may grow by a factor of up to `growth`.
-    pub(in crate::sample) fn piloted(
+    pub(crate) fn piloted(
         mut self,
         growth: usize,
         mut pilot: Population,
@@ -71,10 +66,24 @@ impl Schedule {
     }
 
     /// What [`Self::piloted`] is likely to give, for a forecast of its cost.
-    pub(in crate::sample) fn likely(self, growth: usize, outlook: Outlook) -> Self {
+    pub(crate) fn likely(self, growth: usize, forecast: Forecast) -> Self {
         let parents = self.0.iter().take(self.0.len() - 1);
-        let shares = Vec::from_iter(parents.map(|stage| outlook.ancestor_share(stage.clues)));
+        let shares = Vec::from_iter(parents.map(|stage| forecast.ancestor_share(stage.clues)));
         self.grown(growth, &shares)
+    }
+
+    /// What splitting spends on one population, which must have a stage.
+    pub(crate) fn seconds(&self, forecast: Forecast, grid_seconds: f64) -> Option<f64> {
+        let (first, last) = (self.0.first()?, self.0.last()?);
+        let founder =
+            (grid_seconds + solve_seconds(forecast.shape)) / forecast.unique_rate(first.clues);
+        let level = |&Stage { clues, walkers, pace }: &Stage| {
+            (walkers * pace.sweeps) as f64 * forecast.sweep_seconds(clues)
+        };
+        let seconds = first.walkers as f64 * founder + self.0.iter().map(level).sum::<f64>();
+        // A level that finds no spare clue sends its population back to the start.
+        let restarts = 1.0 + 1e-3 / forecast.spare_clues(last.clues + 1);
+        (!forecast.is_unknown(last.clues)).then_some(seconds * restarts)
     }
 
     /// `shares` has the ancestors for each walker, of the children of every stage but the last.
@@ -109,7 +118,7 @@ mod tests {
     #[test]
     fn a_level_with_few_ancestors_grows_with_those_above_it_up_to_the_limit() {
         let walkers = |shares: &[f64]| {
-            let even = Schedule::even(Outlook::of(Shape::NINE), 26, 20, 200);
+            let even = Schedule::even(Forecast::of(Shape::NINE), 26, 20, 200);
             Vec::from_iter(even.grown(8, shares).0.iter().map(|stage| stage.walkers))
         };
         assert_eq!(walkers(&[0.5; 6]), [200; 7]);

@@ -7,16 +7,17 @@
 
 use std::rc::Rc;
 
-use super::search::{self, Replacements};
 use crate::sample::Draw;
+use crate::sample::grids::Grids;
 use crate::sample::markov::{Markov, fingerprint};
-use crate::sample::method::decided;
-use crate::solve::exact::{self, Clue};
-use crate::solve::{Meter, Stop};
+use crate::sample::method::{decided, first_accepted};
+use crate::sample::pattern::Masks;
+use crate::solve::Stop;
+use crate::solve::exact::{self, CandidateCounts, Clue};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 #[derive(Clone)]
-pub(in crate::sample) struct Walker {
+pub(crate) struct Walker {
     puzzle: Grid,
     /// Its solution. Where the search takes no guide, it may be that of an earlier puzzle.
     guide: Rc<Grid>,
@@ -36,14 +37,14 @@ pub(super) struct Child {
 
 /// What makes the moves of one level. A walker must keep to one cap.
 pub(super) struct Mover {
-    replacements: Replacements,
+    counts: CandidateCounts,
     /// If they are wanted: a child for each move that dropped a spare clue.
     pub(super) children: Option<Vec<Child>>,
 }
 
 impl Mover {
     pub(super) fn new(shape: Shape, cap: u64) -> Self {
-        Self { replacements: Replacements::new(shape, cap), children: None }
+        Self { counts: CandidateCounts::new(shape, cap), children: None }
     }
 }
 
@@ -55,13 +56,27 @@ impl Child {
 
 impl Walker {
     /// `solution` must be the only one of `puzzle`.
-    pub(in crate::sample) fn new(puzzle: Grid, solution: Grid) -> Self {
+    pub(crate) fn new(puzzle: Grid, solution: Grid) -> Self {
         Self::guided(puzzle, Rc::new(solution))
     }
 
+    /// Draws planted puzzles until one is unique.
+    pub(crate) fn by_rejection(
+        masks: &mut Masks,
+        grids: &mut dyn Grids,
+        rng: &mut Rng,
+        stop: Stop<'_>,
+    ) -> Result<Self> {
+        first_accepted(stop, || {
+            let grid = grids.next(rng, stop)?;
+            let puzzle = masks.reveal(&grid, rng, stop)?;
+            let is_unique = decided(stop, |meter| exact::is_unique(&puzzle, Some(&grid), meter))?;
+            Ok(is_unique.then(|| Self::new(puzzle, grid)))
+        })
+    }
+
     fn guided(puzzle: Grid, guide: Rc<Grid>) -> Self {
-        let board = puzzle.cells().len();
-        let cells = (0..board).filter(|&cell| puzzle.cells()[cell] != 0).collect();
+        let (board, cells) = (puzzle.cells().len(), puzzle.filled().map(|(at, _)| at).collect());
         Self { puzzle, guide, cells, is_stuck: vec![false; board], hint: 0 }
     }
 
@@ -80,9 +95,10 @@ impl Walker {
         &self.guide
     }
 
-    pub(in crate::sample) fn into_draw(mut self) -> Draw {
+    pub(crate) fn into_draw(mut self) -> Draw {
         self.solution();
-        Draw::unique(self.puzzle, Rc::unwrap_or_clone(self.guide))
+        let solution = Some(Rc::unwrap_or_clone(self.guide));
+        Draw { puzzle: self.puzzle, solution, known_unique: true }
     }
 
     fn is_spare(&mut self, slot: usize, stop: Stop<'_>) -> Result<bool> {
@@ -91,12 +107,12 @@ impl Walker {
             return Ok(false);
         }
         self.puzzle.cells_mut()[clue.cell] = 0;
-        let is_forced = search::is_forced(&self.puzzle, clue, &self.guide, stop);
+        let is_forced = decided(stop, |m| exact::is_forced(&self.puzzle, clue, &self.guide, m));
         self.puzzle.cells_mut()[clue.cell] = clue.digit;
         is_forced
     }
 
-    pub(in crate::sample) fn is_minimal(&mut self, stop: Stop<'_>) -> Result<bool> {
+    pub(crate) fn is_minimal(&mut self, stop: Stop<'_>) -> Result<bool> {
         for slot in (self.hint..self.cells.len()).chain(0..self.hint) {
             if self.is_spare(slot, stop)? {
                 self.hint = slot;
@@ -133,7 +149,7 @@ impl Walker {
     fn replace(
         &mut self,
         slot: usize,
-        Mover { replacements, children }: &mut Mover,
+        Mover { counts, children }: &mut Mover,
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<bool> {
@@ -142,7 +158,10 @@ impl Walker {
             return Ok(false);
         }
         self.puzzle.cells_mut()[old.cell] = 0;
-        let (is_spare, new) = replacements.draw(&self.puzzle, old, &self.guide, rng, stop)?;
+        let solutions = counts.enumerate(&self.puzzle, &self.guide, stop)?;
+        // Leaving out the dropped clue keeps the move symmetric, and wastes fewer of them.
+        counts.exclude(old);
+        let (is_spare, new) = (solutions == Some(1), solutions.and_then(|_| counts.choose(rng)));
         if is_spare {
             self.hint = slot;
             if let Some(children) = children {
@@ -157,10 +176,9 @@ impl Walker {
         self.puzzle.cells_mut()[new.cell] = new.digit;
         self.cells[slot] = new.cell;
         self.is_stuck.fill(false);
-        if search::takes_guide(self.shape()) && self.guide.cells()[new.cell] != new.digit {
-            let found =
-                exact::solve_near(&self.puzzle, Some(&self.guide), &mut Meter::unlimited(stop));
-            self.guide = Rc::new(decided(found)?.expect("the new clue was seen in a solution"));
+        if counts.takes_guide() && self.guide.cells()[new.cell] != new.digit {
+            let found = decided(stop, |m| exact::solve_near(&self.puzzle, Some(&self.guide), m))?;
+            self.guide = Rc::new(found.expect("the new clue was seen in a solution"));
         }
         Ok(true)
     }

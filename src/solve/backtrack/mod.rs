@@ -3,55 +3,26 @@
 //! It branches on the blank with the fewest candidates, the first of them on a tie, and tries
 //! digits in rising order. It makes no other inference: its node count is a measure, not a race.
 
+mod board;
 mod general;
 mod nine;
 
+use self::board::Board;
 use self::general::General;
 use self::nine::Nine;
+use super::builtin::Profile;
 use super::{Meter, Solver, Verdict};
 use crate::setting::Entry;
-use crate::{Grid, Rng, Shape};
+use crate::{Grid, Shape};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "backtrack",
     about: "Plain most-constrained-cell search. One step is one digit placed, forced or not.",
     parameters: &[],
-    build: |_| Ok(Box::new(Backtrack)),
+    build: |setting| Ok(PROFILE.solver(setting, |puzzle, meter, _| first_solution(puzzle, meter))),
 };
 
-struct Backtrack;
-
-impl Solver for Backtrack {
-    fn name(&self) -> &str {
-        ENTRY.name
-    }
-
-    fn steps(&self) -> &str {
-        "nodes"
-    }
-
-    fn uses_chance(&self) -> bool {
-        false
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        first_solution(puzzle, meter)
-    }
-}
-
-/// A partial grid that knows every cell's candidate count. Digits count from 0 here.
-trait Board {
-    /// What taking a placement back needs.
-    type Undo;
-
-    fn blank(shape: Shape) -> Self;
-    /// The first of the blanks with the fewest candidates.
-    fn most_constrained(&self) -> Option<usize>;
-    fn candidates(&self, cell: usize) -> u64;
-    fn place(&mut self, cell: usize, digit: usize) -> Self::Undo;
-    /// Takes back the last placement.
-    fn unplace(&mut self, cell: usize, digit: usize, undo: Self::Undo);
-}
+const PROFILE: Profile = Profile::deterministic("nodes", |_| 10_000_000);
 
 /// A cell on the path. It holds the lowest of `digits`, and the others are yet to be tried.
 struct Branch<Undo> {
@@ -70,7 +41,7 @@ pub(crate) fn first_solution(puzzle: &Grid, meter: &mut Meter<'_>) -> Verdict {
 
 fn search<B: Board>(puzzle: &Grid, meter: &mut Meter<'_>) -> Verdict {
     let mut board = B::blank(puzzle.shape());
-    for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|(_, digit)| **digit != 0) {
+    for (cell, digit) in puzzle.filled() {
         board.place(cell, usize::from(digit - 1));
     }
     let mut path: Vec<Branch<B::Undo>> = Vec::with_capacity(puzzle.shape().cells());

@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use super::dispatch::Kernel;
+use super::kernel::{End, Found, Query};
 use super::nine::bulk;
-use super::{End, Found, Query, search};
 use crate::cpu::Vectors;
 use crate::solve::Meter;
 
@@ -28,8 +29,8 @@ pub(crate) struct Tally {
 #[inline]
 pub(super) fn tally(query: Query<'_>, limit: u64, meter: &mut Meter<'_>, renewal: u64) -> Tally {
     if limit >= BULK_LIMIT
-        && query.options.ban.is_none()
-        && let Ok(cells) = query.puzzle.cells().try_into()
+        && query.ban.is_none()
+        && let Some(cells) = query.puzzle.as_nine()
     {
         let first = one_by_one(query, FEW, meter, renewal);
         if first.found < FEW {
@@ -50,7 +51,9 @@ fn one_by_one(query: Query<'_>, limit: u64, meter: &mut Meter<'_>, renewal: u64)
         meter.renew(renewal);
         if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let decided = limit == 0 || search(query, meter, &mut visit) == End::Finished;
+    let is_easy = query.guide.is_some() && meter.is_unlimited();
+    let kernel = if is_easy { Kernel::quickest } else { Kernel::of }(query.puzzle.shape());
+    let decided = limit == 0 || kernel.search(query, meter, &mut visit) == End::Finished;
     Tally { found, decided }
 }
 

@@ -11,28 +11,47 @@
 //! # Ok::<(), montedoku::Error>(())
 //! ```
 
+mod candidate_counts;
 mod counting;
+mod dispatch;
 mod general;
+mod kernel;
 mod nine;
-mod sightings;
+mod small;
 
 use std::ops::ControlFlow;
 
+pub(crate) use self::candidate_counts::CandidateCounts;
 pub(crate) use self::counting::Tally;
 use self::counting::tally;
-use self::nine::Options;
-pub(crate) use self::sightings::Sightings;
+use self::dispatch::Kernel;
+pub(crate) use self::kernel::Clue;
+use self::kernel::{End, Query};
+use super::builtin::Profile;
 use super::{Budget, Meter, NEVER, Solver, Stop, Verdict};
 use crate::setting::Entry;
-use crate::{Grid, Rng, Shape};
+use crate::{Grid, Shape};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "exact",
     about: "Complete search: bit-parallel on 9×9, clause learning on other shapes. \
             One step is one node: the start, or a guess.",
     parameters: &[],
-    build: |_| Ok(Box::new(Exact)),
+    build: |setting| {
+        let verdict = |found: Option<Grid>| found.map_or(Verdict::Unsolvable, Verdict::Solved);
+        Ok(Profile::deterministic("nodes", default_max_steps).solver(
+            setting,
+            move |puzzle, meter, _| {
+                solve_near(puzzle, None, meter).map_or(Verdict::Exhausted, verdict)
+            },
+        ))
+    },
 };
+
+/// A node's cost grows with the board, so this is a minute or two on each.
+fn default_max_steps(shape: Shape) -> u64 {
+    if shape == Shape::NINE { 500_000_000 } else { 1_000_000_000 / shape.cells() as u64 }
+}
 
 /// A solution, or `None` if there is none.
 pub fn solve(puzzle: &Grid) -> Option<Grid> {
@@ -41,14 +60,22 @@ pub fn solve(puzzle: &Grid) -> Option<Grid> {
 
 /// The number of solutions, or `limit` if there are more.
 pub fn count(puzzle: &Grid, limit: u64) -> u64 {
-    tally(Query::new(puzzle), limit, &mut Meter::unlimited(NEVER), 0).found
+    tally(Query::new(puzzle, None), limit, &mut Meter::unlimited(NEVER), 0).found
 }
 
 /// Shows `visit` every solution once, in no set order, until it breaks.
 pub fn enumerate(puzzle: &Grid, mut visit: impl FnMut(Grid) -> ControlFlow<()>) {
-    search(Query::new(puzzle), &mut Meter::unlimited(NEVER), &mut |found, _| {
-        visit(found.to_grid())
-    });
+    each_solution(Query::new(puzzle, None), &mut Meter::unlimited(NEVER), &mut visit);
+}
+
+/// False if the meter ends before both the search and `visit` do.
+fn each_solution(
+    query: Query<'_>,
+    meter: &mut Meter<'_>,
+    mut visit: impl FnMut(Grid) -> ControlFlow<()>,
+) -> bool {
+    let kernel = Kernel::of(query.puzzle.shape());
+    kernel.search(query, meter, &mut |found, _| visit(found.to_grid())) == End::Finished
 }
 
 /// Up to `limit` solutions, in no set order. The flag is false if the meter ended the search first.
@@ -58,23 +85,19 @@ pub(crate) fn first_solutions(
     meter: &mut Meter<'_>,
 ) -> (Vec<Grid>, bool) {
     let mut solutions = Vec::new();
-    let end = search(Query::new(puzzle), meter, &mut |found, _| {
-        solutions.push(found.to_grid());
+    let is_decided = each_solution(Query::new(puzzle, None), meter, |found| {
+        solutions.push(found);
         if solutions.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    (solutions, end == End::Finished)
+    (solutions, is_decided)
 }
 
 /// [`count`] within a budget. The default budget starts afresh at each solution.
 pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop<'_>) -> Tally {
-    let default = Exact.default_max_steps(puzzle.shape());
-    let mut meter = Meter::new(budget.steps_or(default), budget.timeout, stop);
-    tally(
-        Query::new(puzzle),
-        limit,
-        &mut meter,
-        if budget.max_steps.is_none() { default } else { 0 },
-    )
+    let default = default_max_steps(puzzle.shape());
+    let mut meter = budget.meter(default, stop);
+    let renewal = if budget.max_steps.is_none() { default } else { 0 };
+    tally(Query::new(puzzle, None), limit, &mut meter, renewal)
 }
 
 /// [`count`] on a meter, or `None` if that ends first.
@@ -85,8 +108,7 @@ pub(crate) fn count_near(
     limit: u64,
     meter: &mut Meter<'_>,
 ) -> Option<u64> {
-    let Tally { found, decided } =
-        tally(Query { guide: solution, ..Query::new(puzzle) }, limit, meter, 0);
+    let Tally { found, decided } = tally(Query::new(puzzle, solution), limit, meter, 0);
     decided.then_some(found)
 }
 
@@ -108,39 +130,9 @@ pub(crate) fn is_forced(
     guide: &Grid,
     meter: &mut Meter<'_>,
 ) -> Option<bool> {
-    let options = Options { ban: Some(clue), ..Options::NONE };
-    let query = Query { puzzle, guide: Some(guide), options };
+    let query = Query { ban: Some(clue), ..Query::new(puzzle, Some(guide)) };
     let Tally { found, decided } = tally(query, 1, meter, 0);
     decided.then_some(found == 0)
-}
-
-/// A digit in a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Clue {
-    pub(crate) cell: usize,
-    pub(crate) digit: u8,
-}
-
-impl Clue {
-    /// What `grid` has in `cell`.
-    pub(crate) fn of(grid: &Grid, cell: usize) -> Self {
-        Self { cell, digit: grid.cells()[cell] }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Query<'a> {
-    puzzle: &'a Grid,
-    /// A full grid whose digits are worth trying first.
-    guide: Option<&'a Grid>,
-    /// Only the 9×9 kernel heeds the depth.
-    options: Options,
-}
-
-impl<'a> Query<'a> {
-    fn new(puzzle: &'a Grid) -> Self {
-        Self { puzzle, guide: None, options: Options::NONE }
-    }
 }
 
 /// [`solve`] on a meter, or `None` if that ends first. The digits of `guide` are tried first.
@@ -150,62 +142,9 @@ pub(crate) fn solve_near(
     meter: &mut Meter<'_>,
 ) -> Option<Option<Grid>> {
     let mut solution = None;
-    let end = search(Query { guide, ..Query::new(puzzle) }, meter, &mut |found, _| {
-        solution = Some(found.to_grid());
+    let is_decided = each_solution(Query::new(puzzle, guide), meter, |found| {
+        solution = Some(found);
         ControlFlow::Break(())
     });
-    (end == End::Finished).then_some(solution)
-}
-
-/// A solution in a kernel's own form, so that counting never pays to write it out.
-trait Found {
-    fn to_grid(&self) -> Grid;
-    fn add_to(&self, sightings: &mut Sightings);
-}
-
-type Visit<'a> = &'a mut dyn FnMut(&dyn Found, &mut Meter<'_>) -> ControlFlow<()>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum End {
-    /// Every solution was visited, or the visitor had enough.
-    Finished,
-    Exhausted,
-    /// It met [`Options::max_depth`], and there are several solutions.
-    TooDeep,
-}
-
-fn search(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
-    let Query { puzzle, guide, options } = query;
-    if let Ok(cells) = puzzle.cells().try_into() {
-        return nine::search(cells, options, meter, visit);
-    }
-    let allowed =
-        |cell| options.ban.filter(|ban| ban.cell == cell).map_or(!0, |ban| !(1 << (ban.digit - 1)));
-    general::search(puzzle, guide, &allowed, meter, visit)
-}
-
-struct Exact;
-
-impl Solver for Exact {
-    fn name(&self) -> &str {
-        ENTRY.name
-    }
-
-    fn steps(&self) -> &str {
-        "nodes"
-    }
-
-    fn uses_chance(&self) -> bool {
-        false
-    }
-
-    // A node's cost grows with the board, so this is a minute or two on each.
-    fn default_max_steps(&self, shape: Shape) -> u64 {
-        if shape == Shape::NINE { 500_000_000 } else { 1_000_000_000 / shape.cells() as u64 }
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        let verdict = |found: Option<Grid>| found.map_or(Verdict::Unsolvable, Verdict::Solved);
-        solve_near(puzzle, None, meter).map_or(Verdict::Exhausted, verdict)
-    }
+    is_decided.then_some(solution)
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::agenda::{Agenda, Changes};
-use super::marks::{Constraint, Mark, Marks};
-use super::{Candidate, Deduction, Search, Technique, Techniques, Words, has_several};
-use crate::solve::{Meter, NEVER, Status, set_bits};
+use super::marks::{Changes, Constraint, Mark, Marks};
+use super::work_queue::WorkQueue;
+use super::{Candidate, Deduction, Search, Technique, Techniques, Words};
+use crate::board::{has_several, set_bits};
+use crate::solve::{Meter, NEVER, Status};
 use crate::{Error, Grid, Result};
 
 /// A puzzle with its pencil marks, and the techniques to use on them.
@@ -15,19 +16,10 @@ use crate::{Error, Grid, Result};
 #[derive(Clone)]
 pub struct Deducer {
     marks: Marks,
-    agenda: Agenda,
+    queue: WorkQueue,
     techniques: Techniques,
     unique: bool,
     clashes: bool,
-}
-
-/// Why there is no next deduction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Solved,
-    Contradiction,
-    Stuck,
-    Exhausted,
 }
 
 /// A placement that can be taken back.
@@ -44,7 +36,7 @@ impl Deducer {
     /// Starts with every candidate that no clue rules out.
     pub fn new(puzzle: &Grid, techniques: Techniques) -> Self {
         let (marks, clashes) = (Marks::new(puzzle), puzzle.clash().is_some());
-        Self { marks, agenda: Agenda::default(), techniques, unique: false, clashes }
+        Self { marks, queue: WorkQueue::default(), techniques, unique: false, clashes }
     }
 
     /// Allows those of its techniques that assume one solution. On a puzzle with several, they can
@@ -86,12 +78,7 @@ impl Deducer {
 
     /// Makes every deduction. The status is solved, unsolvable or stuck.
     pub fn finish(&mut self) -> Status {
-        match unmetered(|search| self.settle(search)) {
-            End::Solved => Status::Solved,
-            End::Contradiction => Status::Unsolvable,
-            End::Stuck => Status::Stuck,
-            End::Exhausted => Status::Exhausted,
-        }
+        unmetered(|search| self.settle(search))
     }
 
     /// [Finishes](Self::finish), adds a clue, and finishes again. Returns the other cells that the
@@ -134,11 +121,12 @@ impl Deducer {
         if self.is_broken() || technique.assumes_one_solution() && !self.unique {
             return Vec::new();
         }
-        let (mut marks, mut agenda) = (self.marks.clone(), Agenda::default());
+        let (mut marks, mut queue) = (self.marks.clone(), WorkQueue::default());
         marks.changes = Changes::everything(marks.grid.shape());
-        agenda.take(&mut marks);
-        let found =
-            unmetered(|search| search.gather(|search| agenda.work(technique, &marks, search)));
+        queue.take(&mut marks);
+        let found = unmetered(|search| {
+            search.gather(|search| queue.work(technique.rule(), &marks, search))
+        });
         found.continue_value().unwrap_or_default()
     }
 
@@ -164,19 +152,20 @@ impl Deducer {
         self.marks.broken.map(|constraint| Words::new(self.grid().shape()).emptied(constraint))
     }
 
-    /// The simplest deduction, not yet applied.
-    pub(crate) fn find(&mut self, search: &mut Search) -> Result<Deduction, End> {
+    /// The simplest deduction, not yet applied, or why there is none.
+    pub(crate) fn find(&mut self, search: &mut Search) -> Result<Deduction, Status> {
         if self.is_broken() {
-            return Err(End::Contradiction);
+            return Err(Status::Unsolvable);
         }
         if self.marks.is_full() {
-            return Err(End::Solved);
+            return Err(Status::Solved);
         }
-        self.agenda.take(&mut self.marks);
+        self.queue.take(&mut self.marks);
         let usable = if self.unique { self.techniques } else { self.techniques.unconditional() };
-        match usable.iter().any(|tool| self.agenda.work(tool, &self.marks, search).is_break()) {
-            true => search.take().ok_or(End::Exhausted),
-            false => Err(End::Stuck),
+        match usable.iter().any(|tool| self.queue.work(tool.rule(), &self.marks, search).is_break())
+        {
+            true => search.take().ok_or(Status::Exhausted),
+            false => Err(Status::Stuck),
         }
     }
 
@@ -187,17 +176,17 @@ impl Deducer {
     }
 
     /// Makes the simplest deduction, as one step of the budget.
-    pub(crate) fn advance(&mut self, search: &mut Search) -> Result<Deduction, End> {
+    pub(crate) fn advance(&mut self, search: &mut Search) -> Result<Deduction, Status> {
         let deduction = self.find(search)?;
         if !search.step() {
-            return Err(End::Exhausted);
+            return Err(Status::Exhausted);
         }
         self.apply(&deduction);
         Ok(deduction)
     }
 
     /// Makes every deduction, and counts none of them as a step.
-    pub(in crate::solve) fn settle(&mut self, search: &mut Search) -> End {
+    pub(in crate::solve) fn settle(&mut self, search: &mut Search) -> Status {
         loop {
             match self.find(search) {
                 Ok(deduction) => self.apply(&deduction),
@@ -228,7 +217,7 @@ impl Deducer {
     pub(in crate::solve) fn refute(&mut self, guess: Guess) {
         self.marks.rewind(guess.moment);
         // Nothing was pending when the guess was made.
-        self.agenda = Agenda::default();
+        self.queue = WorkQueue::default();
         self.marks.remove(guess.mark);
     }
 }

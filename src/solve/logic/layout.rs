@@ -1,16 +1,12 @@
-//! Which cells lie in which units, worked out once for each shape.
+//! How a cell's row, column and box cross, worked out once for each shape from its units.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use super::bit;
 use crate::Shape;
-use crate::board::MAX_SIDE;
+use crate::board::{BOX, COLUMN, Geometry, PerShape, ROW, bit};
 
-/// The kinds of unit. Unit `kind * side + index` is that box, row or column.
-pub(super) const BOX: usize = 0;
-pub(super) const ROW: usize = 1;
-pub(super) const COLUMN: usize = 2;
+/// The kinds of unit in the order that a person looks at them.
+pub(super) const KINDS: [usize; 3] = [BOX, ROW, COLUMN];
 
 /// A cell's place in one of its units.
 #[derive(Clone, Copy, Default)]
@@ -25,53 +21,40 @@ pub(super) struct Layout {
     pub(super) side: usize,
     /// By cell and kind.
     homes: Vec<[Home; 3]>,
-    /// By unit and position.
-    members: Vec<u16>,
+    geometry: &'static Geometry,
 }
 
 impl Layout {
     pub(super) fn of(shape: Shape) -> &'static Self {
-        const SPAN: usize = MAX_SIDE / 2 + 1;
-        static LAYOUTS: [OnceLock<Layout>; SPAN * SPAN] = [const { OnceLock::new() }; SPAN * SPAN];
-        LAYOUTS[shape.box_rows() * SPAN + shape.box_columns()].get_or_init(|| Self::new(shape))
+        static LAYOUTS: PerShape<Layout> = PerShape::new();
+        LAYOUTS.get(shape, || Self::new(shape))
     }
 
     fn new(shape: Shape) -> Self {
-        let (side, height, width) = (shape.side(), shape.box_rows(), shape.box_columns());
-        let run = |length: usize, index: usize| (bit(length) - 1) << (index * length);
-        let first_column: u64 = (0..height).map(|row| bit(row * width)).sum();
-        let all = shape.all_digits();
-        let homes: Vec<[Home; 3]> = (shape.places())
-            .map(|place| {
-                let [row, column, its_box] = place.units();
-                let (down, across) = (row % height, column % width);
-                [
-                    (
-                        its_box,
-                        down * width + across,
-                        [all, run(width, down), first_column << across],
-                    ),
-                    (side + row, column, [run(width, column / width), all, bit(column)]),
-                    (2 * side + column, row, [run(height, row / height), bit(row), all]),
-                ]
-                .map(|(unit, position, shared)| Home { unit, position, shared })
-            })
-            .collect();
-        let mut members = vec![0; 3 * shape.cells()];
-        for (cell, homes) in homes.iter().enumerate() {
-            for home in homes {
-                members[home.unit * side + home.position] = cell as u16;
+        let (side, geometry) = (shape.side(), shape.geometry());
+        let units_of = |cell| <[u8; 3]>::try_from(&**geometry.units_of(cell)).expect("three units");
+        let mut homes = vec![[Home::default(); 3]; shape.cells()];
+        for unit in geometry.units() {
+            // By other unit: the positions of this one that lie in it.
+            let mut crossings = [0; 256];
+            for (position, cell) in geometry.cells(unit).enumerate() {
+                units_of(cell).iter().for_each(|&other| crossings[other as usize] |= bit(position));
+            }
+            for (position, cell) in geometry.cells(unit).enumerate() {
+                let shared = units_of(cell).map(|other| crossings[other as usize]);
+                homes[cell][unit / side] = Home { unit, position, shared };
             }
         }
-        Self { side, homes, members }
+        Self { side, homes, geometry }
     }
 
     pub(super) fn cells(&self) -> Range<usize> {
         0..self.homes.len()
     }
 
-    pub(super) fn units(&self) -> Range<usize> {
-        0..3 * self.side
+    /// Every unit, in the order of [`KINDS`].
+    pub(super) fn units(&self) -> impl Iterator<Item = usize> + use<> {
+        (BOX * self.side..3 * self.side).chain(0..BOX * self.side)
     }
 
     pub(super) fn kind(&self, unit: usize) -> usize {
@@ -83,7 +66,7 @@ impl Layout {
     }
 
     pub(super) fn cell(&self, unit: usize, position: usize) -> usize {
-        self.members[unit * self.side + position].into()
+        self.geometry.cell(unit, position)
     }
 
     /// Whether these are two cells of one unit.
@@ -105,7 +88,7 @@ mod tests {
                 let homes = layout.homes(cell);
                 for home in homes {
                     assert_eq!(layout.cell(home.unit, home.position), cell);
-                    let expected: [u64; 3] = [BOX, ROW, COLUMN].map(|kind| {
+                    let expected: [u64; 3] = [ROW, COLUMN, BOX].map(|kind| {
                         let unit = |at| layout.homes(layout.cell(home.unit, at))[kind].unit;
                         (0..layout.side).filter(|&at| unit(at) == homes[kind].unit).map(bit).sum()
                     });

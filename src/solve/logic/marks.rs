@@ -2,11 +2,9 @@
 //!
 //! Digits count from 0 here. A filled cell has no marks, and a digit has none in a unit that holds it.
 
-use super::agenda::Changes;
-use super::layout::{BOX, Layout};
-use super::{bit, lowest};
-use crate::Grid;
-use crate::solve::set_bits;
+use super::layout::Layout;
+use crate::board::{BOX, COLUMN, ROW, bit, lowest, set_bits};
+use crate::{Grid, Shape};
 
 /// A digit that a cell may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +18,26 @@ pub(super) struct Mark {
 pub(super) enum Constraint {
     Cell(usize),
     Digit { unit: usize, digit: usize },
+}
+
+/// The set of changed digits follows the three sets of units.
+pub(super) const DIGITS: usize = 3;
+
+/// Sets of rows, columns, boxes and digits.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Changes(pub(super) [u64; 4]);
+
+impl Changes {
+    pub(super) fn everything(shape: Shape) -> Self {
+        Self([shape.all_digits(); 4])
+    }
+
+    fn note(&mut self, layout: &Layout, mark: Mark) {
+        for (kind, home) in layout.homes(mark.cell).iter().enumerate() {
+            self.0[kind] |= bit(home.unit - kind * layout.side);
+        }
+        self.0[DIGITS] |= bit(mark.digit);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +57,7 @@ pub(super) struct Marks {
     /// By unit.
     blanks: Vec<u8>,
     trail: Vec<Edit>,
-    /// What has changed since the agenda last took it.
+    /// What has changed since the queue last took it.
     pub(super) changes: Changes,
     /// A constraint that nothing can meet any more.
     pub(super) broken: Option<Constraint>,
@@ -60,18 +78,17 @@ impl Marks {
             changes: Changes::everything(shape),
             broken: None,
         };
-        for (cell, _, free) in puzzle.blanks() {
-            set_bits(free).for_each(|digit| marks.flip(Mark { cell, digit }));
+        let missing = puzzle.missing_digits();
+        for cell in puzzle.blanks() {
+            set_bits(missing.candidates(cell)).for_each(|digit| marks.flip(Mark { cell, digit }));
             layout.homes(cell).iter().for_each(|home| marks.blanks[home.unit] += 1);
             if marks.digits[cell] == 0 {
                 marks.broken.get_or_insert(Constraint::Cell(cell));
             }
         }
-        let [rows, columns, boxes] = &puzzle.digits_by_unit();
-        let by_unit = [boxes, rows, columns].into_iter().flat_map(|held| &held[..side]);
-        for (unit, held) in by_unit.enumerate() {
-            let mut missing = set_bits(shape.all_digits() & !held);
-            if let Some(digit) = missing.find(|&digit| marks.spots(unit, digit) == 0) {
+        for unit in layout.units() {
+            let mut digits = set_bits(missing.by_unit()[unit]);
+            if let Some(digit) = digits.find(|&digit| marks.spots(unit, digit) == 0) {
                 marks.broken.get_or_insert(Constraint::Digit { unit, digit });
             }
         }
@@ -147,12 +164,8 @@ impl Marks {
             let skipped = if kind == BOX { bit(home.position) } else { home.shared[BOX] };
             (Constraint::Digit { unit: home.unit, digit }, self.spots(home.unit, digit) & !skipped)
         };
-        [
-            (Constraint::Cell(cell), self.digits[cell] & !bit(digit)),
-            in_unit(0),
-            in_unit(1),
-            in_unit(2),
-        ]
+        let in_cell = (Constraint::Cell(cell), self.digits[cell] & !bit(digit));
+        [in_cell, in_unit(BOX), in_unit(ROW), in_unit(COLUMN)]
     }
 
     /// The marks of the same digit in the cells that see this one.

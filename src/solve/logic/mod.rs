@@ -19,7 +19,6 @@
 //! # Ok::<(), montedoku::Error>(())
 //! ```
 
-mod agenda;
 mod deducer;
 mod deduction;
 mod layout;
@@ -31,9 +30,9 @@ mod selection;
 mod solver;
 mod technique;
 mod words;
+mod work_queue;
 
 pub use deducer::Deducer;
-pub(crate) use deducer::End;
 pub use deduction::{Candidate, Deduction};
 pub(crate) use search::Search;
 pub use selection::Techniques;
@@ -42,26 +41,3 @@ pub(super) use solver::ENTRY;
 pub(crate) use solver::{default_max_steps, max_nodes};
 pub use technique::Technique;
 pub(crate) use words::{Words, list};
-
-/// The set that holds only `position`.
-const fn bit(position: usize) -> u64 {
-    1 << position
-}
-
-/// The lowest member of a set that has one.
-const fn lowest(set: u64) -> usize {
-    set.trailing_zeros() as usize
-}
-
-// These beat `count_ones`, which is no single instruction on a baseline x86-64.
-const fn has_one(set: u64) -> bool {
-    set != 0 && !has_several(set)
-}
-
-const fn has_several(set: u64) -> bool {
-    set & set.wrapping_sub(1) != 0
-}
-
-const fn has_two(set: u64) -> bool {
-    has_one(set & set.wrapping_sub(1))
-}

@@ -10,6 +10,33 @@ use crate::solve::Meter;
 /// Breaks when the search has the deduction it wanted, or is out of budget.
 pub(super) type Flow<T = ()> = ControlFlow<(), T>;
 
+/// Where a technique looks, and so which changes can give it something new to find.
+#[derive(Clone, Copy)]
+pub(super) enum Finder {
+    Units(fn(&Marks, usize, &mut Search) -> Flow),
+    Boxes(fn(&Marks, usize, &mut Search) -> Flow),
+    Lines(fn(&Marks, usize, &mut Search) -> Flow),
+    Digits(fn(&Marks, usize, &mut Search) -> Flow),
+    Board(fn(&Marks, &mut Search) -> Flow),
+}
+
+pub(super) struct Rule {
+    pub(super) technique: Technique,
+    pub(super) name: &'static str,
+    /// Its least rating on Sudoku Explainer's scale, in tenths.
+    pub(super) tenths: u8,
+    pub(super) finder: Finder,
+}
+
+pub(super) const fn rule(
+    technique: Technique,
+    name: &'static str,
+    tenths: u8,
+    finder: Finder,
+) -> Rule {
+    Rule { technique, name, tenths, finder }
+}
+
 /// The looks that come with a step: enough to try every technique on a 9×9 board. A look is a few
 /// nanoseconds' work, such as one mark, link or combination examined.
 const FREE_LOOKS: usize = 20_000_000;
@@ -19,8 +46,8 @@ const LOOKS_PER_STEP: usize = 4_000_000;
 pub(crate) struct Search<'m, 'stop> {
     meter: &'m mut Meter<'stop>,
     looks: usize,
-    /// The technique at work.
-    pub(super) technique: Technique,
+    /// The technique at work, and its least rating.
+    pub(super) at_work: (Technique, u8),
     wants_all: bool,
     found: Vec<Deduction>,
 }
@@ -30,7 +57,7 @@ impl<'m, 'stop> Search<'m, 'stop> {
         Self {
             meter,
             looks: 0,
-            technique: Technique::LastCell,
+            at_work: (Technique::LastCell, 0),
             wants_all: false,
             found: Vec::new(),
         }
@@ -65,10 +92,10 @@ impl<'m, 'stop> Search<'m, 'stop> {
 
     /// Every deduction that `work` reports. It breaks only when out of budget.
     pub(super) fn gather(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Flow<Vec<Deduction>> {
-        let outer = (self.technique, self.wants_all, std::mem::take(&mut self.found));
+        let outer = (self.at_work, self.wants_all, std::mem::take(&mut self.found));
         self.wants_all = true;
         let flow = work(self);
-        (self.technique, self.wants_all) = (outer.0, outer.1);
+        (self.at_work, self.wants_all) = (outer.0, outer.1);
         let found = std::mem::replace(&mut self.found, outer.2);
         flow.map_continue(|()| found)
     }
@@ -107,8 +134,7 @@ impl<'m, 'stop> Search<'m, 'stop> {
         extra: u8,
         reason: Reason,
     ) -> Deduction {
-        let (technique, shape) = (self.technique, marks.grid.shape());
-        let tenths = technique.rule().tenths + extra;
-        Deduction { technique, tenths, shape, placement, eliminations, reason }
+        let ((technique, least), shape) = (self.at_work, marks.grid.shape());
+        Deduction { technique, tenths: least + extra, shape, placement, eliminations, reason }
     }
 }

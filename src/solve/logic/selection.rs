@@ -3,11 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::bit;
-use super::technique::Technique::{self, *};
-use super::technique::{COUNT, RULES};
-use crate::setting::Setting;
-use crate::solve::set_bits;
+use super::rules::RULES;
+use super::technique::COUNT;
+use super::technique::Technique::{
+    self, BivalueGrave, HiddenSingle, LastCell, NakedSingle, UniqueLoop,
+};
+use crate::board::{bit, set_bits};
+use crate::setting::{Setting, look_up};
 use crate::{Error, Result};
 
 /// A set of techniques. Collect it from [`Technique`]s, or parse names joined by `+`.
@@ -18,47 +20,31 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Techniques(u64);
 
-const GROUPS: [(&str, Techniques); 14] = {
-    use Techniques as Set;
-    let pairs = Set::of(&[NakedPair, HiddenPair]);
-    let triples = Set::of(&[NakedTriple, HiddenTriple]);
-    let quads = Set::of(&[NakedQuad, HiddenQuad]);
-    let aligned = Set::of(&[AlignedPair, AlignedTriple]);
-    let chains = Set::of(&[AlternatingChain, Nishio, ForcingChain, DynamicChain, DynamicPlus]);
-    [
-        ("singles", Set::SINGLES),
-        (
-            "direct",
-            Set::of(&[DirectPointing, DirectClaiming, DirectHiddenPair, DirectHiddenTriple]),
-        ),
-        ("locked", Set::of(&[Pointing, Claiming])),
-        ("pairs", pairs),
-        ("triples", triples),
-        ("quads", quads),
-        ("subsets", Techniques(pairs.0 | triples.0 | quads.0)),
-        ("fish", Set::of(&[XWing, Swordfish, Jellyfish])),
-        ("wings", Set::of(&[XyWing, XyzWing])),
-        ("basic", Techniques(Set::ALL.0 & !(Set::UNIQUENESS.0 | aligned.0 | chains.0))),
-        ("uniqueness", Set::UNIQUENESS),
-        ("aligned", aligned),
-        ("chains", chains),
-        ("all", Set::ALL),
-    ]
-};
+/// Each group, with what it stands for.
+const GROUPS: [(&str, &str); 14] = [
+    ("singles", "last-cell+hidden-single+naked-single"),
+    ("direct", "direct-pointing+direct-claiming+direct-hidden-pair+direct-hidden-triple"),
+    ("locked", "pointing+claiming"),
+    ("pairs", "naked-pair+hidden-pair"),
+    ("triples", "naked-triple+hidden-triple"),
+    ("quads", "naked-quad+hidden-quad"),
+    ("subsets", "pairs+triples+quads"),
+    ("fish", "x-wing+swordfish+jellyfish"),
+    ("wings", "xy-wing+xyz-wing"),
+    ("basic", "singles+direct+locked+subsets+fish+wings"),
+    ("uniqueness", "unique-loop+bivalue-grave"),
+    ("aligned", "aligned-pair+aligned-triple"),
+    ("chains", "alternating-chain+nishio+forcing-chain+dynamic-chain+dynamic-plus"),
+    ("all", "basic+uniqueness+aligned+chains"),
+];
 
 impl Techniques {
     /// Last cells, hidden singles and naked singles.
-    pub const SINGLES: Self = Self::of(&[LastCell, HiddenSingle, NakedSingle]);
+    pub const SINGLES: Self =
+        Self(bit(LastCell as usize) | bit(HiddenSingle as usize) | bit(NakedSingle as usize));
     /// Every technique.
     pub const ALL: Self = Self(bit(COUNT) - 1);
-    const UNIQUENESS: Self = Self::of(&[UniqueLoop, BivalueGrave]);
-
-    const fn of(techniques: &[Technique]) -> Self {
-        match techniques {
-            [] => Self(0),
-            [first, rest @ ..] => Self(bit(*first as usize) | Self::of(rest).0),
-        }
-    }
+    const UNIQUENESS: Self = Self(bit(UniqueLoop as usize) | bit(BivalueGrave as usize));
 
     /// Its members, in the order that they are tried.
     pub fn iter(self) -> impl Iterator<Item = Technique> {
@@ -71,20 +57,13 @@ impl Techniques {
     }
 
     fn named(name: &str) -> Result<Self> {
-        let singly = RULES.iter().map(|rule| (rule.name, Self::of(&[rule.technique])));
-        let known: Vec<(&str, Self)> = GROUPS.into_iter().chain(singly).collect();
         let name = name.trim();
         if name.is_empty() || name.contains([',', ' ']) {
             return Err(Error::input("join techniques with +, as in singles+x-wing"));
         }
-        let found = known.iter().find(|(known, _)| *known == name);
-        found.map(|(_, set)| *set).ok_or_else(|| {
-            Error::unknown(
-                "technique",
-                name,
-                &known.iter().map(|(name, _)| *name).collect::<Vec<_>>(),
-            )
-        })
+        let groups = GROUPS.into_iter().map(|(name, members)| (name, Err(members)));
+        let singly = RULES.iter().map(|rule| (rule.name, Ok(Self::from_iter([rule.technique]))));
+        look_up("technique", name, groups.chain(singly))?.or_else(str::parse)
     }
 }
 

@@ -1,9 +1,10 @@
 //! The solver named `logic`.
 
-use super::{Deducer, End, Search, Techniques, selection};
-use crate::setting::{Entry, InForce, Parameter};
-use crate::solve::{Meter, Solver, Verdict};
-use crate::{Grid, Rng, Shape};
+use super::{Deducer, Search, Techniques, selection};
+use crate::setting::{Entry, Parameter};
+use crate::solve::builtin::Profile;
+use crate::solve::{Meter, Solver, Status, Verdict};
+use crate::{Grid, Shape};
 
 pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     name: "logic",
@@ -29,8 +30,9 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
         let unique = setting.choice("unique", &[("unknown", false), ("yes", true)])?;
         let cure = (!unique).then_some("add unique=yes if every puzzle is known to have one");
         let techniques = selection(setting, cure)?;
-        let (label, in_force) = (setting.label(), setting.in_force());
-        Ok(Box::new(Logic { label, techniques, unique, in_force }))
+        let profile = Profile::deterministic("deductions", default_max_steps);
+        Ok(profile
+            .solver(setting, move |puzzle, meter, _| search(puzzle, techniques, unique, meter)))
     },
 };
 
@@ -44,48 +46,19 @@ pub(crate) fn max_nodes(shape: Shape) -> u64 {
     200_000_000 / shape.cells() as u64
 }
 
-struct Logic {
-    label: String,
-    techniques: Techniques,
-    unique: bool,
-    in_force: InForce,
-}
-
-impl Solver for Logic {
-    fn name(&self) -> &str {
-        &self.label
-    }
-
-    fn steps(&self) -> &str {
-        "deductions"
-    }
-
-    fn uses_chance(&self) -> bool {
-        false
-    }
-
-    fn settings(&self, _: Shape) -> String {
-        self.in_force.describe(&[])
-    }
-
-    fn default_max_steps(&self, shape: Shape) -> u64 {
-        default_max_steps(shape)
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        let deducer = Deducer::new(puzzle, self.techniques);
-        let mut deducer = if self.unique { deducer.assume_unique() } else { deducer };
-        let (mut search, mut assumed) = (Search::new(meter), false);
-        loop {
-            match deducer.advance(&mut search) {
-                Ok(deduction) => assumed |= deduction.technique().assumes_one_solution(),
-                Err(End::Solved) => return Verdict::Solved(deducer.grid().clone()),
-                Err(End::Stuck) => return Verdict::Stuck(deducer.grid().clone()),
-                Err(End::Exhausted) => return Verdict::Exhausted,
-                // This proves only that the puzzle does not have exactly one solution.
-                Err(End::Contradiction) if assumed => return Verdict::Stuck(puzzle.clone()),
-                Err(End::Contradiction) => return Verdict::Unsolvable,
-            }
+fn search(puzzle: &Grid, techniques: Techniques, unique: bool, meter: &mut Meter<'_>) -> Verdict {
+    let deducer = Deducer::new(puzzle, techniques);
+    let mut deducer = if unique { deducer.assume_unique() } else { deducer };
+    let (mut search, mut assumed) = (Search::new(meter), false);
+    loop {
+        match deducer.advance(&mut search) {
+            Ok(deduction) => assumed |= deduction.technique().assumes_one_solution(),
+            Err(Status::Solved) => return Verdict::Solved(deducer.grid().clone()),
+            Err(Status::Stuck) => return Verdict::Stuck(deducer.grid().clone()),
+            Err(Status::Exhausted) => return Verdict::Exhausted,
+            // This proves only that the puzzle does not have exactly one solution.
+            Err(Status::Unsolvable) if assumed => return Verdict::Stuck(puzzle.clone()),
+            Err(Status::Unsolvable) => return Verdict::Unsolvable,
         }
     }
 }

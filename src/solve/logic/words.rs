@@ -4,7 +4,7 @@ use super::deduction::Claim;
 use super::layout::Layout;
 use super::marks::Constraint;
 use crate::Shape;
-use crate::solve::set_bits;
+use crate::board::set_bits;
 
 /// The largest side whose puzzle line writes digits past 9 as letters.
 const MAX_LETTERED_SIDE: usize = 25;
@@ -55,13 +55,13 @@ impl Words {
     }
 
     pub(super) fn unit(self, unit: usize) -> String {
-        format!("{} {}", ["box", "row", "column"][self.0.kind(unit)], unit % self.0.side + 1)
+        format!("{} {}", ["row", "column", "box"][self.0.kind(unit)], unit % self.0.side + 1)
     }
 
     /// Rows, or columns.
     pub(super) fn lines(self, units: &[usize]) -> String {
         let numbers = units.iter().map(|unit| (unit % self.0.side + 1).to_string());
-        format!("{} {}", ["boxes", "rows", "columns"][self.0.kind(units[0])], list(numbers, "and"))
+        format!("{} {}", ["rows", "columns", "boxes"][self.0.kind(units[0])], list(numbers, "and"))
     }
 
     pub(super) fn claim(self, Claim { mark, holds }: Claim) -> String {

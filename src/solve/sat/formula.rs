@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::ops::ControlFlow;
 
 use crate::Grid;
-use crate::solve::cover::{Candidate, Cover};
+use crate::board::{Candidate, Cover};
 
 /// "At most one" is written pair by pair up to this many candidates. More are first split into
 /// groups, each with a variable that is true if one of its members is.
@@ -20,7 +20,7 @@ pub(super) fn clauses(
     add: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
 ) -> ControlFlow<(), i32> {
     let mut variables = cover.candidates.len() as i32;
-    for members in cover.open() {
+    for members in cover.constraints().map(|constraint| cover.members(constraint)) {
         let mut literals: Vec<i32> =
             members.iter().map(|&candidate| candidate as i32 + 1).collect();
         add(&literals)?;
@@ -51,7 +51,7 @@ fn at_most_one(
 /// The DIMACS file. It has one model for each solution, and its comments name the variables.
 pub(crate) fn dimacs(puzzle: &Grid) -> String {
     let mut text = format!("c {puzzle}\n");
-    let Some(cover) = Cover::new(puzzle, &|_| !0) else {
+    let Some(cover) = Cover::new(puzzle) else {
         return text
             + "c The clues clash, or leave a cell or a digit no place.\np cnf 1 2\n1 0\n-1 0\n";
     };

@@ -8,18 +8,23 @@ use std::ops::ControlFlow;
 use batsat::{Callbacks, Lit, SolverInterface, SolverOpts, lbool};
 
 pub(crate) use self::formula::dimacs;
-use super::cover::Cover;
+use super::builtin::Profile;
 use super::{Meter, Solver, Verdict};
+use crate::board::Cover;
 use crate::setting::Entry;
-use crate::{Grid, Rng, Shape};
+use crate::{Grid, Rng};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "sat",
     about: "A general SAT solver (batsat) on the formula that `export` writes. One step is one \
             decision; a restart and the end count too.",
     parameters: &[],
-    build: |_| Ok(Box::new(Sat)),
+    build: |setting| Ok(PROFILE.solver(setting, search)),
 };
+
+// A decision's cost grows with the board, so this is a minute or so on each.
+const PROFILE: Profile =
+    Profile::deterministic("decisions", |shape| 500_000_000 / shape.cells() as u64);
 
 /// The clauses that are added between looks at the clock.
 const CLAUSES_A_POLL: u32 = 4096;
@@ -33,31 +38,12 @@ impl Callbacks for Metered<'_, '_> {
     }
 }
 
-struct Sat;
-
-impl Solver for Sat {
-    fn name(&self) -> &str {
-        ENTRY.name
-    }
-
-    fn steps(&self) -> &str {
-        "decisions"
-    }
-
-    fn uses_chance(&self) -> bool {
-        false
-    }
-
-    // A decision's cost grows with the board, so this is a minute or so on each.
-    fn default_max_steps(&self, shape: Shape) -> u64 {
-        500_000_000 / shape.cells() as u64
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
-        let Some(cover) = Cover::new(puzzle, &|_| !0) else { return Verdict::Unsolvable };
-        let mut solver = batsat::Solver::new(SolverOpts::default(), Metered(RefCell::new(meter)));
-        let (mut buffer, mut added) = (Vec::new(), 0);
-        let encoded = formula::clauses(&cover, &mut |clause| {
+fn search(puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
+    let Some(cover) = Cover::new(puzzle) else { return Verdict::Unsolvable };
+    let mut solver = batsat::Solver::new(SolverOpts::default(), Metered(RefCell::new(meter)));
+    let (mut buffer, mut added) = (Vec::new(), 0);
+    let encoded =
+        formula::clauses(&cover, &mut |clause| {
             buffer.clear();
             buffer.extend(clause.iter().map(|&literal| {
                 Lit::new(solver.var_of_int(literal.unsigned_abs() - 1), literal > 0)
@@ -68,16 +54,15 @@ impl Solver for Sat {
             let is_halted = added % CLAUSES_A_POLL == 0 && solver.cb_mut().0.get_mut().is_halted();
             if is_halted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        let answer = if encoded.is_break() { lbool::UNDEF } else { solver.solve_limited(&[]) };
-        if answer == lbool::TRUE {
-            let model = solver.get_model();
-            let placed =
-                (0..cover.candidates.len()).filter(|&candidate| model[candidate] == lbool::TRUE);
-            Verdict::Solved(cover.fill(puzzle, placed))
-        } else if answer == lbool::FALSE {
-            Verdict::Unsolvable
-        } else {
-            Verdict::Exhausted
-        }
+    let answer = if encoded.is_break() { lbool::UNDEF } else { solver.solve_limited(&[]) };
+    if answer == lbool::TRUE {
+        let model = solver.get_model();
+        let placed =
+            (0..cover.candidates.len()).filter(|&candidate| model[candidate] == lbool::TRUE);
+        Verdict::Solved(cover.fill(puzzle, placed))
+    } else if answer == lbool::FALSE {
+        Verdict::Unsolvable
+    } else {
+        Verdict::Exhausted
     }
 }

@@ -1,5 +1,7 @@
 //! How the genetic algorithms choose parents and mix their boxes.
 
+use rand::distr::weighted::WeightedIndex;
+
 use super::{chance, pick};
 use crate::setting::{Parameter, Setting};
 use crate::{Result, Rng, Shape};
@@ -21,7 +23,7 @@ const fn parameter(name: &'static str, about: &'static str) -> Parameter {
 pub(super) struct Breeding {
     pub(super) population: usize,
     pub(super) elite: usize,
-    pub(super) selection: Selection,
+    selection: Selection,
     crossover: Crossover,
     crossover_chance: u64,
 }
@@ -38,10 +40,47 @@ impl Breeding {
         })
     }
 
-    /// Two parents from a generation that [`Selection::prepare`] has readied.
+    /// A generation whose genomes each have this many `words`.
+    pub(super) fn generation<T: Clone + Default>(&self, words: usize) -> Generation<T> {
+        let members = vec![Member::default(); self.population];
+        Generation { members, genomes: vec![T::default(); self.population * words], wheel: None }
+    }
+
+    /// The genomes of two parents.
     #[inline(always)]
-    pub(super) fn parents(&self, members: &[Member], wheel: &[f64], rng: &mut Rng) -> [Member; 2] {
-        [self.selection.select(members, wheel, rng), self.selection.select(members, wheel, rng)]
+    pub(super) fn parents<'a, T>(
+        &self,
+        from: &'a Generation<T>,
+        words: usize,
+        rng: &mut Rng,
+    ) -> [&'a [T]; 2] {
+        let first = self.selection.select(&from.members, &from.wheel, rng);
+        let second = self.selection.select(&from.members, &from.wheel, rng);
+        [from.genome(first, words), from.genome(second, words)]
+    }
+
+    /// Makes the children parents, once the fittest parents have filled the slots past the `newborn`.
+    /// The elite take the last slots and so lose ties, which lets the search cross plateaus.
+    #[inline(always)]
+    pub(super) fn advance<T: Copy>(
+        &self,
+        [parents, children]: [&mut Generation<T>; 2],
+        newborn: usize,
+        words: usize,
+    ) {
+        let elite = self.population - newborn;
+        if elite > 1 {
+            parents.members.sort_unstable();
+        } else if let Some(&fittest) = parents.members.iter().min() {
+            parents.members[0] = fittest;
+        }
+        for (slot, &member) in (newborn..).zip(&parents.members[..elite]) {
+            children.genomes[slot * words..][..words]
+                .copy_from_slice(parents.genome(member, words));
+            children.members[slot] = Member::new(member.cost(), slot);
+        }
+        std::mem::swap(parents, children);
+        parents.wheel = self.selection.wheel(&mut parents.members);
     }
 
     /// The set of boxes that the second parent gives. The top half of `luck` decides if it gives any.
@@ -50,6 +89,23 @@ impl Breeding {
         self.crossover.boxes(shape, rng) * u64::from(luck >> 32 < self.crossover_chance)
     }
 }
+
+pub(super) struct Generation<T> {
+    pub(super) members: Vec<Member>,
+    /// By slot.
+    pub(super) genomes: Vec<T>,
+    wheel: Wheel,
+}
+
+impl<T> Generation<T> {
+    #[inline(always)]
+    fn genome(&self, member: Member, words: usize) -> &[T] {
+        &self.genomes[member.slot() * words..][..words]
+    }
+}
+
+/// The members' chances of being a parent, unless tournaments decide.
+type Wheel = Option<WeightedIndex<f64>>;
 
 /// An individual's cost and its place in the population. The least is the fittest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,13 +123,13 @@ impl Member {
     }
 
     #[inline]
-    pub(super) fn slot(self) -> usize {
+    fn slot(self) -> usize {
         self.0 as u32 as usize
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Selection {
+enum Selection {
     /// The fittest of this many, drawn with replacement.
     Tournament(u32),
     /// In proportion to 1 / (1 + cost).
@@ -92,32 +148,26 @@ impl Selection {
         }
     }
 
-    /// Readies a generation for [`Self::select`]: `wheel` gets the running total of weights.
+    /// Readies a generation for [`Self::select`].
     #[inline]
-    pub(super) fn prepare(self, members: &mut [Member], wheel: &mut Vec<f64>) {
-        wheel.clear();
-        let mut total = 0.0;
-        let mut add = |weight: f64| {
-            total += weight;
-            total
-        };
-        match self {
-            Self::Tournament(_) => {}
+    fn wheel(self, members: &mut [Member]) -> Wheel {
+        let wheel = match self {
+            Self::Tournament(_) => return None,
             Self::Roulette => {
-                wheel.extend(members.iter().map(|m| add(1.0 / f64::from(1 + m.cost()))))
+                WeightedIndex::new(members.iter().map(|m| 1.0 / f64::from(1 + m.cost())))
             }
             Self::Rank => {
                 members.sort_unstable();
-                wheel.extend((1..=members.len()).rev().map(|rank| add(rank as f64)));
+                WeightedIndex::new((0..members.len()).rev().map(|below| (below + 1) as f64))
             }
-        }
+        };
+        Some(wheel.expect("every weight is positive"))
     }
 
     #[inline(always)]
-    fn select(self, members: &[Member], wheel: &[f64], rng: &mut Rng) -> Member {
+    fn select(self, members: &[Member], wheel: &Wheel, rng: &mut Rng) -> Member {
         let Self::Tournament(size) = self else {
-            let target = rng.unit() * wheel[wheel.len() - 1];
-            return members[wheel.partition_point(|&total| total < target)];
+            return members[rng.sample(wheel.as_ref().expect("the generation is ready"))];
         };
         let mut winner = Member(u64::MAX);
         for _ in 0..size / 2 {
@@ -178,8 +228,8 @@ mod tests {
             (Selection::Rank, [1.0 / 6.0, 3.0 / 6.0, 2.0 / 6.0]),
         ] {
             let mut members = [Member::new(3, 0), Member::new(0, 1), Member::new(1, 2)];
-            let (mut wheel, mut rng, mut shares) = (Vec::new(), Rng::new(1), [0.0f64; 3]);
-            selection.prepare(&mut members, &mut wheel);
+            let (mut rng, mut shares) = (Rng::new(1), [0.0f64; 3]);
+            let wheel = selection.wheel(&mut members);
             (0..100_000)
                 .for_each(|_| shares[selection.select(&members, &wheel, &mut rng).slot()] += 1e-5);
             let close = shares.iter().zip(odds).all(|(share, odds)| (share - odds).abs() < 0.007);

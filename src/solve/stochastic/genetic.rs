@@ -1,10 +1,11 @@
 //! `genetic`: a generational genetic algorithm whose genes are whole boxes.
 
-use super::breeding::{self, Breeding, Member};
+use super::breeding::{self, Breeding, Generation, Member};
 use super::genome::{Layout, Swap};
 use super::{OpenBox, chance, pick};
 use crate::cpu::Vectors;
-use crate::setting::{Entry, InForce, Parameter, Setting};
+use crate::setting::{Entry, Parameter, Setting};
+use crate::solve::builtin::Profile;
 use crate::solve::propagation::{self, Propagation};
 use crate::solve::restarts::{self, Policy, Restarts};
 use crate::solve::{Meter, Solver, Verdict};
@@ -35,18 +36,29 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
         restarts::CUTOFF,
         propagation::parameter("none"),
     ],
-    build: |setting| Ok(Box::new(Genetic::read(setting)?)),
+    build: |setting| {
+        let (genetic, propagation) = (Genetic::read(setting)?, Propagation::read(setting)?);
+        Ok(PROFILE.solver(setting, move |puzzle, meter, rng| {
+            propagation.before(puzzle, meter, |narrowed, meter| {
+                genetic.breed(&narrowed.puzzle, Vectors::best(), meter, rng)
+            })
+        }))
+    },
 };
 
+// An evaluation's cost grows with the board, so this is a few seconds on each.
+const PROFILE: Profile =
+    Profile::stochastic(
+        "evaluations",
+        |shape| if shape.side() <= 9 { 50_000_000 } else { 10_000_000 },
+    );
+
 struct Genetic {
-    name: String,
     breeding: Breeding,
     mutation_chance: u64,
     swaps: u32,
     patience: u64,
     restarts: Restarts,
-    propagation: Propagation,
-    in_force: InForce,
 }
 
 impl Genetic {
@@ -55,15 +67,12 @@ impl Genetic {
         policies.extend(Policy::NAMES.map(|(name, policy)| (name, Some(policy))));
         let policy = setting.choice("restarts", &policies)?;
         Ok(Self {
-            name: setting.label(),
             breeding: Breeding::read(setting)?,
             mutation_chance: chance(setting.number("mutation_rate", 0.0..=1.0)?),
             swaps: setting.number("swaps", 1..=1000)?,
             patience: policy
                 .map_or_else(|| setting.number("patience", 1..=u64::MAX), |_| Ok(u64::MAX))?,
             restarts: Restarts::read(policy.unwrap_or(Policy::None), setting)?,
-            propagation: Propagation::read(setting)?,
-            in_force: setting.in_force(),
         })
     }
 
@@ -76,11 +85,8 @@ impl Genetic {
     ) -> Verdict {
         let shape = puzzle.shape();
         let (clues, boxes) = (Layout::new(shape).clues(puzzle), OpenBox::all(puzzle));
-        let members = vec![Member::default(); self.breeding.population];
-        let parents =
-            Generation { members, genomes: vec![0; self.breeding.population * clues.len()] };
-        let (swaps, children) = (Swap::all(&boxes), parents.clone());
-        let mut pool = Pool { clues, boxes, swaps, wheel: Vec::new(), parents, children };
+        let [parents, children] = [(); 2].map(|()| self.breeding.generation(clues.len()));
+        let mut pool = Pool { swaps: Swap::all(&boxes), clues, boxes, parents, children };
         self.restarts.run(meter, |meter| {
             vectors.run(
                 #[inline(always)]
@@ -110,11 +116,10 @@ impl Genetic {
     ) -> Verdict {
         let layout = Layout::new(shape);
         let words = layout.genome_words();
-        let Pool { clues, boxes, swaps, wheel, parents, children } = pool;
+        let Pool { clues, boxes, swaps, parents, children } = pool;
         let (mut best, mut stale, mut founding) = (u32::MAX, 0, true);
         while stale < self.patience {
             stale += 1;
-            // The elite take the last slots and so lose ties, which lets the search cross plateaus.
             let newborn = self.breeding.population - if founding { 0 } else { self.breeding.elite };
             for slot in 0..newborn {
                 if !meter.step() {
@@ -126,9 +131,8 @@ impl Genetic {
                     layout.fill(child, boxes, rng);
                 } else {
                     let luck = rng.bits();
-                    let pair = self.breeding.parents(&parents.members, wheel, rng);
-                    let his = self.breeding.boxes(shape, luck, rng);
-                    layout.cross(child, pair.map(|parent| parents.genome(parent, words)), his);
+                    let pair = self.breeding.parents(parents, words, rng);
+                    layout.cross(child, pair, self.breeding.boxes(shape, luck, rng));
                     if luck & 0xffff_ffff < self.mutation_chance {
                         for _ in 0..self.swaps {
                             layout.swap(child, swaps[pick(rng.bits() as u32, swaps.len())]);
@@ -149,16 +153,12 @@ impl Genetic {
                     }
                 }
             }
-            parents.bequeath(children, newborn, words);
-            if meter.steps_to_trace() == 1 {
-                children
-                    .members
-                    .iter()
-                    .min()
-                    .inspect(|fittest| meter.record_cost(fittest.cost().into()));
+            self.breeding.advance([parents, children], newborn, words);
+            if meter.steps_to_trace() == 1
+                && let Some(fittest) = parents.members.iter().min()
+            {
+                meter.record_cost(fittest.cost().into());
             }
-            std::mem::swap(parents, children);
-            self.breeding.selection.prepare(&mut parents.members, wheel);
             founding = false;
         }
         Verdict::Exhausted
@@ -170,62 +170,8 @@ struct Pool {
     clues: Vec<u64>,
     boxes: Vec<OpenBox>,
     swaps: Vec<Swap>,
-    wheel: Vec<f64>,
-    parents: Generation,
-    children: Generation,
-}
-
-#[derive(Clone)]
-struct Generation {
-    members: Vec<Member>,
-    genomes: Vec<u64>,
-}
-
-impl Generation {
-    #[inline(always)]
-    fn genome(&self, member: Member, words: usize) -> &[u64] {
-        &self.genomes[member.slot() * words..][..words]
-    }
-
-    /// Copies the fittest into the slots of `next` from `first_slot` on.
-    #[inline(always)]
-    fn bequeath(&mut self, next: &mut Self, first_slot: usize, words: usize) {
-        let elite = self.members.len() - first_slot;
-        if elite > 1 {
-            self.members.sort_unstable();
-        } else if let Some(&fittest) = self.members.iter().min() {
-            self.members[0] = fittest;
-        }
-        for (slot, &member) in (first_slot..).zip(&self.members[..elite]) {
-            next.genomes[slot * words..][..words].copy_from_slice(self.genome(member, words));
-            next.members[slot] = Member::new(member.cost(), slot);
-        }
-    }
-}
-
-impl Solver for Genetic {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn steps(&self) -> &str {
-        "evaluations"
-    }
-
-    // An evaluation's cost grows with the board, so this is a few seconds on each.
-    fn default_max_steps(&self, shape: Shape) -> u64 {
-        if shape.side() <= 9 { 50_000_000 } else { 10_000_000 }
-    }
-
-    fn settings(&self, _: Shape) -> String {
-        self.in_force.describe(&[])
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
-        self.propagation.before(puzzle, meter, |narrowed, meter| {
-            self.breed(&narrowed.puzzle, Vectors::best(), meter, rng)
-        })
-    }
+    parents: Generation<u64>,
+    children: Generation<u64>,
 }
 
 #[cfg(test)]

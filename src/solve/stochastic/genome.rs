@@ -49,10 +49,9 @@ impl Layout {
         self.shape.side() * self.gene_words
     }
 
-    /// The word and bit that put `digit` in the row of `place`, and those for its column.
+    /// The word and bit that put `digit` in the row of a place, and those for its column.
     #[inline(always)]
-    fn bits(self, place: Place, digit: u8) -> [(usize, u64); 2] {
-        let [row, column, box_index] = place.units();
+    fn bits(self, [row, column, box_index]: Place, digit: u8) -> [(usize, u64); 2] {
         let at = |first_word: usize, set: usize| {
             let word = box_index * self.gene_words + first_word + set / self.sets_per_word;
             (word, 1 << (set % self.sets_per_word * self.shape.side() + usize::from(digit)))
@@ -158,7 +157,7 @@ mod tests {
             layout.cross(&mut child, [&mother, &father], 0b10);
             let [hers, his, grid] = [&mother, &father, &child].map(|genome| layout.to_grid(genome));
             for (cell, place) in puzzle.shape().places().enumerate() {
-                let parent = if place.box_index == 1 { &his } else { &hers };
+                let parent = if place[2] == 1 { &his } else { &hers };
                 prop_assert_eq!(grid.cells()[cell], parent.cells()[cell]);
             }
 

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 #[cfg(target_arch = "x86_64")]
-use super::ahead;
+use super::avx2;
 use super::{Free, OpenBox, chance, pairs, pick};
-use crate::board::MAX_SIDE;
+use crate::board::{COLUMN, MAX_SIDE, ROW};
 #[cfg(target_arch = "x86_64")]
 use crate::cpu::{Level, Vectors};
 use crate::solve::{Meter, Verdict};
@@ -25,20 +25,20 @@ struct Swap {
 
 impl Swap {
     fn new((a, b): (Free, Free)) -> Self {
-        let lines = |a: u8, b: u8| if a == b { [SHARED_LINE; 2] } else { [a, b] };
-        let column = |free: Free| free.place.column + MAX_SIDE as u8;
-        Self {
-            cells: [a.cell as u16, b.cell as u16],
-            lines: [lines(a.place.row, b.place.row), lines(column(a), column(b))],
-        }
+        let lines = |kind: usize| match [a, b].map(|free| kind * MAX_SIDE + free.place[kind]) {
+            [a, b] if a == b => [SHARED_LINE; 2],
+            lines => lines.map(|line| line as u8),
+        };
+        Self { cells: [a.cell as u16, b.cell as u16], lines: [ROW, COLUMN].map(lines) }
     }
 }
 
 /// The chance of accepting each change of cost, from -4 to 4, at one temperature.
-pub(super) struct Metropolis([u64; 9]);
+#[derive(Clone)]
+struct Metropolis([u64; 9]);
 
 impl Metropolis {
-    pub(super) fn at(temperature: f64) -> Self {
+    fn at(temperature: f64) -> Self {
         let mut bounds = [chance(1.0); 9];
         for (rise, bound) in (1..).zip(&mut bounds[5..]) {
             // A temperature of -0 would otherwise accept every rise.
@@ -59,21 +59,22 @@ struct Tables {
 
 #[derive(Clone)]
 pub(super) struct Landscape<'a> {
-    puzzle: &'a Grid,
+    pub(super) puzzle: &'a Grid,
     boxes: Vec<OpenBox>,
     /// Shared between copies: a large board has megabytes of them.
     swaps: Rc<[Swap]>,
     /// The same for the vector kernel, once it is needed.
     #[cfg(target_arch = "x86_64")]
-    short_swaps: Option<Vec<ahead::Swap>>,
+    short_swaps: Option<Vec<avx2::Swap>>,
     #[cfg(target_arch = "x86_64")]
     vectors: Vectors,
     tables: Box<Tables>,
+    rule: Metropolis,
     cost: u32,
 }
 
 impl<'a> Landscape<'a> {
-    /// Call [`Self::randomise`] before anything that reads the state.
+    /// Call [`Self::randomise`] before reading the state, and [`Self::set_temperature`] before a walk.
     pub(super) fn new(puzzle: &'a Grid) -> Self {
         let boxes = OpenBox::all(puzzle);
         let swaps = boxes.iter().flat_map(|open| pairs(&open.cells)).map(Swap::new).collect();
@@ -91,8 +92,13 @@ impl<'a> Landscape<'a> {
             #[cfg(target_arch = "x86_64")]
             vectors: Vectors::best(),
             tables,
+            rule: Metropolis([0; 9]),
             cost: 0,
         }
+    }
+
+    pub(super) fn set_temperature(&mut self, temperature: f64) {
+        self.rule = Metropolis::at(temperature);
     }
 
     /// Moves to a uniformly random state.
@@ -126,8 +132,7 @@ impl<'a> Landscape<'a> {
         counts[..shape.side()].fill([0; MAX_SIDE]);
         counts[MAX_SIDE..][..shape.side()].fill([0; MAX_SIDE]);
         self.cost = 2 * shape.cells() as u32;
-        for (place, &digit) in shape.places().zip(&*digits) {
-            let [row, column, _] = place.units();
+        for ([row, column, _], &digit) in shape.places().zip(&*digits) {
             for line in [row, MAX_SIDE + column] {
                 let count = &mut counts[line][usize::from(digit)];
                 self.cost -= u32::from(*count == 0);
@@ -164,55 +169,38 @@ impl<'a> Landscape<'a> {
         }
     }
 
-    /// [`Self::walk`], pausing wherever a trace wants the cost.
-    pub(super) fn traced_walk(
-        &mut self,
-        rule: &Metropolis,
-        mut proposals: u64,
-        meter: &mut Meter<'_>,
-        rng: &mut Rng,
-    ) -> bool {
+    /// [`Self::walk`] towards a solution, pausing wherever a trace wants the cost.
+    pub(super) fn traced_walk(&mut self, steps: u64, meter: &mut Meter<'_>, rng: &mut Rng) -> bool {
+        let mut left = steps;
         loop {
-            let part = proposals.min(meter.steps_to_trace());
-            let goes_on = self.walk(rule, part, meter, rng);
+            let part = left.min(meter.steps_to_trace());
+            let goes_on = self.walk::<true>(part, meter, rng);
             meter.record_cost(self.cost.into());
-            proposals -= part;
-            if !goes_on || proposals == 0 {
+            left -= part;
+            if !goes_on || left == 0 {
                 return goes_on;
             }
         }
     }
 
-    /// Proposes swaps. Returns false if a solution or the meter ended it before `proposals`.
-    pub(super) fn walk(
+    /// Proposes swaps, and goes on through solutions unless it is `SOLVING`. Returns false if a
+    /// solution or the meter ended it.
+    pub(super) fn walk<const SOLVING: bool>(
         &mut self,
-        rule: &Metropolis,
-        proposals: u64,
-        meter: &mut Meter<'_>,
-        rng: &mut Rng,
-    ) -> bool {
-        self.propose::<true>(rule, proposals, meter, rng)
-    }
-
-    /// [`Self::walk`], which goes on through solutions unless it is `SOLVING`.
-    pub(super) fn propose<const SOLVING: bool>(
-        &mut self,
-        rule: &Metropolis,
         proposals: u64,
         meter: &mut Meter<'_>,
         rng: &mut Rng,
     ) -> bool {
         #[cfg(target_arch = "x86_64")]
-        let proposals = self.propose_ahead::<SOLVING>(rule, proposals, meter, rng);
-        self.propose_plainly::<SOLVING>(rule, proposals, meter, rng)
+        let proposals = self.propose_in_batches::<SOLVING>(proposals, meter, rng);
+        self.propose_plainly::<SOLVING>(proposals, meter, rng)
     }
 
     /// Makes those of the proposals for which the vector kernel is faster, and returns the rest.
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
-    fn propose_ahead<const SOLVING: bool>(
+    fn propose_in_batches<const SOLVING: bool>(
         &mut self,
-        rule: &Metropolis,
         proposals: u64,
         meter: &mut Meter<'_>,
         rng: &mut Rng,
@@ -221,20 +209,20 @@ impl<'a> Landscape<'a> {
         const SHORT: u64 = 512;
         let shape = self.puzzle.shape();
         let lead = SHORT.saturating_sub(meter.steps());
-        let is_cold = rule.0[5] <= chance(0.25);
-        let fits = shape.side() <= ahead::MAX_SIDE && self.vectors.level() >= Level::Avx2;
+        let is_cold = self.rule.0[5] <= chance(0.25);
+        let fits = shape.side() <= avx2::MAX_SIDE && self.vectors.level() >= Level::Avx2;
         if !fits || !is_cold || proposals < lead + SHORT {
             return proposals;
         }
-        if !self.propose_plainly::<SOLVING>(rule, lead, meter, rng) && SOLVING {
+        if !self.propose_plainly::<SOLVING>(lead, meter, rng) && SOLVING {
             return proposals - lead;
         }
-        let walk = ahead::Walk {
+        let walk = avx2::Walk {
             side: shape.side(),
             digits: &mut self.tables.digits[..shape.cells()],
             cost: self.cost,
-            swaps: self.short_swaps.get_or_insert_with(|| ahead::swaps(&self.boxes)),
-            bounds: [5, 6, 7, 8].map(|change| rule.0[change] as u32),
+            swaps: self.short_swaps.get_or_insert_with(|| avx2::swaps(&self.boxes)),
+            bounds: [5, 6, 7, 8].map(|change| self.rule.0[change] as u32),
         };
         // SAFETY: a `Vectors` is never above what the processor has.
         let left = unsafe { walk.run::<SOLVING>(proposals - lead, meter, rng) };
@@ -244,7 +232,6 @@ impl<'a> Landscape<'a> {
 
     fn propose_plainly<const SOLVING: bool>(
         &mut self,
-        rule: &Metropolis,
         proposals: u64,
         meter: &mut Meter<'_>,
         rng: &mut Rng,
@@ -267,7 +254,7 @@ impl<'a> Landscape<'a> {
                 change += u32::from(counts[here][a] == 1) + u32::from(counts[here][b] != 0);
                 change += u32::from(counts[there][b] == 1) + u32::from(counts[there][a] != 0);
             }
-            if bits & 0xffff_ffff < rule.0[change as usize] {
+            if bits & 0xffff_ffff < self.rule.0[change as usize] {
                 for [here, there] in lines {
                     counts[here][a] -= 1;
                     counts[here][b] += 1;
@@ -305,7 +292,8 @@ mod tests {
             prop_assume!(!landscape.is_rigid());
             for temperature in [0.0, 0.4, 5.0] {
                 landscape.randomise(&mut meter, &mut rng);
-                landscape.walk(&Metropolis::at(temperature), 2000, &mut meter, &mut rng);
+                landscape.set_temperature(temperature);
+                landscape.walk::<true>(2000, &mut meter, &mut rng);
                 prop_assert_eq!(landscape.cost(), missing_digits(&landscape.to_grid()));
             }
         }
@@ -324,14 +312,13 @@ mod tests {
             seed: u64,
         ) {
             prop_assume!(!Landscape::new(&puzzle).is_rigid());
-            let rule = Metropolis::at(temperature);
             let at = |vectors| {
                 let (mut meter, mut rng) = (Meter::new(budget, None, NEVER), Rng::new(seed));
-                let mut state = Landscape { vectors, ..Landscape::new(&puzzle) };
+                let mut state = Landscape { vectors, rule: Metropolis::at(temperature), ..Landscape::new(&puzzle) };
                 state.randomise(&mut meter, &mut rng);
                 Vec::from_iter(walks.iter().map(|&(proposals, is_solving)| {
-                    let walk = if is_solving { Landscape::walk } else { Landscape::propose::<false> };
-                    let goes_on = walk(&mut state, &rule, proposals, &mut meter, &mut rng);
+                    let walk = if is_solving { Landscape::walk::<true> } else { Landscape::walk::<false> };
+                    let goes_on = walk(&mut state, proposals, &mut meter, &mut rng);
                     (goes_on, state.to_grid(), state.cost, meter.steps(), meter.best_cost(), rng.bits())
                 }))
             };

@@ -3,26 +3,26 @@
 //! A state fills each box with its missing digits. Its cost is the number of digits missing from
 //! rows and columns, so a state of cost 0 is a solution.
 
-#[cfg(target_arch = "x86_64")]
-mod ahead;
 pub(super) mod anneal;
-pub(super) mod bath;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod breeding;
 pub(super) mod genetic;
 mod genome;
+pub(super) mod heat_bath;
 mod ladder;
 mod landscape;
 pub(super) mod memetic;
 mod schedule;
 pub(super) mod tempering;
 
-use super::set_bits;
-use crate::board::Place;
+use super::builtin::Profile;
+use crate::board::{BOX, Place, set_bits};
 use crate::rng::pick;
 use crate::{Grid, Rng};
 
-/// The default budget of the solvers whose step is a proposal: a second or two.
-const DEFAULT_PROPOSALS: u64 = 100_000_000;
+/// The solvers whose step is a proposal. Their default budget is a second or two.
+const PROPOSALS: Profile = Profile::stochastic("proposals", |_| 100_000_000);
 
 /// A blank cell.
 #[derive(Clone, Copy)]
@@ -41,15 +41,14 @@ struct OpenBox {
 impl OpenBox {
     /// Every box of a puzzle whose clues do not clash.
     fn all(puzzle: &Grid) -> Vec<Self> {
-        let shape = puzzle.shape();
-        let [.., held] = puzzle.digits_by_unit();
-        let open = |held: &u64| Self {
+        let (shape, missing) = (puzzle.shape(), puzzle.missing_digits());
+        let open = |&digits: &u64| Self {
             cells: Vec::with_capacity(shape.side()),
-            digits: set_bits(shape.all_digits() & !held).map(|digit| digit as u8).collect(),
+            digits: set_bits(digits).map(|digit| digit as u8).collect(),
         };
-        let mut boxes: Vec<Self> = held[..shape.side()].iter().map(open).collect();
+        let mut boxes = Vec::from_iter(missing.by_unit()[BOX * shape.side()..].iter().map(open));
         for (cell, place) in shape.places().enumerate().filter(|(c, _)| puzzle.cells()[*c] == 0) {
-            boxes[usize::from(place.box_index)].cells.push(Free { cell, place });
+            boxes[place[BOX]].cells.push(Free { cell, place });
         }
         boxes
     }

@@ -2,13 +2,13 @@
 //! neighbours trade places, so a state that is stuck can warm up, wander and come back.
 
 use super::ladder::Ladder;
-use super::landscape::{Landscape, Metropolis};
+use super::landscape::Landscape;
 use super::schedule::natural_temperature;
-use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
+use crate::setting::{AUTO, Entry, Parameter, Setting};
 use crate::solve::propagation::{self, Propagation};
 use crate::solve::restarts::{self, Restarts};
 use crate::solve::{Meter, Solver, Verdict};
-use crate::{Grid, Result, Rng, Shape};
+use crate::{Result, Rng, Shape};
 
 pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     name: "tempering",
@@ -35,41 +35,32 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
         restarts::CUTOFF,
         propagation::parameter("none"),
     ],
-    build: |setting| Ok(Box::new(Tempering::read(setting)?)),
+    build,
 };
 
-struct Tempering {
-    name: String,
-    replicas: usize,
-    coldest: Option<f64>,
-    swap_rate: f64,
-    interval: Option<u64>,
-    restarts: Restarts,
-    propagation: Propagation,
-    in_force: InForce,
-}
-
-impl Tempering {
-    fn read(setting: &Setting<'_>) -> Result<Self> {
-        Ok(Self {
-            name: setting.label(),
-            replicas: setting.number("replicas", 2..=64)?,
-            coldest: setting.number_or_auto("temperature", 0.001..=1e6)?,
-            swap_rate: setting.number("swap_rate", 0.01..=0.99)?,
-            interval: setting.number_or_auto("interval", 1..=u64::MAX)?,
-            restarts: Restarts::read_policy(setting)?,
-            propagation: Propagation::read(setting)?,
-            in_force: setting.in_force(),
+fn build(setting: &Setting<'_>) -> Result<Box<dyn Solver>> {
+    let replicas = setting.number("replicas", 2..=64)?;
+    let coldest = setting.number_or_auto("temperature", 0.001..=1e6)?;
+    let swap_rate = setting.number("swap_rate", 0.01..=0.99)?;
+    let interval = setting.number_or_auto("interval", 1..=u64::MAX)?;
+    let (restarts, propagation) = (Restarts::read_policy(setting)?, Propagation::read(setting)?);
+    let coldest =
+        move |shape| coldest.unwrap_or((900.0 * natural_temperature(shape)).round() / 1000.0);
+    let interval = move |shape: Shape| interval.unwrap_or(16 * shape.cells() as u64);
+    let auto = move |shape| {
+        vec![("temperature", coldest(shape).to_string()), ("interval", interval(shape).to_string())]
+    };
+    Ok(super::PROPOSALS.solver_with(setting, auto, move |puzzle, meter, rng| {
+        let (coldest, interval) = (coldest(puzzle.shape()), interval(puzzle.shape()));
+        propagation.before(puzzle, meter, |narrowed, meter| {
+            let mut states = vec![Landscape::new(&narrowed.puzzle); replicas];
+            let mut ladder = Ladder::new(replicas, coldest, swap_rate);
+            let verdict = restarts
+                .run(meter, |meter| exchange(&mut states, &mut ladder, interval, meter, rng));
+            meter.set_note(ladder.describe());
+            verdict
         })
-    }
-
-    fn coldest(&self, shape: Shape) -> f64 {
-        self.coldest.unwrap_or((900.0 * natural_temperature(shape)).round() / 1000.0)
-    }
-
-    fn interval(&self, shape: Shape) -> u64 {
-        self.interval.unwrap_or(16 * shape.cells() as u64)
-    }
+    }))
 }
 
 /// One attempt from random states, which are in order of temperature.
@@ -92,8 +83,9 @@ fn exchange(
         let temperatures = ladder.temperatures();
         for (rung, (state, &temperature)) in states.iter_mut().zip(&temperatures).enumerate() {
             // The trace follows the coldest rung.
-            let walk = if rung == 0 { Landscape::traced_walk } else { Landscape::walk };
-            if !walk(state, &Metropolis::at(temperature), interval, meter, rng) {
+            let walk = if rung == 0 { Landscape::traced_walk } else { Landscape::walk::<true> };
+            state.set_temperature(temperature);
+            if !walk(state, interval, meter, rng) {
                 if state.cost() == 0 {
                     meter.record_cost(0);
                 }
@@ -107,39 +99,5 @@ fn exchange(
             }
         }
         parity ^= 1;
-    }
-}
-
-impl Solver for Tempering {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn steps(&self) -> &str {
-        "proposals"
-    }
-
-    fn default_max_steps(&self, _: Shape) -> u64 {
-        super::DEFAULT_PROPOSALS
-    }
-
-    fn settings(&self, shape: Shape) -> String {
-        self.in_force.describe(&[
-            ("temperature", self.coldest(shape).to_string()),
-            ("interval", self.interval(shape).to_string()),
-        ])
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
-        let shape = puzzle.shape();
-        self.propagation.before(puzzle, meter, |narrowed, meter| {
-            let mut states = vec![Landscape::new(&narrowed.puzzle); self.replicas];
-            let mut ladder = Ladder::new(self.replicas, self.coldest(shape), self.swap_rate);
-            let verdict = self.restarts.run(meter, |meter| {
-                exchange(&mut states, &mut ladder, self.interval(shape), meter, rng)
-            });
-            meter.set_note(ladder.describe());
-            verdict
-        })
     }
 }

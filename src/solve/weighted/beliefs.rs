@@ -143,14 +143,14 @@ impl<'a> Beliefs<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Cover;
     use crate::solve::NEVER;
-    use crate::solve::cover::Cover;
     use crate::{Grid, Shape};
 
     #[test]
     fn a_lone_candidate_has_the_odds_of_one_placement_against_four_gaps() {
         let puzzle = Grid::shifted_rows(Shape::NINE).keeping(&Vec::from_iter(1..81));
-        let problem = Problem::new(&Cover::new(&puzzle, &|_| !0).unwrap());
+        let problem = Problem::new(&Cover::new(&puzzle).unwrap());
         let mut beliefs = Beliefs::new(&problem);
         beliefs.settle(None, &mut Meter::unlimited(NEVER));
         assert!((beliefs.marginals[0] - 1.0 / (1.0 + SLACK.powi(4))).abs() < 1e-5);

@@ -1,8 +1,8 @@
 //! A partial grid with no clash, as exact cover, with the tables that price a placement in O(1).
 
 use crate::Rng;
+use crate::board::Cover;
 use crate::rng::pick;
-use crate::solve::cover::Cover;
 
 /// The weight of a constraint with no token, and that of a token.
 const BASE: i32 = 96;
@@ -17,7 +17,7 @@ pub(super) struct Member {
     pub(super) candidate: u32,
 }
 
-/// A [`Cover`] with only its open constraints: those of cells first, and of boxes last.
+/// A classic board's [`Cover`], laid out for speed. Its boxes' constraints come last.
 pub(super) struct Problem {
     /// By candidate.
     pub(super) candidates: Vec<[u16; 4]>,
@@ -27,25 +27,12 @@ pub(super) struct Problem {
 
 impl Problem {
     pub(super) fn new(cover: &Cover) -> Self {
-        let open: Vec<u32> =
-            (0..cover.constraints()).filter(|&old| !cover.members(old).is_empty()).collect();
-        let mut numbers = vec![0; cover.constraints() as usize];
-        (0..).zip(&open).for_each(|(new, &old)| numbers[old as usize] = new);
-        let candidates: Vec<[u16; 4]> = cover
-            .candidates
-            .iter()
-            .map(|each| each.constraints.map(|old| numbers[old as usize]))
-            .collect();
-        let (mut starts, mut members) = (vec![0], Vec::with_capacity(4 * candidates.len()));
-        for old in open {
-            let member = |&candidate: &u32| Member {
-                constraints: candidates[candidate as usize],
-                candidate,
-            };
-            members.extend(cover.members(old).iter().map(member));
-            starts.push(members.len() as u32);
-        }
-        Self { candidates, starts, members }
+        let four = |all: &[u16]| all.try_into().expect("a classic board's cell has three units");
+        let candidates =
+            Vec::from_iter(cover.candidates.iter().map(|each| four(&each.constraints)));
+        let member = |&candidate| Member { constraints: candidates[candidate as usize], candidate };
+        let members = cover.members.iter().map(member).collect();
+        Self { candidates, starts: cover.starts.clone(), members }
     }
 
     /// Four for each blank.
@@ -107,14 +94,11 @@ impl<'a> Board<'a> {
 
     /// Sets each candidate's bias, in weights of a plain constraint.
     pub(super) fn set_biases(&mut self, biases: impl Iterator<Item = f32>) {
-        self.biases
-            .iter_mut()
-            .zip(biases)
-            .for_each(|(bias, new)| *bias = (new * BASE as f32) as i32);
-        self.placed()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|candidate| self.price(candidate as u32));
+        self.biases.clear();
+        self.biases.extend(biases.map(|bias| (bias * BASE as f32) as i32));
+        for candidate in Vec::from_iter(self.placed()) {
+            self.price(candidate as u32);
+        }
     }
 
     /// Makes `owner` the owner of its constraints, at its present worth.
@@ -140,9 +124,9 @@ impl<'a> Board<'a> {
         self.biases[member.candidate as usize] + cell.gain + row.gain + column.gain + in_box
     }
 
-    /// Examines one uncovered constraint, with at most `stock` tokens out afterwards if it adds one.
+    /// Examines one uncovered constraint, with at most `limit` tokens out afterwards if it adds one.
     #[inline]
-    pub(super) fn step(&mut self, stock: usize, rng: &mut Rng) {
+    pub(super) fn step(&mut self, limit: usize, rng: &mut Rng) {
         let mut luck = rng.bits();
         let chosen = self.uncovered[pick((luck >> 32) as u32, self.uncovered.len())];
         // The score, then chance to break ties, then the candidate.
@@ -158,7 +142,7 @@ impl<'a> Board<'a> {
         if best >> 32 <= 0 {
             self.add_weight(chosen, TOKEN);
             self.tokens.push(chosen);
-            while self.tokens.len() > stock {
+            while self.tokens.len() > limit {
                 let giver = self.tokens.swap_remove(pick(rng.bits() as u32, self.tokens.len()));
                 self.add_weight(giver, -TOKEN);
             }
@@ -223,7 +207,7 @@ mod tests {
             puzzle in any_planted(25, 0.0..0.6),
             seed: u64,
         ) {
-            let (cover, mut rng) = (Cover::new(&puzzle, &|_| !0).unwrap(), Rng::new(seed));
+            let (cover, mut rng) = (Cover::new(&puzzle).unwrap(), Rng::new(seed));
             let problem = Problem::new(&cover);
             let mut board = Board::new(&problem);
             for round in 0..300 {
@@ -231,7 +215,7 @@ mod tests {
                     board.step(10, &mut rng);
                 }
                 if round % 50 == 0 {
-                    board.set_biases(std::iter::repeat_with(|| rng.unit() as f32 - 0.5));
+                    board.set_biases(cover.candidates.iter().map(|_| rng.unit() as f32 - 0.5));
                 }
                 if let Some(&constraint) = board.uncovered.first() {
                     let members = problem.members(constraint.into());

@@ -9,17 +9,18 @@
 
 mod beliefs;
 mod board;
-mod stock;
+mod token_limit;
 
 use self::beliefs::Beliefs;
 use self::board::{Board, Problem};
-use self::stock::Stock;
-use super::cover::Cover;
+use self::token_limit::{BURST, TokenLimit};
+use super::builtin::Profile;
 use super::propagation::{self, Narrowed, Propagation};
 use super::restarts::{self, Restarts};
 use super::{Meter, Solver, Verdict};
-use crate::setting::{Entry, InForce, Parameter, Setting};
-use crate::{Grid, Result, Rng, Shape};
+use crate::board::Cover;
+use crate::setting::{Entry, Parameter, Setting};
+use crate::{Result, Rng};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "weighted",
@@ -45,37 +46,47 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
         restarts::CUTOFF,
         propagation::parameter("locked"),
     ],
-    build: |setting| Ok(Box::new(Weighted::read(setting)?)),
+    build,
 };
 
-/// The steps between changes to the stock.
-const BURST: u64 = 64;
+// Five to ten seconds.
+const PROFILE: Profile = Profile::stochastic("steps", |_| 75_000_000);
+
 /// Beliefs are drawn afresh after this many steps a constraint, or a fifth of the run if longer.
 const BELIEF_LIFE: u64 = 20;
 
 struct Weighted {
-    name: String,
     tokens: usize,
     adapts: bool,
     belief: f32,
-    restarts: Restarts,
-    propagation: Propagation,
-    in_force: InForce,
+}
+
+fn build(setting: &Setting<'_>) -> Result<Box<dyn Solver>> {
+    let weighted = Weighted {
+        tokens: setting.number("tokens", 1..=100_000)?,
+        adapts: setting.choice("adapt", &[("on", true), ("off", false)])?,
+        belief: setting.number("belief", 0.0..=100.0)?,
+    };
+    let (restarts, propagation) = (Restarts::read_policy(setting)?, Propagation::read(setting)?);
+    Ok(PROFILE.solver(setting, move |puzzle, meter, rng| {
+        propagation.before(puzzle, meter, |Narrowed { puzzle, allowed }, meter| {
+            // A constraint with no candidate is a proof.
+            let Some(cover) = Cover::within(puzzle, &|cell| allowed[cell]) else {
+                return Verdict::Unsolvable;
+            };
+            let problem = Problem::new(&cover);
+            let mut beliefs = Beliefs::new(&problem);
+            restarts.run(meter, |meter| {
+                let full = weighted.attempt(&problem, &mut beliefs, meter, rng);
+                full.map_or(Verdict::Exhausted, |full| {
+                    Verdict::Solved(cover.fill(puzzle, full.placed()))
+                })
+            })
+        })
+    }))
 }
 
 impl Weighted {
-    fn read(setting: &Setting<'_>) -> Result<Self> {
-        Ok(Self {
-            name: setting.label(),
-            tokens: setting.number("tokens", 1..=100_000)?,
-            adapts: setting.choice("adapt", &[("on", true), ("off", false)])?,
-            belief: setting.number("belief", 0.0..=100.0)?,
-            restarts: Restarts::read_policy(setting)?,
-            propagation: Propagation::read(setting)?,
-            in_force: setting.in_force(),
-        })
-    }
-
     /// Searches from an empty board. Returns it full, or `None` once the meter ends.
     fn attempt<'a>(
         &self,
@@ -85,7 +96,8 @@ impl Weighted {
         rng: &mut Rng,
     ) -> Option<Board<'a>> {
         let constraints = problem.constraints() as u64;
-        let (mut board, mut stock) = (Board::new(problem), Stock::new(self.tokens, constraints));
+        let (mut board, mut limit) =
+            (Board::new(problem), TokenLimit::new(self.tokens, constraints));
         let (mut steps, mut belief_due) = (0, 0);
         meter.record_cost(board.gaps());
         loop {
@@ -98,7 +110,7 @@ impl Weighted {
                 board.set_biases(beliefs.scores().map(|score| score * trust));
                 belief_due = steps + (BELIEF_LIFE * constraints).max(steps / 5);
             }
-            let tokens = if self.adapts { stock.next(steps, board.gaps()) } else { self.tokens };
+            let tokens = if self.adapts { limit.next(steps, board.gaps()) } else { self.tokens };
             for _ in 0..BURST {
                 if !meter.step() {
                     return None;
@@ -111,37 +123,5 @@ impl Weighted {
             }
             steps += BURST;
         }
-    }
-}
-
-impl Solver for Weighted {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    // Five to ten seconds.
-    fn default_max_steps(&self, _: Shape) -> u64 {
-        75_000_000
-    }
-
-    fn settings(&self, _: Shape) -> String {
-        self.in_force.describe(&[])
-    }
-
-    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
-        self.propagation.before(puzzle, meter, |Narrowed { puzzle, allowed }, meter| {
-            // A constraint with no candidate is a proof.
-            let Some(cover) = Cover::new(puzzle, &|cell| allowed[cell]) else {
-                return Verdict::Unsolvable;
-            };
-            let problem = Problem::new(&cover);
-            let mut beliefs = Beliefs::new(&problem);
-            self.restarts.run(meter, |meter| {
-                match self.attempt(&problem, &mut beliefs, meter, rng) {
-                    Some(board) => Verdict::Solved(cover.fill(puzzle, board.placed())),
-                    None => Verdict::Exhausted,
-                }
-            })
-        })
     }
 }

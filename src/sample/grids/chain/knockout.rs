@@ -5,7 +5,7 @@
 //! digits in those same cells. Every kind can also empty the whole board, so that any grid can
 //! follow any other.
 
-use crate::solve::set_bits;
+use crate::board::set_bits;
 use crate::{Grid, Rng};
 
 /// The chance that a knock-out of lines or digits takes one more, each time.

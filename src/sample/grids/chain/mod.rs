@@ -1,19 +1,19 @@
 //! `chain`: the knock-out chain, corrected so that its stationary law is uniform.
 //!
-//! A step empties some cells and refills them in one random dive, which proposes a completion with
+//! A step empties some cells and refills them in one random pass, which proposes a completion with
 //! probability 1 / W. Accepting with min(1, W_new / W_old) makes the flow between any two grids
 //! equal both ways, so the uniform law is stationary. A knock-out of the whole board can propose
 //! any grid, so it is the only stationary law. A dead end or a refusal is a step like any other.
 //! A random symmetry, a move of its own that keeps the law, comes before each grid is returned.
 
-mod dive;
 mod knockout;
+mod refill;
 mod walk;
 
-pub(super) use self::dive::Diver;
 use self::knockout::KnockOut;
-use self::walk::Walk;
-use super::{BIASED, Grids, Sampler};
+pub(super) use self::refill::Refiller;
+use self::walk::{Plan, Walk};
+use super::sampler::{BIASED, Grids, Sampler, check_keep};
 use crate::sample::{Guarantee, Subject};
 use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
 use crate::{Result, Shape};
@@ -46,36 +46,8 @@ pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
 };
 
 struct Chain {
-    name: String,
     plan: Plan,
     in_force: InForce,
-}
-
-/// The parameters, with `None` where the default rule applies.
-#[derive(Clone, Copy, Default)]
-struct Plan {
-    burn_in: Option<u64>,
-    thin: Option<u64>,
-    only: Option<KnockOut>,
-    keep: Option<usize>,
-    accept_all: bool,
-}
-
-impl Plan {
-    /// The slowest observable measured has an autocorrelation time of at most a quarter of the
-    /// cells (13 steps on 6×6). This is over 2.5 of those, which leaves a correlation below 0.01.
-    fn thin(self, shape: Shape) -> u64 {
-        self.thin.unwrap_or((shape.cells() as u64 * 2 / 3).max(40))
-    }
-
-    /// The start's order fades by a factor of e every ninth of the cells or sooner.
-    fn burn_in(self, shape: Shape) -> u64 {
-        self.burn_in.unwrap_or((shape.cells() as u64 * 2).max(120))
-    }
-
-    fn keep(self, shape: Shape) -> usize {
-        self.keep.unwrap_or(shape.cells() / 4)
-    }
 }
 
 impl Chain {
@@ -98,17 +70,13 @@ impl Chain {
             },
             accept_all: setting.choice("accept", &[("metropolis", false), ("all", true)])?,
         };
-        Ok(Self { name: setting.label(), plan, in_force: setting.in_force() })
+        Ok(Self { plan, in_force: setting.in_force() })
     }
 }
 
 impl Sampler for Chain {
     fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn revision(&self) -> u32 {
-        1
+        &self.in_force.label
     }
 
     fn settings(&self, shape: Shape) -> String {
@@ -145,7 +113,7 @@ impl Sampler for Chain {
     fn chain(&self, shape: Shape) -> Option<Subject> {
         let plan = self.plan;
         Some(Subject {
-            name: format!("the sampler `{}` over full {shape} grids", self.name),
+            name: format!("the sampler `{}` over full {shape} grids", self.in_force.label),
             observables: walk::OBSERVABLES,
             burn_in: plan.burn_in(shape),
             thin: plan.thin(shape),
@@ -157,7 +125,7 @@ impl Sampler for Chain {
     }
 
     fn check(&self, shape: Shape) -> Result<()> {
-        super::check_keep(&self.name, self.plan.keep(shape), shape)
+        check_keep(&self.in_force.label, self.plan.keep(shape), shape)
     }
 
     fn start(&self, shape: Shape) -> Box<dyn Grids> {

@@ -1,8 +1,7 @@
 //! One running chain.
 
-use super::Plan;
-use super::dive::Diver;
 use super::knockout::KnockOut;
+use super::refill::Refiller;
 use crate::board::scramble;
 use crate::sample::grids::Grids;
 use crate::sample::markov::Markov;
@@ -16,19 +15,45 @@ const MIXED: [KnockOut; 5] =
 /// No symmetry within bands and stacks changes these, so shuffling cannot hide slow mixing.
 pub(super) const OBSERVABLES: &[&str] = &["rectangles", "row_repeats", "column_repeats"];
 
+/// The parameters, with `None` where the default rule applies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Plan {
+    pub(super) burn_in: Option<u64>,
+    pub(super) thin: Option<u64>,
+    pub(super) only: Option<KnockOut>,
+    pub(super) keep: Option<usize>,
+    pub(super) accept_all: bool,
+}
+
+impl Plan {
+    /// The slowest observable measured has an autocorrelation time of at most a quarter of the
+    /// cells (13 steps on 6×6). This is over 2.5 of those, which leaves a correlation below 0.01.
+    pub(super) fn thin(self, shape: Shape) -> u64 {
+        self.thin.unwrap_or((shape.cells() as u64 * 2 / 3).max(40))
+    }
+
+    /// The start's order fades by a factor of e every ninth of the cells or sooner.
+    pub(super) fn burn_in(self, shape: Shape) -> u64 {
+        self.burn_in.unwrap_or((shape.cells() as u64 * 2).max(120))
+    }
+
+    pub(super) fn keep(self, shape: Shape) -> usize {
+        self.keep.unwrap_or(shape.cells() / 4)
+    }
+}
+
 pub(super) struct Walk {
     plan: Plan,
     grid: Grid,
     burnt_in: bool,
-    holes: Vec<usize>,
-    diver: Diver,
+    refiller: Refiller,
 }
 
 impl Walk {
     pub(super) fn new(shape: Shape, plan: Plan) -> Self {
         let grid = Grid::shifted_rows(shape);
-        let diver = Diver::new(&grid);
-        Self { plan, grid, burnt_in: false, holes: Vec::new(), diver }
+        let refiller = Refiller::new(&grid);
+        Self { plan, grid, burnt_in: false, refiller }
     }
 
     /// In turn: the usual start, another ordered grid, a biased random one and a fair one.
@@ -55,7 +80,7 @@ fn shifted_boxes(shape: Shape) -> Grid {
     let digit = |[row, column, _]: [usize; 3]| {
         (row + column / width) % height * width + (column + row / height) % width
     };
-    Grid::from_valid(shape, shape.places().map(|place| digit(place.units()) as u8 + 1).collect())
+    Grid::from_valid(shape, shape.places().map(|place| digit(place) as u8 + 1).collect())
 }
 
 /// How often two digits share a line of one box and again of another: the pairs of such
@@ -64,7 +89,7 @@ fn repeats(grid: &Grid, line: impl Fn([usize; 3]) -> usize) -> f64 {
     let side = grid.shape().side();
     let mut lines = vec![Vec::new(); side * side];
     for (place, &digit) in grid.shape().places().zip(grid.cells()) {
-        lines[line(place.units())].push(usize::from(digit - 1));
+        lines[line(place)].push(usize::from(digit - 1));
     }
     let (mut meetings, mut repeats) = (vec![0u32; side * side], 0);
     for (digits, &a) in
@@ -81,33 +106,31 @@ fn repeats(grid: &Grid, line: impl Fn([usize; 3]) -> usize) -> f64 {
 impl Markov for Walk {
     fn step(&mut self, rng: &mut Rng, _: Stop<'_>) -> Result<bool> {
         let knockout = self.plan.only.unwrap_or_else(|| MIXED[rng.below(MIXED.len())]);
-        knockout.choose(&self.grid, self.plan.keep(self.grid.shape()), &mut self.holes, rng);
-        self.diver.aim(&self.holes);
-        let Some(new) = self.diver.propose(&self.grid, rng) else { return Ok(false) };
-        let is_accepted =
-            self.plan.accept_all || rng.unit() < libm::exp(new - self.diver.retrace(&self.grid));
-        Ok(is_accepted && self.diver.commit(&mut self.grid))
+        knockout.choose(
+            &self.grid,
+            self.plan.keep(self.grid.shape()),
+            &mut self.refiller.holes,
+            rng,
+        );
+        let Some(new) = self.refiller.propose(&self.grid, rng) else { return Ok(false) };
+        let is_accepted = self.plan.accept_all
+            || rng.unit() < libm::exp(new - self.refiller.log_weight(&self.grid));
+        Ok(is_accepted && self.refiller.commit(&mut self.grid))
     }
 
     fn observe(&mut self, _: Stop<'_>) -> Result<Vec<f64>> {
         let (grid, side) = (&self.grid, self.grid.shape().side());
         let rows = repeats(grid, |[row, _, its_box]| its_box * side + row);
-        Ok(vec![
-            grid.rectangles() as f64,
-            rows,
-            repeats(grid, |[_, column, its_box]| its_box * side + column),
-        ])
+        let columns = repeats(grid, |[_, column, its_box]| its_box * side + column);
+        Ok(vec![grid.rectangles() as f64, rows, columns])
     }
 }
 
 impl Grids for Walk {
     fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
         let shape = self.grid.shape();
-        self.advance(
-            if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) },
-            rng,
-            stop,
-        )?;
+        let steps = if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) };
+        self.advance(steps, rng, stop)?;
         self.burnt_in = true;
         self.grid = scramble(&self.grid, rng);
         Ok(self.grid.clone())

@@ -8,10 +8,9 @@ mod nine;
 mod partitions;
 
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 
 use super::{Grids, Sampler};
-use crate::board::scramble;
+use crate::board::{PerShape, scramble};
 use crate::sample::Guarantee;
 use crate::setting::Entry;
 use crate::solve::{Stop, exact};
@@ -40,8 +39,8 @@ pub fn grid_count(shape: Shape) -> Option<u128> {
 
 /// Every grid of a shape of side 4 or 6 whose first row is in order.
 pub(super) fn listed(shape: Shape) -> &'static [Grid] {
-    static LISTS: [OnceLock<Vec<Grid>>; 3] = [const { OnceLock::new() }; 3];
-    LISTS[if shape.side() == 4 { 0 } else { shape.box_rows() - 1 }].get_or_init(|| {
+    static LISTS: PerShape<Vec<Grid>> = PerShape::new();
+    LISTS.get(shape, || {
         let first_row = Grid::shifted_rows(shape).keeping(&Vec::from_iter(0..shape.side()));
         let mut grids = Vec::new();
         exact::enumerate(&first_row, |grid| {
@@ -61,10 +60,6 @@ impl Sampler for Exact {
         ENTRY.name
     }
 
-    fn revision(&self) -> u32 {
-        1
-    }
-
     fn guarantee(&self) -> Guarantee {
         Guarantee::Exact
     }
@@ -74,28 +69,16 @@ impl Sampler for Exact {
     }
 
     fn check(&self, shape: Shape) -> Result<()> {
-        match shape.side() {
-            4 | 6 | 9 => Ok(()),
-            _ => Err(Error::input(format!(
-                "the `exact` sampler serves 4×4, 6×6 and 9×9, not {shape}; `chain` serves all"
-            ))),
-        }
+        Error::unless(matches!(shape.side(), 4 | 6 | 9), || {
+            format!("the `exact` sampler serves 4×4, 6×6 and 9×9, not {shape}; `chain` serves all")
+        })
     }
 
     fn start(&self, shape: Shape) -> Box<dyn Grids> {
-        Box::new(Stream(shape))
-    }
-}
-
-struct Stream(Shape);
-
-impl Grids for Stream {
-    fn next(&mut self, rng: &mut Rng, _: Stop<'_>) -> Result<Grid> {
-        if self.0 == Shape::NINE {
-            return Ok(nine::tables().draw(rng));
-        }
-        let grids = listed(self.0);
-        Ok(scramble(&grids[rng.below(grids.len())], rng))
+        Box::new(move |rng: &mut Rng, _: Stop<'_>| match shape {
+            Shape::NINE => Ok(nine::tables().draw(rng)),
+            _ => Ok(scramble(&listed(shape)[rng.below(listed(shape).len())], rng)),
+        })
     }
 }
 

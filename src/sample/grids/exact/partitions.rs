@@ -1,6 +1,6 @@
 //! The ways to deal nine digits into the three columns of a box.
 
-use crate::solve::set_bits;
+use crate::board::set_bits;
 
 /// The digit sets of a box's three columns, in order. Digits count from 0.
 pub(super) type Columns = [u16; 3];

@@ -3,8 +3,8 @@
 //! A ruled-out candidate is explained by the rival that evicted it, so clauses are mostly about
 //! placements, and short.
 
+use super::search::{Conflict, Search};
 use super::trail::{Literal, Reason};
-use super::{Conflict, Search};
 
 /// Scratch space, kept between conflicts.
 pub(super) struct Learner {

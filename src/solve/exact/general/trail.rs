@@ -41,7 +41,7 @@ pub(super) enum Reason {
     /// This candidate, which shares a constraint with it, is placed.
     Rival(u32),
     /// It is the last candidate of this constraint.
-    Last(u32),
+    Last(u16),
     /// It is the last literal of this learnt clause.
     Clause(u32),
 }

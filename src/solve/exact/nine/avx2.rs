@@ -6,27 +6,19 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr};
 
 use super::lanes::Lanes;
-use super::{End, Meter, Options, Visit, search_with};
+use super::search::search_with;
+use crate::solve::Meter;
+use crate::solve::exact::kernel::{End, Query, Visit};
 
 #[target_feature(enable = "avx2,bmi1,popcnt")]
-pub(super) fn search(
-    cells: &[u8; 81],
-    options: Options,
-    meter: &mut Meter<'_>,
-    visit: Visit<'_>,
-) -> End {
-    search_with::<Avx2>(cells, options, meter, visit)
+pub(super) fn search(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
+    search_with::<Avx2>(query, meter, visit)
 }
 
 /// The same code, which AVX-512 gives twice the registers and three-way logic.
 #[target_feature(enable = "avx2,bmi1,popcnt,avx512f,avx512vl")]
-pub(super) fn search_wide(
-    cells: &[u8; 81],
-    options: Options,
-    meter: &mut Meter<'_>,
-    visit: Visit<'_>,
-) -> End {
-    search_with::<Avx2>(cells, options, meter, visit)
+pub(super) fn search_wide(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
+    search_with::<Avx2>(query, meter, visit)
 }
 
 /// Private, and named only by the two functions above: its methods never run without AVX2.

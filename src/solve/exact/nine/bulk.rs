@@ -11,8 +11,8 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use super::templates::{self, Template};
+use crate::board::set_bits;
 use crate::cpu::Vectors;
-use crate::solve::set_bits;
 
 /// The words of a bit set.
 const WORDS: usize = 16;

@@ -4,22 +4,13 @@ use std::ops::ControlFlow;
 
 use super::lanes::Lanes;
 use super::rules::Candidates;
-use crate::solve::exact::{Clue, End, Found, Sightings, general};
-use crate::solve::{Meter, set_bits};
+use crate::board::set_bits;
+use crate::solve::Meter;
+use crate::solve::exact::general;
+use crate::solve::exact::kernel::{End, Found, Seen};
 use crate::{Grid, Shape};
 
 pub(super) struct Snapshot([[u32; 8]; 5]);
-
-/// The candidate that a bit of a snapshot's word stands for; `None` in the words that are copies.
-pub(in crate::solve::exact) fn clue_at(word: usize, bit: usize) -> Option<Clue> {
-    let (digit, band) = (word / 4 + 1, word % 4);
-    (digit <= 9 && band < 3).then_some(Clue { cell: 27 * band + bit, digit: digit as u8 })
-}
-
-/// The word and bit that [`clue_at`] takes to `clue`.
-pub(in crate::solve::exact) fn bit_of(Clue { cell, digit }: Clue) -> (usize, usize) {
-    (4 * usize::from(digit - 1) + cell / 27, cell % 27)
-}
 
 impl Snapshot {
     #[inline(always)]
@@ -56,7 +47,8 @@ impl Found for Snapshot {
         Grid::from_valid(Shape::NINE, cells)
     }
 
-    fn add_to(&self, sightings: &mut Sightings) {
-        sightings.add_words(self.0.as_flattened());
+    fn add_to(&self, seen: &mut Seen) {
+        let (pairs, _) = self.0.as_flattened()[..4 * 9].as_chunks();
+        seen.add(0, pairs.iter().map(|&[low, high]| u64::from(low) | u64::from(high) << 32));
     }
 }

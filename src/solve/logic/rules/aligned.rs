@@ -20,7 +20,7 @@ impl Table {
         let excluders: Vec<usize> =
             blanks().filter(|&cell| marks.digits(cell).count_ones() as usize <= size).collect();
         let words = excluders.len().div_ceil(64);
-        let mut by_unit = vec![0; marks.layout.units().len() * words];
+        let mut by_unit = vec![0; 3 * marks.layout.side * words];
         for (index, &cell) in excluders.iter().enumerate() {
             for home in marks.layout.homes(cell) {
                 by_unit[home.unit * words + index / 64] |= bit(index % 64);
@@ -62,7 +62,7 @@ fn at_least_two(words: impl Iterator<Item = u64>) -> bool {
     words.map(|word| u32::from(word != 0) + u32::from(has_several(word))).sum::<u32>() >= 2
 }
 
-pub(in crate::solve::logic) fn find<const N: usize>(marks: &Marks, search: &mut Search) -> Flow {
+pub(super) fn find<const N: usize>(marks: &Marks, search: &mut Search) -> Flow {
     let table = Table::new(marks, N, search)?;
     let mut excluders = Vec::new();
     let mut examine = |rows: &[usize], search: &mut Search| {

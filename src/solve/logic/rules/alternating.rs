@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
-use super::{Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_two, length_tenths};
+use super::trace::length_tenths;
+use super::{Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_two};
 use crate::solve::logic::deduction::{Cause, Claim, Fact};
 
 /// The links that a chain may use, from the easiest to follow.
@@ -103,7 +104,7 @@ struct Best {
     reason: Reason,
 }
 
-pub(in crate::solve::logic) fn find(marks: &Marks, search: &mut Search) -> Flow {
+pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     let mut best: Option<Best> = None;
     for links in [Links::OneDigit, Links::Cells, Links::Mixed] {
         if beats(links.cost(4, true), &best) {

@@ -3,21 +3,21 @@
 //! A supposition that leads to a contradiction is false, and whatever follows from every one of an
 //! exhaustive set of suppositions is true. The argument with the fewest facts is reported.
 
-use super::follower::{Follower, Reach};
+use super::propagator::{Inference, Propagator};
 use super::trace::{Entry, Trace, conclude};
 use super::{Continue, Flow, Marks, Reason, Search, has_two};
 use crate::solve::logic::deduction::Claim;
 
-pub(in crate::solve::logic) fn nishio(marks: &Marks, search: &mut Search) -> Flow {
-    find(marks, Reach::OneDigit, search)
+pub(super) fn nishio(marks: &Marks, search: &mut Search) -> Flow {
+    find(marks, Inference::OneDigit, search)
 }
 
-pub(in crate::solve::logic) fn plain(marks: &Marks, search: &mut Search) -> Flow {
-    find(marks, Reach::Singles, search)
+pub(super) fn plain(marks: &Marks, search: &mut Search) -> Flow {
+    find(marks, Inference::Singles, search)
 }
 
-pub(in crate::solve::logic) fn plus(marks: &Marks, search: &mut Search) -> Flow {
-    find(marks, Reach::Patterns, search)
+pub(super) fn plus(marks: &Marks, search: &mut Search) -> Flow {
+    find(marks, Inference::Patterns, search)
 }
 
 enum Proof {
@@ -27,30 +27,30 @@ enum Proof {
 
 /// The search for the shortest proof.
 struct Prover<'a> {
-    follower: Follower,
+    propagator: Propagator,
     traces: [Trace<'a>; 2],
     fewest: usize,
     best: Option<Proof>,
 }
 
-fn find(marks: &Marks, reach: Reach, search: &mut Search) -> Flow {
-    let follower = Follower::new(marks, reach);
+fn find(marks: &Marks, inference: Inference, search: &mut Search) -> Flow {
+    let propagator = Propagator::new(marks, inference);
     let traces = [Trace::new(marks), Trace::new(marks)];
-    let mut prover = Prover { follower, traces, fewest: usize::MAX, best: None };
+    let mut prover = Prover { propagator, traces, fewest: usize::MAX, best: None };
     for mark in marks.all() {
         let either = [true, false].map(|holds| Claim { mark, holds });
         prover.refute(either[0], 0, search)?;
         prover.refute(either[1], 1, search)?;
-        if reach != Reach::OneDigit && !has_two(marks.digits(mark.cell)) {
+        if inference != Inference::OneDigit && !has_two(marks.digits(mark.cell)) {
             prover.compare(&either, search)?;
         }
     }
-    for constraint in marks.open_constraints().filter(|_| reach != Reach::OneDigit) {
+    for constraint in marks.open_constraints().filter(|_| inference != Inference::OneDigit) {
         let cases: Vec<Claim> =
             marks.left(constraint).map(|mark| Claim { mark, holds: true }).collect();
         if let [first, second, ..] = cases[..] {
-            prover.follower.follow(&mut prover.traces[0], first, search)?;
-            prover.follower.follow(&mut prover.traces[1], second, search)?;
+            prover.propagator.follow(&mut prover.traces[0], first, search)?;
+            prover.propagator.follow(&mut prover.traces[1], second, search)?;
             prover.compare(&cases, search)?;
         }
     }
@@ -60,7 +60,7 @@ fn find(marks: &Marks, reach: Reach, search: &mut Search) -> Flow {
 impl Prover<'_> {
     fn refute(&mut self, claim: Claim, trace: usize, search: &mut Search) -> Flow {
         let trace = &mut self.traces[trace];
-        if let Some(ends) = self.follower.follow(trace, claim, search)? {
+        if let Some(ends) = self.propagator.follow(trace, claim, search)? {
             let facts = ends.into_iter().map(|end| trace.support(&[end]).len()).sum();
             if facts < self.fewest {
                 (self.fewest, self.best) = (facts, Some(Proof::Refuted(claim)));
@@ -84,7 +84,7 @@ impl Prover<'_> {
         }
         for (index, &case) in cases.iter().enumerate().skip(1) {
             if index > 1 && !common.is_empty() {
-                self.follower.follow(latest, case, search)?;
+                self.propagator.follow(latest, case, search)?;
             }
             for (claim, facts) in std::mem::take(&mut common) {
                 let Some(entry) = latest.find(claim).filter(|_| facts < fewest) else { continue };
@@ -101,18 +101,18 @@ impl Prover<'_> {
 
     /// Follows the best proof's suppositions once more, to write it out.
     fn report(self, search: &mut Search) -> Flow {
-        let Self { mut follower, traces: [mut trace, _], fewest, best } = self;
+        let Self { mut propagator, traces: [mut trace, _], fewest, best } = self;
         let (claim, reason) = match best {
             None => return Continue(()),
             Some(Proof::Refuted(claim)) => {
-                let ends = follower.follow(&mut trace, claim, search)?;
+                let ends = propagator.follow(&mut trace, claim, search)?;
                 let facts = trace.argument(ends.as_slice().as_flattened());
                 (claim.opposite(), Reason::Refutation { facts, emptied: None })
             }
             Some(Proof::Cases(cases, claim)) => {
                 let mut arguments = Vec::new();
                 for case in cases {
-                    follower.follow(&mut trace, case, search)?;
+                    propagator.follow(&mut trace, case, search)?;
                     arguments.push(trace.argument(trace.find(claim).as_slice()));
                 }
                 (claim, Reason::Cases(arguments))

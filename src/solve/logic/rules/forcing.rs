@@ -8,7 +8,7 @@ use super::trace::{Basis, Entry, Trace, conclude};
 use super::{Constraint, Continue, Flow, Marks, Reason, Search, has_two};
 use crate::solve::logic::deduction::Claim;
 
-pub(in crate::solve::logic) fn find(marks: &Marks, search: &mut Search) -> Flow {
+pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     let mut trace = Trace::new(marks);
     let (mut fewest, mut best) = (usize::MAX, None);
     for mark in marks.all() {

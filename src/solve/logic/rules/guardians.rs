@@ -6,7 +6,7 @@ use super::{
     Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_one, lowest, set_bits,
 };
 use crate::solve::logic::deduction::Escape;
-use crate::solve::logic::layout::Home;
+use crate::solve::logic::layout::{Home, KINDS};
 
 /// The largest subset that guardians may complete.
 const MAX_SUBSET: usize = 7;
@@ -26,7 +26,7 @@ impl Guardians<'_> {
 
     /// The units that hold all the guardians' cells, with those cells' positions.
     fn units(&self) -> impl Iterator<Item = (usize, u64)> {
-        (0..3).filter_map(|kind| {
+        KINDS.into_iter().filter_map(|kind| {
             let mut homes = self.cells.iter().map(|&(cell, _)| self.marks.layout.homes(cell)[kind]);
             let unit = self.marks.layout.homes(self.cells[0].0)[kind].unit;
             let add = |at, home: Home| (home.unit == unit).then(|| at | bit(home.position));

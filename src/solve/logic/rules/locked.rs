@@ -3,7 +3,11 @@
 use super::{
     Constraint, Continue, Flow, Mark, Marks, Reason, Search, has_one, has_several, lowest,
 };
-use crate::solve::logic::layout::{BOX, COLUMN, ROW};
+use super::{Finder, Rule, Technique, rule};
+use crate::board::{BOX, COLUMN, ROW};
+
+pub(super) const POINTING: Rule = rule(Technique::Pointing, "pointing", 26, Finder::Boxes(find));
+pub(super) const CLAIMING: Rule = rule(Technique::Claiming, "claiming", 28, Finder::Lines(find));
 
 /// The unit that holds all of a digit's several places in `unit`, and the digit's other places there.
 fn lock(marks: &Marks, unit: usize, digit: usize) -> Option<(usize, u64)> {
@@ -15,7 +19,7 @@ fn lock(marks: &Marks, unit: usize, digit: usize) -> Option<(usize, u64)> {
     Some((cover.unit, marks.spots(cover.unit, digit) & !cover.shared[kind]))
 }
 
-pub(in crate::solve::logic) fn find(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
+pub(super) fn find(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     for digit in 0..marks.layout.side {
         if let Some((cover, outside @ 1..)) = lock(marks, unit, digit) {
             let victims = marks.members(Constraint::Digit { unit: cover, digit }, outside);
@@ -29,19 +33,11 @@ pub(in crate::solve::logic) fn find(marks: &Marks, unit: usize, search: &mut Sea
     Continue(())
 }
 
-pub(in crate::solve::logic) fn direct_pointing(
-    marks: &Marks,
-    digit: usize,
-    search: &mut Search,
-) -> Flow {
+pub(super) fn direct_pointing(marks: &Marks, digit: usize, search: &mut Search) -> Flow {
     direct(marks, BOX, digit, search)
 }
 
-pub(in crate::solve::logic) fn direct_claiming(
-    marks: &Marks,
-    digit: usize,
-    search: &mut Search,
-) -> Flow {
+pub(super) fn direct_claiming(marks: &Marks, digit: usize, search: &mut Search) -> Flow {
     direct(marks, ROW, digit, search)?;
     direct(marks, COLUMN, digit, search)
 }

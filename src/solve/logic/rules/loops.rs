@@ -6,6 +6,7 @@
 use super::guardians::Guardians;
 use super::{Continue, Flow, Marks, Reason, Search, bit, has_one, has_two, lowest, set_bits};
 use crate::solve::logic::deduction::{Deduction, Escape};
+use crate::solve::logic::layout::KINDS;
 
 /// A loop grows from the first of its cells that has only the two digits.
 struct Loop<'a> {
@@ -18,7 +19,7 @@ struct Loop<'a> {
     units: [[u64; 3]; 2],
 }
 
-pub(in crate::solve::logic) fn find(marks: &Marks, search: &mut Search) -> Flow {
+pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     let mut found = search.gather(|search| {
         let (cells, guarded) = (Vec::new(), Vec::new());
         let mut growing = Loop { marks, pair: 0, cells, guarded, units: [[0; 3]; 2] };
@@ -68,7 +69,7 @@ impl Loop<'_> {
     /// Finds a partner for a cell that is alone in a unit, or concludes if none is.
     fn grow(&mut self, search: &mut Search) -> Flow {
         let (marks, [light, dark]) = (self.marks, self.units);
-        let Some(kind) = (0..3).find(|&kind| light[kind] != dark[kind]) else {
+        let Some(kind) = KINDS.into_iter().find(|&kind| light[kind] != dark[kind]) else {
             return self.conclude(search);
         };
         let index = lowest(light[kind] ^ dark[kind]);

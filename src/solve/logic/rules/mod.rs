@@ -1,34 +1,74 @@
-//! How each technique is found. A finder reads the marks, and reports to a search.
+//! Each technique's name, rating and finder. A finder reads the marks, and reports to a search.
 
-pub(super) mod aligned;
-pub(super) mod alternating;
-pub(super) mod dynamic;
-mod follower;
-pub(super) mod forcing;
-pub(super) mod grave;
+mod aligned;
+mod alternating;
+mod bivalue_grave;
+mod dynamic;
+mod forcing;
 mod guardians;
-pub(super) mod locked;
-pub(super) mod loops;
-pub(super) mod singles;
-pub(super) mod subsets;
+mod locked;
+mod loops;
+mod propagator;
+mod singles;
+mod subsets;
 mod trace;
-pub(super) mod wings;
+mod wings;
 
-// What every finder needs.
+// Also what every finder needs.
+use std::fmt;
 use std::ops::ControlFlow::Continue;
 
 use super::deduction::Reason;
 use super::marks::{Constraint, Mark, Marks};
-use super::search::{Flow, Search};
-use super::{bit, has_one, has_several, has_two, lowest};
-use crate::solve::set_bits;
+use super::search::Finder::{self, Board, Boxes, Digits, Units};
+use super::search::{Flow, Rule, Search, rule};
+use super::technique::{COUNT, Technique};
+use crate::board::{bit, has_one, has_several, has_two, lowest, set_bits};
 
-/// The tenths that Sudoku Explainer adds for a chain of this many facts: one for each of 4, 6, 8,
-/// 12, 16, 24 and so on that the facts between its ends outnumber.
-#[inline]
-fn length_tenths(facts: usize) -> u8 {
-    let rungs = (0..).flat_map(|doubling| [4 << doubling, 6 << doubling]);
-    rungs.take_while(|rung: &usize| rung + 2 < facts).count() as u8
+/// In the order of [`Technique`], which is Sudoku Explainer's. Those that chains also use are
+/// defined beside their finders.
+pub(super) static RULES: [Rule; COUNT] = [
+    rule(Technique::LastCell, "last-cell", 10, Units(singles::last_cell)),
+    rule(Technique::HiddenSingle, "hidden-single", 12, Units(singles::hidden)),
+    rule(Technique::DirectPointing, "direct-pointing", 17, Digits(locked::direct_pointing)),
+    rule(Technique::DirectClaiming, "direct-claiming", 19, Digits(locked::direct_claiming)),
+    rule(Technique::DirectHiddenPair, "direct-hidden-pair", 20, Units(subsets::direct::<2>)),
+    rule(Technique::NakedSingle, "naked-single", 23, Boxes(singles::naked)),
+    rule(Technique::DirectHiddenTriple, "direct-hidden-triple", 25, Units(subsets::direct::<3>)),
+    locked::POINTING,
+    locked::CLAIMING,
+    subsets::NAKED_PAIR,
+    subsets::X_WING,
+    subsets::HIDDEN_PAIR,
+    rule(Technique::NakedTriple, "naked-triple", 36, Units(subsets::naked::<3>)),
+    rule(Technique::Swordfish, "swordfish", 38, Digits(subsets::fish::<3>)),
+    rule(Technique::HiddenTriple, "hidden-triple", 40, Units(subsets::hidden::<3>)),
+    rule(Technique::XyWing, "xy-wing", 42, Board(wings::xy)),
+    rule(Technique::XyzWing, "xyz-wing", 44, Board(wings::xyz)),
+    rule(Technique::UniqueLoop, "unique-loop", 45, Board(loops::find)),
+    rule(Technique::NakedQuad, "naked-quad", 50, Units(subsets::naked::<4>)),
+    rule(Technique::Jellyfish, "jellyfish", 52, Digits(subsets::fish::<4>)),
+    rule(Technique::HiddenQuad, "hidden-quad", 54, Units(subsets::hidden::<4>)),
+    rule(Technique::BivalueGrave, "bivalue-grave", 56, Board(bivalue_grave::find)),
+    rule(Technique::AlignedPair, "aligned-pair", 62, Board(aligned::find::<2>)),
+    rule(Technique::AlternatingChain, "alternating-chain", 65, Board(alternating::find)),
+    rule(Technique::AlignedTriple, "aligned-triple", 75, Board(aligned::find::<3>)),
+    rule(Technique::Nishio, "nishio", 75, Board(dynamic::nishio)),
+    rule(Technique::ForcingChain, "forcing-chain", 80, Board(forcing::find)),
+    rule(Technique::DynamicChain, "dynamic-chain", 85, Board(dynamic::plain)),
+    rule(Technique::DynamicPlus, "dynamic-plus", 90, Board(dynamic::plus)),
+];
+
+impl Technique {
+    pub(super) fn rule(self) -> &'static Rule {
+        &RULES[self as usize]
+    }
+}
+
+impl fmt::Display for Technique {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.rule().name)
+    }
 }
 
 #[cfg(test)]
@@ -36,8 +76,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_chain_gains_a_tenth_at_each_rung() {
-        let tenths = [2, 6, 7, 8, 9, 10, 11, 14, 15, 18, 19, 26, 27].map(length_tenths);
-        assert_eq!(tenths, [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6]);
+    fn the_table_follows_the_enum_and_never_gets_easier() {
+        assert!(RULES.iter().enumerate().all(|(index, rule)| rule.technique as usize == index));
+        assert!(RULES.is_sorted_by_key(|rule| rule.tenths));
     }
 }

@@ -1,7 +1,7 @@
 //! Last cells, hidden singles and naked singles.
 
 use super::{Constraint, Continue, Flow, Marks, Reason, Search, has_one};
-use crate::solve::logic::layout::BOX;
+use crate::board::BOX;
 
 /// A hidden single is harder to see in a line than in a box.
 const LINE_TENTHS: u8 = 3;
@@ -10,7 +10,7 @@ fn cells(marks: &Marks, unit: usize) -> impl Iterator<Item = Constraint> {
     (0..marks.layout.side).map(move |position| Constraint::Cell(marks.layout.cell(unit, position)))
 }
 
-pub(in crate::solve::logic) fn last_cell(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
+pub(super) fn last_cell(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     if marks.blanks(unit) != 1 {
         return Continue(());
     }
@@ -18,12 +18,12 @@ pub(in crate::solve::logic) fn last_cell(marks: &Marks, unit: usize, search: &mu
     blank.try_for_each(|cell| search.place(marks, marks.first(cell), 0, Reason::LastCell(unit)))
 }
 
-pub(in crate::solve::logic) fn hidden(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
+pub(super) fn hidden(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     let digits = (0..marks.layout.side).map(|digit| Constraint::Digit { unit, digit });
     find(marks, digits, if marks.layout.kind(unit) == BOX { 0 } else { LINE_TENTHS }, search)
 }
 
-pub(in crate::solve::logic) fn naked(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
+pub(super) fn naked(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     find(marks, cells(marks, unit), 0, search)
 }
 

@@ -6,8 +6,14 @@ use super::{
     Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_one, has_several, lowest,
     set_bits,
 };
-use crate::board::MAX_SIDE;
-use crate::solve::logic::layout::{COLUMN, ROW};
+use super::{Finder, Rule, Technique, rule};
+use crate::board::{COLUMN, MAX_SIDE, ROW};
+
+pub(super) const NAKED_PAIR: Rule =
+    rule(Technique::NakedPair, "naked-pair", 30, Finder::Units(naked::<2>));
+pub(super) const X_WING: Rule = rule(Technique::XWing, "x-wing", 32, Finder::Digits(fish::<2>));
+pub(super) const HIDDEN_PAIR: Rule =
+    rule(Technique::HiddenPair, "hidden-pair", 34, Finder::Units(hidden::<2>));
 
 /// Is shown the indices of the sets chosen, and their union.
 type Visit<'a> = &'a mut dyn FnMut(u64, u64, &mut Search) -> Flow;
@@ -79,11 +85,7 @@ pub(super) fn marks_at(marks: &Marks, unit: usize, positions: u64, digits: u64) 
     found
 }
 
-pub(in crate::solve::logic) fn naked<const N: usize>(
-    marks: &Marks,
-    unit: usize,
-    search: &mut Search,
-) -> Flow {
+pub(super) fn naked<const N: usize>(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     if marks.blanks(unit) <= N {
         return Continue(());
     }
@@ -102,11 +104,7 @@ fn each_hidden(marks: &Marks, unit: usize, size: usize, search: &mut Search, vis
     Choice::of(size).complete(digits, search, visit)
 }
 
-pub(in crate::solve::logic) fn hidden<const N: usize>(
-    marks: &Marks,
-    unit: usize,
-    search: &mut Search,
-) -> Flow {
+pub(super) fn hidden<const N: usize>(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     each_hidden(marks, unit, N, search, &mut |digits, positions, search| {
         let victims = marks_at(marks, unit, positions, !digits);
         search.eliminate(marks, victims, 0, || Reason::Hidden { unit, positions, digits })
@@ -114,11 +112,7 @@ pub(in crate::solve::logic) fn hidden<const N: usize>(
 }
 
 /// A hidden subset that leaves another digit one place in its unit.
-pub(in crate::solve::logic) fn direct<const N: usize>(
-    marks: &Marks,
-    unit: usize,
-    search: &mut Search,
-) -> Flow {
+pub(super) fn direct<const N: usize>(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     each_hidden(marks, unit, N, search, &mut |digits, positions, search| {
         for digit in 0..marks.layout.side {
             let spots = marks.spots(unit, digit);
@@ -133,11 +127,7 @@ pub(in crate::solve::logic) fn direct<const N: usize>(
     })
 }
 
-pub(in crate::solve::logic) fn fish<const N: usize>(
-    marks: &Marks,
-    digit: usize,
-    search: &mut Search,
-) -> Flow {
+pub(super) fn fish<const N: usize>(marks: &Marks, digit: usize, search: &mut Search) -> Flow {
     let side = marks.layout.side;
     let units = |kind: usize, lines: u64| set_bits(lines).map(move |line| kind * side + line);
     for (base, cover) in [(COLUMN, ROW), (ROW, COLUMN)] {

@@ -1,6 +1,6 @@
 //! The facts that follow from one supposition, and what each rests on.
 
-use super::{Constraint, Flow, Mark, Marks, Reason, Search, length_tenths};
+use super::{Constraint, Flow, Mark, Marks, Reason, Search};
 use crate::solve::logic::deduction::{Cause, Claim, Fact};
 
 /// The facts that a fact rests on directly.
@@ -146,5 +146,24 @@ pub(super) fn conclude(
         search.place(marks, claim.mark, length_tenths(facts), reason)
     } else {
         search.eliminate(marks, vec![claim.mark], length_tenths(facts), || reason)
+    }
+}
+
+/// The tenths that Sudoku Explainer adds for a chain of this many facts: one for each of 4, 6, 8,
+/// 12, 16, 24 and so on that the facts between its ends outnumber.
+#[inline]
+pub(super) fn length_tenths(facts: usize) -> u8 {
+    let rungs = (0..).flat_map(|doubling| [4 << doubling, 6 << doubling]);
+    rungs.take_while(|rung: &usize| rung + 2 < facts).count() as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chain_gains_a_tenth_at_each_rung() {
+        let tenths = [2, 6, 7, 8, 9, 10, 11, 14, 15, 18, 19, 26, 27].map(length_tenths);
+        assert_eq!(tenths, [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6]);
     }
 }

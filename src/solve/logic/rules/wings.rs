@@ -2,12 +2,12 @@
 
 use super::{Continue, Flow, Mark, Marks, Reason, Search, bit, has_two, lowest, set_bits};
 
-pub(in crate::solve::logic) fn xy(marks: &Marks, search: &mut Search) -> Flow {
+pub(super) fn xy(marks: &Marks, search: &mut Search) -> Flow {
     let mut pivots = marks.layout.cells().filter(|&cell| has_two(marks.digits(cell)));
     pivots.try_for_each(|pivot| around(marks, pivot, marks.digits(pivot), search))
 }
 
-pub(in crate::solve::logic) fn xyz(marks: &Marks, search: &mut Search) -> Flow {
+pub(super) fn xyz(marks: &Marks, search: &mut Search) -> Flow {
     for pivot in marks.layout.cells() {
         let digits = marks.digits(pivot);
         if has_two(digits & digits.wrapping_sub(1)) {

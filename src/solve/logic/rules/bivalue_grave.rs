@@ -22,14 +22,14 @@ fn guardians(marks: &Marks) -> Option<Vec<(usize, u64)>> {
     guardians.dedup();
     let mut bare = marks.clone();
     guardians.iter().for_each(|&mark| bare.remove(mark));
-    let is_grave = marks.open_constraints().all(|constraint| has_two(bare.options(constraint)));
+    let is_bivalue = marks.open_constraints().all(|constraint| has_two(bare.options(constraint)));
     let by_cell = guardians.chunk_by(|a, b| a.cell == b.cell);
     let cells =
         by_cell.map(|marks| (marks[0].cell, marks.iter().map(|mark| bit(mark.digit)).sum()));
-    (is_grave && !guardians.is_empty()).then(|| cells.collect())
+    (is_bivalue && !guardians.is_empty()).then(|| cells.collect())
 }
 
-pub(in crate::solve::logic) fn find(marks: &Marks, search: &mut Search) -> Flow {
+pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     search.look(4 * marks.layout.cells().len())?;
     let Some(cells) = guardians(marks) else { return Continue(()) };
     let guardians = Guardians { marks, pattern: &[], cells: &cells };

@@ -29,7 +29,7 @@ pub(super) type Swap = [u8; 2];
 
 /// Every swap, in the plain loop's order.
 pub(super) fn swaps(boxes: &[OpenBox]) -> Vec<Swap> {
-    let cell = |free: Free| free.place.row << 4 | free.place.column;
+    let cell = |Free { place: [row, column, _], .. }| (row << 4 | column) as u8;
     boxes.iter().flat_map(|open| pairs(&open.cells)).map(|(a, b)| [cell(a), cell(b)]).collect()
 }
 

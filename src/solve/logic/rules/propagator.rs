@@ -1,35 +1,36 @@
 //! Following a supposition on a copy of the marks, until it runs out or contradicts itself.
 
+use super::locked::{CLAIMING, POINTING};
+use super::subsets::{HIDDEN_PAIR, NAKED_PAIR, X_WING};
 use super::trace::{Basis, Entry, Trace};
-use super::{Constraint, Continue, Flow, Marks, Reason, Search, has_one, set_bits};
-use crate::solve::logic::Technique::{self, Claiming, HiddenPair, NakedPair, Pointing, XWing};
-use crate::solve::logic::agenda::Agenda;
+use super::{Constraint, Continue, Flow, Marks, Reason, Rule, Search, has_one, set_bits};
 use crate::solve::logic::deduction::{Cause, Claim};
+use crate::solve::logic::work_queue::WorkQueue;
 
 /// What a supposition is followed up with.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Inference {
     OneDigit,
     Singles,
     Patterns,
 }
 
 /// Once singles run out, the first of these groups that finds anything is used.
-const PATTERNS: [&[Technique]; 4] = [&[Pointing, Claiming], &[HiddenPair], &[NakedPair], &[XWing]];
+const PATTERNS: [&[Rule]; 4] = [&[POINTING, CLAIMING], &[HIDDEN_PAIR], &[NAKED_PAIR], &[X_WING]];
 
 /// Two entries of a trace that contradict each other.
 type Conflict = [usize; 2];
 
-pub(super) struct Follower {
+pub(super) struct Propagator {
     /// The marks, less those that are false so far. True ones stay, and are not placed.
     live: Marks,
     moment: usize,
-    reach: Reach,
+    inference: Inference,
 }
 
-impl Follower {
-    pub(super) fn new(marks: &Marks, reach: Reach) -> Self {
-        Self { live: marks.clone(), moment: marks.moment(), reach }
+impl Propagator {
+    pub(super) fn new(marks: &Marks, inference: Inference) -> Self {
+        Self { live: marks.clone(), moment: marks.moment(), inference }
     }
 
     /// Fills `trace` with what follows from `claim`, breadth first.
@@ -41,15 +42,15 @@ impl Follower {
     ) -> Flow<Option<Conflict>> {
         trace.suppose(claim);
         self.live.rewind(self.moment);
-        let (mut agenda, mut next) = (None, 0);
+        let (mut queue, mut next) = (None, 0);
         let mut conflict = if claim.holds { self.exclude(trace, 0) } else { None };
         while conflict.is_none() {
             if let Some(entry) = trace.entries.get(next) {
                 search.look(if entry.claim.holds { 2 * self.live.layout.side } else { 8 })?;
                 conflict = if entry.claim.holds { None } else { self.remove(trace, next) };
                 next += 1;
-            } else if self.reach != Reach::Patterns
-                || !self.add_patterns(trace, agenda.get_or_insert_default(), search)?
+            } else if self.inference != Inference::Patterns
+                || !self.add_patterns(trace, queue.get_or_insert_default(), search)?
             {
                 break;
             }
@@ -59,7 +60,7 @@ impl Follower {
 
     /// A mark's constraints, without its cell if only one digit is followed.
     fn skipped(&self) -> usize {
-        usize::from(self.reach == Reach::OneDigit)
+        usize::from(self.inference == Inference::OneDigit)
     }
 
     /// Denies the rivals of a true entry.
@@ -99,15 +100,15 @@ impl Follower {
     fn add_patterns(
         &mut self,
         trace: &mut Trace,
-        agenda: &mut Agenda,
+        queue: &mut WorkQueue,
         search: &mut Search,
     ) -> Flow<bool> {
-        agenda.take(&mut self.live);
+        queue.take(&mut self.live);
         let (live, known) = (&self.live, trace.entries.len());
         for group in PATTERNS {
             search.look(4 * live.layout.cells().len())?;
             let found = search.gather(|search| {
-                group.iter().try_for_each(|&technique| agenda.work(technique, live, search))
+                group.iter().try_for_each(|rule| queue.work(rule, live, search))
             })?;
             for deduction in found {
                 let narrowed = narrowed(live, &deduction.reason).into_iter();

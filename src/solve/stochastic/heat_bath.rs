@@ -1,6 +1,6 @@
 //! Annealing's states at one temperature, for their own sake.
 
-use super::landscape::{Landscape, Metropolis};
+use super::landscape::Landscape;
 use crate::solve::{Meter, NEVER};
 use crate::{Error, Grid, Result, Rng};
 
@@ -18,9 +18,7 @@ use crate::{Error, Grid, Result, Rng};
 /// # Ok::<(), montedoku::Error>(())
 /// ```
 pub struct HeatBath<'a> {
-    puzzle: &'a Grid,
     landscape: Landscape<'a>,
-    rule: Metropolis,
 }
 
 impl<'a> HeatBath<'a> {
@@ -37,7 +35,8 @@ impl<'a> HeatBath<'a> {
         }
         let mut landscape = Landscape::new(puzzle);
         landscape.randomise(&mut Meter::unlimited(NEVER), rng);
-        Ok(Self { puzzle, landscape, rule: Metropolis::at(temperature) })
+        landscape.set_temperature(temperature);
+        Ok(Self { landscape })
     }
 
     /// Moves to `solution`, whose energy is 0.
@@ -45,9 +44,8 @@ impl<'a> HeatBath<'a> {
     /// # Errors
     /// If it does not solve the puzzle.
     pub fn restart_from(&mut self, solution: &Grid) -> Result<()> {
-        if !solution.solves(self.puzzle) {
-            return Err(Error::input(format!("{solution} does not solve {}", self.puzzle)));
-        }
+        let puzzle = self.landscape.puzzle;
+        Error::unless(solution.solves(puzzle), || format!("{solution} does not solve {puzzle}"))?;
         self.landscape.adopt(solution);
         Ok(())
     }
@@ -55,8 +53,7 @@ impl<'a> HeatBath<'a> {
     /// Proposes this many swaps, and returns the energy then.
     pub fn advance(&mut self, proposals: u64, rng: &mut Rng) -> u32 {
         if !self.landscape.is_rigid() {
-            let mut meter = Meter::unlimited(NEVER);
-            self.landscape.propose::<false>(&self.rule, proposals, &mut meter, rng);
+            self.landscape.walk::<false>(proposals, &mut Meter::unlimited(NEVER), rng);
         }
         self.landscape.cost()
     }

@@ -1,0 +1,68 @@
+//! Removing clues in a random order, while the solution stays unique.
+
+use super::grids::Grids;
+use super::method::first_accepted;
+use super::splitting::Walker;
+use crate::board::MissingDigits;
+use crate::solve::exact::{self, Clue};
+use crate::solve::{Meter, Stop};
+use crate::{Grid, Result, Rng};
+
+/// Whether the clues leave a blank no other digit, or its digit no other place in its last unit.
+/// Then no search is needed to know that they force it.
+fn is_single(puzzle: &Grid, missing: &MissingDigits, cell: usize, digit: u64) -> bool {
+    let geometry = puzzle.shape().geometry();
+    let is_place = |at| puzzle.cells()[at] == 0 && missing.candidates(at) & digit != 0;
+    let is_alone = |&unit: &u8| geometry.cells(unit.into()).all(|at| at == cell || !is_place(at));
+    missing.candidates(cell) == digit || geometry.units_of(cell).last().is_some_and(is_alone)
+}
+
+/// Digs until `clues` are left or none is spare. The flag is false if a meter ended it first.
+pub(super) fn dig<'a>(
+    grid: &Grid,
+    clues: usize,
+    rng: &mut Rng,
+    meter: &dyn Fn() -> Meter<'a>,
+) -> (Grid, bool) {
+    let mut order: Vec<usize> = (0..grid.shape().cells()).collect();
+    rng.shuffle(&mut order);
+    let (mut puzzle, mut left) = (grid.clone(), order.len());
+    let mut missing = MissingDigits::all(grid.shape());
+    missing.reset(0);
+    for cell in order {
+        if left == clues {
+            break;
+        }
+        let digit = std::mem::take(&mut puzzle.cells_mut()[cell]);
+        missing.toggle(cell, 1 << (digit - 1));
+        let is_spare = if is_single(&puzzle, &missing, cell, 1 << (digit - 1)) {
+            Some(true)
+        } else {
+            exact::is_forced(&puzzle, Clue { cell, digit }, grid, &mut meter())
+        };
+        if is_spare == Some(true) {
+            left -= 1;
+            continue;
+        }
+        puzzle.cells_mut()[cell] = digit;
+        missing.toggle(cell, 1 << (digit - 1));
+        if is_spare.is_none() {
+            return (puzzle, false);
+        }
+    }
+    (puzzle, true)
+}
+
+/// Digs new grids until one gets down to `clues`. With 0 it takes the first, wherever it ends.
+pub(super) fn dig_to(
+    clues: usize,
+    grids: &mut dyn Grids,
+    rng: &mut Rng,
+    stop: Stop<'_>,
+) -> Result<Walker> {
+    first_accepted(stop, || {
+        let grid = grids.next(rng, stop)?;
+        let (puzzle, is_done) = dig(&grid, clues, rng, &|| Meter::unlimited(stop));
+        Ok((is_done && (clues == 0 || puzzle.clues() == clues)).then(|| Walker::new(puzzle, grid)))
+    })
+}

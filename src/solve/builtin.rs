@@ -1,0 +1,89 @@
+//! What the built-in solvers share, so that each holds only its search.
+
+use super::{Meter, Solver, Verdict};
+use crate::setting::{InForce, Setting};
+use crate::{Grid, Rng, Shape};
+
+/// The facts about a solver that no parameter changes. [`Solver`] says what each is for.
+#[derive(Clone, Copy)]
+pub(super) struct Profile {
+    steps: &'static str,
+    max_steps: fn(Shape) -> u64,
+    uses_chance: bool,
+    pub(super) revision: u32,
+}
+
+impl Profile {
+    pub(super) const fn deterministic(steps: &'static str, max_steps: fn(Shape) -> u64) -> Self {
+        Self { steps, max_steps, uses_chance: false, revision: 1 }
+    }
+
+    pub(super) const fn stochastic(steps: &'static str, max_steps: fn(Shape) -> u64) -> Self {
+        Self { uses_chance: true, ..Self::deterministic(steps, max_steps) }
+    }
+
+    /// The solver that runs `search`. Every parameter must have been read from `setting` by now.
+    pub(super) fn solver(self, setting: &Setting<'_>, search: impl Search) -> Box<dyn Solver> {
+        self.solver_with(setting, |_| Vec::new(), search)
+    }
+
+    /// [`Self::solver`], where `auto` gives what the parameters left to a rule come to on a shape.
+    pub(super) fn solver_with(
+        self,
+        setting: &Setting<'_>,
+        auto: impl Auto,
+        search: impl Search,
+    ) -> Box<dyn Solver> {
+        let (in_force, auto, search) = (setting.in_force(), Box::new(auto), Box::new(search));
+        Box::new(BuiltIn { profile: self, in_force, auto, search })
+    }
+}
+
+pub(super) trait Auto:
+    Fn(Shape) -> Vec<(&'static str, String)> + Send + Sync + 'static
+{
+}
+impl<F: Fn(Shape) -> Vec<(&'static str, String)> + Send + Sync + 'static> Auto for F {}
+
+pub(super) trait Search:
+    Fn(&Grid, &mut Meter, &mut Rng) -> Verdict + Send + Sync + 'static
+{
+}
+impl<F: Fn(&Grid, &mut Meter, &mut Rng) -> Verdict + Send + Sync + 'static> Search for F {}
+
+struct BuiltIn {
+    profile: Profile,
+    in_force: InForce,
+    auto: Box<dyn Auto>,
+    search: Box<dyn Search>,
+}
+
+impl Solver for BuiltIn {
+    fn name(&self) -> &str {
+        &self.in_force.label
+    }
+
+    fn search(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
+        (self.search)(puzzle, meter, rng)
+    }
+
+    fn steps(&self) -> &str {
+        self.profile.steps
+    }
+
+    fn default_max_steps(&self, shape: Shape) -> u64 {
+        (self.profile.max_steps)(shape)
+    }
+
+    fn settings(&self, shape: Shape) -> String {
+        self.in_force.describe(&(self.auto)(shape))
+    }
+
+    fn uses_chance(&self) -> bool {
+        self.profile.uses_chance
+    }
+
+    fn revision(&self) -> u32 {
+        self.profile.revision
+    }
+}

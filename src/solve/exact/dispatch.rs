@@ -1,0 +1,47 @@
+//! Choosing the kernel for a board.
+
+use super::kernel::{Clue, End, Query, Visit};
+use super::small::SmallBoard;
+use super::{general, nine};
+use crate::Shape;
+use crate::solve::Meter;
+
+#[derive(Clone, Copy)]
+pub(super) enum Kernel {
+    Nine,
+    Small(&'static SmallBoard),
+    General,
+}
+
+impl Kernel {
+    /// The kernel whose steps are nodes, and whose order of solutions is part of the seeded output.
+    pub(super) fn of(shape: Shape) -> Self {
+        if shape == Shape::NINE { Self::Nine } else { Self::General }
+    }
+
+    /// The quickest for counting the few solutions of a solvable puzzle, with no budget.
+    pub(super) fn quickest(shape: Shape) -> Self {
+        SmallBoard::of(shape).map_or(Self::of(shape), Self::Small)
+    }
+
+    #[inline]
+    pub(super) fn search(self, query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
+        let ban = |cell| query.ban.filter(|ban| ban.cell == cell);
+        let allowed = |cell| ban(cell).map_or(!0, |ban| !(1 << (ban.digit - 1)));
+        match self {
+            Self::Nine => nine::search(query, meter, visit),
+            Self::Small(board) => board.search(query, meter, visit),
+            Self::General => general::search(query.puzzle, query.guide, &allowed, meter, visit),
+        }
+    }
+
+    /// Where it keeps a candidate, in bits from the start of its 64-bit words.
+    pub(super) fn bit_of(self, Clue { cell, digit }: Clue) -> usize {
+        let digit = usize::from(digit - 1);
+        match self {
+            Self::Nine => 128 * digit + 32 * (cell / 27) + cell % 27,
+            Self::Small(_) => 64 * digit + cell,
+            Self::General => 64 * cell + digit,
+        }
+    }
+}
