@@ -67,8 +67,8 @@ impl Rng {
         count: usize,
     ) -> impl Iterator<Item = usize> + use<> {
         let (offset, count) = if total == 0 { (0, 0) } else { (self.below(total), count) };
-        (0..count)
-            .map(move |pick| ((offset as u64 + pick as u64 * total as u64) / count as u64) as usize)
+        let [offset, total, count] = [offset, total, count].map(|number| number as u64);
+        (0..count).map(move |pick| ((offset + pick * total) / count) as usize)
     }
 }
 

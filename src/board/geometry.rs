@@ -119,7 +119,7 @@ mod tests {
     fn checks_and_solvers_follow_the_units() {
         let [(latin, _), (diagonal, _)] = boards();
         let nine = Shape::NINE.with_regions(&[]);
-        // Two 1s in the first box, and in the corners of the falling diagonal.
+        // Two 1s in one box, in one diagonal, or in no unit together.
         for (shape, cells, status) in [
             (latin, [0, 5], Status::Solved),
             (nine, [0, 10], Status::Solved),

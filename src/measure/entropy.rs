@@ -60,7 +60,7 @@ const FIRST_WALKERS: usize = 32;
 const GROWTH: usize = 4;
 /// Past this standard error a few replicas hold all the weight, and the error itself is unknown.
 const MAX_ERROR: f64 = 0.35;
-/// The walkers of one replica hold at most this many cells, each of a byte for every candidate and constraint.
+/// The walkers of one replica hold at most this many cells, of up to a byte a digit and 4 more.
 const MAX_CELLS: usize = 1 << 22;
 
 /// The entropy and its standard error, from ever more walkers until that is `aim` or the budget

@@ -5,11 +5,12 @@ use crate::setting::{InForce, Setting};
 use crate::{Grid, Rng, Shape};
 
 /// The facts about a solver that no parameter changes. [`Solver`] says what each is for.
+/// To raise a revision, write `Profile { revision: 2, ..Profile::stochastic(…) }`.
 #[derive(Clone, Copy)]
 pub(super) struct Profile {
-    steps: &'static str,
-    max_steps: fn(Shape) -> u64,
-    uses_chance: bool,
+    pub(super) steps: &'static str,
+    pub(super) max_steps: fn(Shape) -> u64,
+    pub(super) uses_chance: bool,
     pub(super) revision: u32,
 }
 
@@ -31,7 +32,7 @@ impl Profile {
     pub(super) fn solver_with(
         self,
         setting: &Setting<'_>,
-        auto: impl Auto,
+        auto: impl Fn(Shape) -> Values + Send + Sync + 'static,
         search: impl Search,
     ) -> Box<dyn Solver> {
         let (in_force, auto, search) = (setting.in_force(), Box::new(auto), Box::new(search));
@@ -39,12 +40,10 @@ impl Profile {
     }
 }
 
-pub(super) trait Auto:
-    Fn(Shape) -> Vec<(&'static str, String)> + Send + Sync + 'static
-{
-}
-impl<F: Fn(Shape) -> Vec<(&'static str, String)> + Send + Sync + 'static> Auto for F {}
+/// Parameters by name.
+type Values = Vec<(&'static str, String)>;
 
+/// [`Solver::search`] as a function.
 pub(super) trait Search:
     Fn(&Grid, &mut Meter, &mut Rng) -> Verdict + Send + Sync + 'static
 {
@@ -54,7 +53,7 @@ impl<F: Fn(&Grid, &mut Meter, &mut Rng) -> Verdict + Send + Sync + 'static> Sear
 struct BuiltIn {
     profile: Profile,
     in_force: InForce,
-    auto: Box<dyn Auto>,
+    auto: Box<dyn Fn(Shape) -> Values + Send + Sync>,
     search: Box<dyn Search>,
 }
 

@@ -51,6 +51,7 @@ fn one_by_one(query: Query<'_>, limit: u64, meter: &mut Meter<'_>, renewal: u64)
         meter.renew(renewal);
         if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
+    // A guide stands for a known solution, and without a budget no one counts the nodes.
     let is_easy = query.guide.is_some() && meter.is_unlimited();
     let kernel = if is_easy { Kernel::quickest } else { Kernel::of }(query.puzzle.shape());
     let decided = limit == 0 || kernel.search(query, meter, &mut visit) == End::Finished;

@@ -39,19 +39,16 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     parameters: &[],
     build: |setting| {
         let verdict = |found: Option<Grid>| found.map_or(Verdict::Unsolvable, Verdict::Solved);
-        Ok(Profile::deterministic("nodes", default_max_steps).solver(
-            setting,
-            move |puzzle, meter, _| {
-                solve_near(puzzle, None, meter).map_or(Verdict::Exhausted, verdict)
-            },
-        ))
+        Ok(PROFILE.solver(setting, move |puzzle, meter, _| {
+            solve_near(puzzle, None, meter).map_or(Verdict::Exhausted, verdict)
+        }))
     },
 };
 
-/// A node's cost grows with the board, so this is a minute or two on each.
-fn default_max_steps(shape: Shape) -> u64 {
+// A node's cost grows with the board, so this is a minute or two on each.
+const PROFILE: Profile = Profile::deterministic("nodes", |shape| {
     if shape == Shape::NINE { 500_000_000 } else { 1_000_000_000 / shape.cells() as u64 }
-}
+});
 
 /// A solution, or `None` if there is none.
 pub fn solve(puzzle: &Grid) -> Option<Grid> {
@@ -64,8 +61,8 @@ pub fn count(puzzle: &Grid, limit: u64) -> u64 {
 }
 
 /// Shows `visit` every solution once, in no set order, until it breaks.
-pub fn enumerate(puzzle: &Grid, mut visit: impl FnMut(Grid) -> ControlFlow<()>) {
-    each_solution(Query::new(puzzle, None), &mut Meter::unlimited(NEVER), &mut visit);
+pub fn enumerate(puzzle: &Grid, visit: impl FnMut(Grid) -> ControlFlow<()>) {
+    each_solution(Query::new(puzzle, None), &mut Meter::unlimited(NEVER), visit);
 }
 
 /// False if the meter ends before both the search and `visit` do.
@@ -94,7 +91,7 @@ pub(crate) fn first_solutions(
 
 /// [`count`] within a budget. The default budget starts afresh at each solution.
 pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop<'_>) -> Tally {
-    let default = default_max_steps(puzzle.shape());
+    let default = (PROFILE.max_steps)(puzzle.shape());
     let mut meter = budget.meter(default, stop);
     let renewal = if budget.max_steps.is_none() { default } else { 0 };
     tally(Query::new(puzzle, None), limit, &mut meter, renewal)

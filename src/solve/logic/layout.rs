@@ -1,4 +1,6 @@
 //! How a cell's row, column and box cross, worked out once for each shape from its units.
+//!
+//! The techniques are written for boards where every cell has just those three.
 
 use std::ops::Range;
 

@@ -59,7 +59,7 @@ impl Breeding {
         [from.genome(first, words), from.genome(second, words)]
     }
 
-    /// Makes the children parents, once the fittest parents have filled the slots past the `newborn`.
+    /// Makes the children parents, once the fittest parents fill the slots past the `newborn`.
     /// The elite take the last slots and so lose ties, which lets the search cross plateaus.
     #[inline(always)]
     pub(super) fn advance<T: Copy>(

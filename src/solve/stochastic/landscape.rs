@@ -74,7 +74,7 @@ pub(super) struct Landscape<'a> {
 }
 
 impl<'a> Landscape<'a> {
-    /// Call [`Self::randomise`] before reading the state, and [`Self::set_temperature`] before a walk.
+    /// Call [`Self::randomise`] before anything else, and [`Self::set_temperature`] before a walk.
     pub(super) fn new(puzzle: &'a Grid) -> Self {
         let boxes = OpenBox::all(puzzle);
         let swaps = boxes.iter().flat_map(|open| pairs(&open.cells)).map(Swap::new).collect();

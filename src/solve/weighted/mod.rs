@@ -3,9 +3,9 @@
 //!
 //! A step takes an uncovered constraint and its best candidate. If placing that gains weight it is
 //! placed, and evicts its rivals; if not, the constraint gets a *token* of extra weight. The tokens
-//! are a fixed stock, so a new one is taken from some other constraint. That stock is the search's
-//! temperature, and it adapts by itself: many gaps share it thinly and the search descends, while a
-//! few stubborn ones gather it all and break out. One stock therefore serves every size.
+//! are limited, so a new one is taken from some other constraint. That limit is the search's
+//! temperature, and it adapts by itself: many gaps share the tokens thinly and the search descends,
+//! while a few stubborn ones gather them all and break out. One limit therefore serves every size.
 
 mod beliefs;
 mod board;

@@ -25,10 +25,10 @@ impl TokenLimit {
         Self { least: least as f64, constraints, factor: 1.0 }
     }
 
-    /// The limit for the next [`BURST`] of a search that has taken `steps` and has `gaps` empty cells.
+    /// The limit for the next [`BURST`] of a search that has taken `steps`, with `gaps` blanks.
     ///
-    /// The factor never falls below 1. A frozen search has many gaps too, and cooling it would be a trap
-    /// of its own. Instead a long run is annealed, over cycles that double in length.
+    /// It never falls below the least. A frozen search has many gaps too, and cooling it would be a
+    /// trap of its own. Instead a long run is annealed, over cycles that double in length.
     pub(super) fn next(&mut self, steps: u64, gaps: u64) -> usize {
         let rate = (BURST as f64 / GROWTH_STEPS / self.constraints as f64).min(0.1);
         self.factor =

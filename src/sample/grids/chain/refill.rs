@@ -108,3 +108,20 @@ impl Refiller {
         Some(weight)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Shape;
+    use crate::solve::exact;
+
+    #[test]
+    fn the_mean_weight_of_a_whole_refill_is_the_number_of_latin_squares() {
+        let latin = Shape::from_side(4).unwrap().with_regions(&[]);
+        let (grid, mut rng) = (exact::solve(&Grid::blank(latin)).unwrap(), Rng::new(1));
+        let mut refiller = Refiller { holes: (0..16).collect(), ..Refiller::new(&grid) };
+        let weights = (0..10_000).filter_map(|_| refiller.propose(&grid, &mut rng)).map(f64::exp);
+        // The standard error is under 3, and a Sudoku's units would give 288.
+        assert!((weights.sum::<f64>() / 10_000.0 - 576.0).abs() < 12.0);
+    }
+}
