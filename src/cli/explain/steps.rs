@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::Solutions;
 use super::print::{self, count, say};
-use crate::solve::logic::{self, Deducer, Deduction, End, Search, Techniques, Words};
-use crate::solve::{Budget, Meter, NEVER};
+use crate::solve::logic::{self, Deducer, Deduction, Search, Techniques, Words};
+use crate::solve::{Budget, Meter, NEVER, Status};
 use crate::{Grid, Result};
 
 /// Explains one puzzle.
@@ -52,7 +52,7 @@ impl Explainer {
         loop {
             let step = match deducer.advance(&mut search) {
                 Ok(step) => step,
-                Err(End::Solved) if !is_hint => break,
+                Err(Status::Solved) if !is_hint => break,
                 Err(end) => return self.stop_short(&deducer, end),
             };
             steps += 1;
@@ -80,7 +80,7 @@ impl Explainer {
     }
 
     /// Says why the deductions ended short of a solution, and shows where.
-    fn stop_short(&self, deducer: &Deducer, end: End) -> Result<()> {
+    fn stop_short(&self, deducer: &Deducer, end: Status) -> Result<()> {
         let (grid, solutions) = (deducer.grid(), &self.solutions);
         let blanks = count(grid.shape().cells() - grid.clues(), "blank");
         let tools = match self.techniques {
@@ -90,7 +90,7 @@ impl Explainer {
         let stuck = format!("Stuck with {blanks} left. {tools} goes further");
         say(&match (deducer.contradiction(), solutions) {
             (Some(cause), _) => format!("Contradiction: {cause}. So there is no solution."),
-            _ if end == End::Exhausted => {
+            _ if end == Status::Exhausted => {
                 format!("The budget ended with {blanks} left; --max-steps and --timeout set it.")
             }
             (_, Solutions::One(_)) => format!("{stuck}, though the puzzle has only one solution."),
@@ -100,7 +100,7 @@ impl Explainer {
             _ => format!("{stuck}."),
         })?;
         print::marks(deducer, None)?;
-        let (End::Stuck, Solutions::One(solution)) = (end, solutions) else { return Ok(()) };
+        let (Status::Stuck, Solutions::One(solution)) = (end, solutions) else { return Ok(()) };
         let blanks = (0..grid.shape().cells()).filter(|&cell| grid.cells()[cell] == 0);
         let tightest = blanks.min_by_key(|&cell| deducer.candidates(cell).count());
         let (Some(cell), words) = (tightest, Words::new(grid.shape())) else { return Ok(()) };
