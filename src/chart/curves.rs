@@ -1,6 +1,6 @@
 //! The lines of the series, and the bands or error bars of their intervals.
 
-use super::layout::Plot;
+use super::plot::Plot;
 use super::svg::Spot;
 use super::{Mark, Point, Series};
 
@@ -12,7 +12,7 @@ pub(super) fn draw(series: &[Series], plot: &Plot) -> String {
     for series in series {
         for run in series.runs().filter(|run| run.len() > 1) {
             let spots: Vec<_> = run.iter().map(|point| plot.spot(point)).collect();
-            svg += &series.look().line(&extremes(&spots));
+            svg += &series.appearance().line(&extremes(&spots));
         }
     }
     svg
@@ -23,9 +23,8 @@ fn intervals(series: &Series, plot: &Plot, opacity: f64) -> String {
         let (x, (low, high)) = (plot.x.pixel(point.x), point.interval?);
         Some(((x, plot.y.pixel(low)), (x, plot.y.pixel(high))))
     };
-    // A cap says that the interval ends there, which at the edge of the plot it does not.
     let inside = |&(_, y): &Spot| plot.y.end < y && y < plot.y.start;
-    let (style, sparse) = (series.look(), series.is_sparse());
+    let (style, sparse) = (series.appearance(), series.is_sparse());
 
     let mut svg = String::new();
     // A band that rose to one open end would look like a finite spike, so it breaks there.
@@ -43,7 +42,7 @@ fn intervals(series: &Series, plot: &Plot, opacity: f64) -> String {
             svg += &style.band(&outline, opacity);
         } else {
             for (low, high) in lows.into_iter().zip(highs) {
-                svg += &style.bar(low, high, [low, high].into_iter().filter(inside));
+                svg += &style.bar([low, high], (3.5, 0.0), inside);
             }
         }
     }

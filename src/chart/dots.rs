@@ -1,7 +1,7 @@
 //! Dot plots: a row for each name, with its values and their error bars lying along it.
 
-use super::layout::Plot;
-use super::svg::{path, units};
+use super::plot::Plot;
+use super::svg::{Spot, units};
 use super::ticks::Ticks;
 use super::{Mark, Point, Series};
 
@@ -32,18 +32,15 @@ pub(super) fn ticks(names: &[String]) -> Ticks {
 pub(super) fn draw(series: &[Series], rows: usize, plot: &Plot) -> String {
     let mut svg = String::new();
     for (index, one) in series.iter().enumerate() {
-        let (style, shift) = (one.look(), index as f64 - (series.len() - 1) as f64 / 2.0);
+        let (style, shift) = (one.appearance(), index as f64 - (series.len() - 1) as f64 / 2.0);
         for point in one.runs().flatten() {
             let Some(row) = row(point, rows) else { continue };
             let (x, y) =
                 (plot.x.pixel(point.y), plot.y.along(fraction(row, rows)) + SPACING * shift);
             if let Some((low, high)) = point.interval {
-                let ends = [low, high].map(|end| plot.x.pixel(end));
-                // A cap says that the interval ends there, which at the edge of the plot it does not.
-                let capped = ends.into_iter().filter(|&end| plot.x.start < end && end < plot.x.end);
-                let caps = capped.map(|end| path(&[(end, y - 3.0), (end, y + 3.0)]));
+                let inside = |&(x, _): &Spot| plot.x.start < x && x < plot.x.end;
                 svg +=
-                    &style.rule(&caps.fold(path(&ends.map(|end| (end, y))), |all, cap| all + &cap));
+                    &style.bar([low, high].map(|end| (plot.x.pixel(end), y)), (0.0, 3.0), inside);
             }
             let marker = style.marker((x, y), point.mark);
             svg += &match point.mark {

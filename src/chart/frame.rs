@@ -8,9 +8,10 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::layout::{Align, Layout, Plot, Ruler, TICK_LENGTH, TICK_SIZE};
+use super::layout::Layout;
+use super::plot::{PlacedAxis, Plot, TICK_LENGTH, TICK_SIZE};
 use super::svg::{Spot, UNITS_PER_PIXEL, units};
-use super::text::FAMILY;
+use super::text::{Align, FAMILY};
 
 const INK: RGBColor = RGBColor(0x1A, 0x1A, 0x1A);
 const MAJOR_GRID: RGBColor = RGBColor(0xD6, 0xD6, 0xD6);
@@ -64,8 +65,8 @@ fn mesh(canvas: &Canvas, layout: &Layout) -> Drawn {
 
 /// Cuts the grid between a zero row and the rest, and puts two slashes through the axis.
 fn axis_breaks(canvas: &Canvas, Plot { x, y }: &Plot) -> Drawn {
-    for (ruler, other, upright) in [(x, y, false), (y, x, true)] {
-        let Some(gap) = ruler.scale.axis_break().map(|at| ruler.along(at)) else { continue };
+    for (axis, other, upright) in [(x, y, false), (y, x, true)] {
+        let Some(gap) = axis.scale.axis_break().map(|at| axis.along(at)) else { continue };
         let at =
             |along, across| coordinate(if upright { (across, along) } else { (along, across) });
         let (near, far) = (other.start.min(other.end), other.start.max(other.end));
@@ -82,7 +83,7 @@ fn axis_breaks(canvas: &Canvas, Plot { x, y }: &Plot) -> Drawn {
 }
 
 /// plotters sees an axis whose values are already units, so its grid and the data cannot disagree.
-impl Ranged for &Ruler {
+impl Ranged for &PlacedAxis {
     type FormatOption = DefaultFormatting;
     type ValueType = i32;
 
@@ -103,8 +104,8 @@ impl Ranged for &Ruler {
     }
 }
 
-fn tick_label(ruler: &Ruler, at: i32) -> String {
-    let tick = ruler.ticks.labelled.iter().find(|tick| units(ruler.along(tick.0)) == at);
+fn tick_label(axis: &PlacedAxis, at: i32) -> String {
+    let tick = axis.ticks.labelled.iter().find(|tick| units(axis.along(tick.0)) == at);
     tick.map(|(_, label)| label.clone()).unwrap_or_default()
 }
 

@@ -1,10 +1,10 @@
 //! Where everything goes, in pixels: title, plot, legend and caption, from the top down.
 
+use super::plot::{PlacedAxis, Plot, TICK_LENGTH, TICK_SIZE};
 use super::scale::Scale;
-use super::svg::Spot;
-use super::text::{self, LEADING};
+use super::text::{self, Align, LEADING, Label, stack};
 use super::ticks::Ticks;
-use super::{Chart, Point, dots, legend};
+use super::{Chart, dots, legend};
 
 /// Across a two-column page this makes the tick labels about 9 pt.
 pub(super) const WIDTH: f64 = 720.0;
@@ -13,78 +13,9 @@ const PLOT_HEIGHT: f64 = 340.0;
 /// The image widens sooner than let long labels squeeze the plot below this.
 const LEAST_PLOT_WIDTH: f64 = 540.0;
 
-pub(super) const TICK_LENGTH: f64 = 4.0;
-pub(super) const TICK_SIZE: f64 = 13.0;
 const TITLE_SIZE: f64 = 17.0;
 const AXIS_SIZE: f64 = 14.0;
 const CAPTION_SIZE: f64 = 12.0;
-
-/// How a line of text lies on its spot, which is halfway up its letters.
-#[derive(Clone, Copy)]
-pub(super) enum Align {
-    Left,
-    Centre,
-    /// Centred, and reading upwards.
-    Upward,
-}
-
-/// One line of text.
-pub(super) struct Label {
-    pub(super) text: String,
-    pub(super) size: f64,
-    pub(super) spot: Spot,
-    pub(super) align: Align,
-}
-
-/// Sets lines one after another from the edge at `start`, and returns the room they take.
-pub(super) fn stack(
-    labels: &mut Vec<Label>,
-    lines: Vec<String>,
-    size: f64,
-    (x, y): Spot,
-    align: Align,
-) -> f64 {
-    let depth = lines.len() as f64 * size * LEADING;
-    labels.extend(lines.into_iter().enumerate().map(|(index, text)| {
-        let offset = (index as f64 + 0.5) * size * LEADING;
-        let spot = if let Align::Upward = align { (x + offset, y) } else { (x, y + offset) };
-        Label { text, size, spot, align }
-    }));
-    depth
-}
-
-/// An axis in its place.
-pub(super) struct Ruler {
-    pub(super) scale: Scale,
-    pub(super) ticks: Ticks,
-    /// The pixel at the low end of the scale.
-    pub(super) start: f64,
-    pub(super) end: f64,
-}
-
-impl Ruler {
-    /// The pixel at a fraction of the axis.
-    pub(super) fn along(&self, fraction: f64) -> f64 {
-        self.start + (self.end - self.start) * fraction
-    }
-
-    /// The pixel of a value.
-    pub(super) fn pixel(&self, value: f64) -> f64 {
-        self.along(self.scale.place(value))
-    }
-}
-
-/// The rectangle that holds the data.
-pub(super) struct Plot {
-    pub(super) x: Ruler,
-    pub(super) y: Ruler,
-}
-
-impl Plot {
-    pub(super) fn spot(&self, point: &Point) -> Spot {
-        (self.x.pixel(point.x), self.y.pixel(point.y))
-    }
-}
 
 pub(super) struct Layout {
     pub(super) width: f64,
@@ -110,8 +41,8 @@ impl Layout {
             ticks.labelled.iter().map(|(_, label)| tick_width(label)).fold(0.0, f64::max)
         };
         let (across, up) = (|label: &str| tick_width(label) + 10.0, |_: &str| TICK_SIZE * LEADING);
-        let (x_ticks, y_ticks) = match (&chart.heat, &chart.rows) {
-            (Some(heat), _) => (heat.ticks(0, LEAST_PLOT_WIDTH, across), heat.ticks(1, height, up)),
+        let (x_ticks, y_ticks) = match (&chart.heat_map, &chart.rows) {
+            (Some(map), _) => (map.ticks(0, LEAST_PLOT_WIDTH, across), map.ticks(1, height, up)),
             (_, Some(names)) => (x_scale.ticks(LEAST_PLOT_WIDTH, across), dots::ticks(names)),
             _ => (x_scale.ticks(LEAST_PLOT_WIDTH, across), y_scale.ticks(height, up)),
         };
@@ -136,8 +67,8 @@ impl Layout {
         let mut y = bottom + 2.0 * TICK_LENGTH + TICK_SIZE + 3.0;
         let x_label = text::wrap(&x_axis.label, AXIS_SIZE, right - left);
         y += stack(&mut labels, x_label, AXIS_SIZE, (middle, y), Align::Centre);
-        let (keys, depth) = match &chart.heat {
-            Some(heat) => heat.bar(&mut labels, (middle, y)),
+        let (keys, depth) = match &chart.heat_map {
+            Some(map) => map.bar(&mut labels, (middle, y)),
             None => legend::place(chart, &mut labels, (MARGIN, y), room, middle),
         };
         y += depth;
@@ -147,8 +78,8 @@ impl Layout {
         }
 
         let plot = Plot {
-            x: Ruler { scale: x_scale, ticks: x_ticks, start: left, end: right },
-            y: Ruler { scale: y_scale, ticks: y_ticks, start: bottom, end: top },
+            x: PlacedAxis { scale: x_scale, ticks: x_ticks, start: left, end: right },
+            y: PlacedAxis { scale: y_scale, ticks: y_ticks, start: bottom, end: top },
         };
         Self { width, height: (y + 12.0).ceil(), plot, labels, keys }
     }

@@ -1,9 +1,9 @@
 //! The legend: a table of the series, then a row that explains the marks in use.
 
-use super::layout::{Align, Label, stack};
 use super::style::Style;
 use super::svg::Spot;
-use super::{Chart, Mark, Series, text};
+use super::text::{self, Align, Label, stack};
+use super::{Chart, Mark, Series};
 
 const SIZE: f64 = 12.5;
 /// Long enough to show a whole dash pattern on each side of the marker.
@@ -77,7 +77,7 @@ pub(super) fn place(
 
 fn series_entries(chart: &Chart, room: f64) -> Vec<Entry> {
     let entry = |series: &Series| Entry {
-        style: series.look(),
+        style: series.appearance(),
         mark: None,
         has_line: chart.rows.is_none(),
         lines: text::wrap(&series.label, SIZE, room - KEY_WIDTH - KEY_GAP),

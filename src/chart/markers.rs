@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::Plot;
+use super::plot::Plot;
 use super::svg::Spot;
 use super::{Mark, Series};
 
@@ -42,7 +42,7 @@ pub(super) fn draw(series: &[Series], plot: &Plot) -> String {
     }
 
     markers.sort_by_key(|marker| (marker.mark.is_some(), marker.series));
-    markers.iter().map(|m| series[m.series].look().marker(m.spot, m.mark)).collect()
+    markers.iter().map(|m| series[m.series].appearance().marker(m.spot, m.mark)).collect()
 }
 
 fn thinned(index: usize, series: &Series, plot: &Plot) -> Vec<Marker> {

@@ -1,6 +1,6 @@
 //! The range of an axis, and where a value falls on it: 0 at its start and 1 at its end.
 
-use super::Kind;
+use super::axis::Kind;
 use super::ticks::{Ticks, ticks};
 
 /// Values are held within this and its reciprocal, so that no range overflows or vanishes.
@@ -30,7 +30,7 @@ impl Scale {
         let always: &[f64] = if kind == Kind::Share { &[0.0, 1.0] } else { &[] };
         let (mut low, mut high) = (values.iter().chain(ends).chain(always))
             .filter(|&&value| value.is_finite() && (value > 0.0 || !log))
-            .map(|&value| straighten(kind, tame(kind, value)))
+            .map(|&value| linearise(kind, bounded(kind, value)))
             .fold(None, |range, at| {
                 Some(range.map_or((at, at), |(low, high)| (at.min(low), at.max(high))))
             })
@@ -62,12 +62,12 @@ impl Scale {
         if self.kind == Kind::Log && value <= 0.0 {
             return self.zero_row.map_or(0.0, |_| ZERO_ROW);
         }
-        self.fraction(tame(self.kind, value))
+        self.fraction(bounded(self.kind, value))
     }
 
     fn fraction(&self, value: f64) -> f64 {
         let start = self.axis_break().unwrap_or(0.0);
-        let along = (straighten(self.kind, value) - self.low) / (self.high - self.low);
+        let along = (linearise(self.kind, value) - self.low) / (self.high - self.low);
         start + (1.0 - start) * along.clamp(0.0, 1.0)
     }
 
@@ -104,12 +104,12 @@ impl Scale {
 }
 
 /// The coordinate in which an axis is evenly spaced.
-fn straighten(kind: Kind, value: f64) -> f64 {
+fn linearise(kind: Kind, value: f64) -> f64 {
     if kind == Kind::Log { libm::log10(value) } else { value }
 }
 
 /// The nearest value that [`LARGEST`] allows.
-fn tame(kind: Kind, value: f64) -> f64 {
+fn bounded(kind: Kind, value: f64) -> f64 {
     value.clamp(if kind == Kind::Log { 1.0 / LARGEST } else { -LARGEST }, LARGEST)
 }
 

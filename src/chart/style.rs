@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use super::Mark;
 use super::svg::{Spot, path, units};
 
 // The three lists have coprime lengths, so that a marker and dash recur together only after 30
@@ -24,6 +23,18 @@ enum Shape {
     Saltire,
     Star,
     Plus,
+}
+
+/// A warning about the y of a [`Point`](super::Point).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mark {
+    /// Some runs here exhausted their budget, but y is no mere bound: a hollow marker.
+    Censored,
+    /// y is only a lower bound: an arrow that rises from it.
+    LowerBound,
+    /// y leaves out the cases for which it is undefined: a hollow marker.
+    Partial,
 }
 
 /// How one series looks.
@@ -59,10 +70,11 @@ impl Style {
             + "\n"
     }
 
-    /// An error bar from `low` to `high`, with a cap on each of `caps`.
-    pub(super) fn bar(self, low: Spot, high: Spot, caps: impl Iterator<Item = Spot>) -> String {
-        let caps: String = caps.map(|(x, y)| path(&[(x - 3.5, y), (x + 3.5, y)])).collect();
-        self.rule(&(path(&[low, high]) + &caps))
+    /// An error bar between `ends`. A cap, which reaches `cap` each way, says that the interval ends
+    /// there, so only the ends that are `inside` the plot get one.
+    pub(super) fn bar(self, ends: [Spot; 2], cap: Spot, inside: impl Fn(&Spot) -> bool) -> String {
+        let cap = |(x, y): Spot| path(&[(x - cap.0, y - cap.1), (x + cap.0, y + cap.1)]);
+        self.rule(&(path(&ends) + &String::from_iter(ends.into_iter().filter(inside).map(cap))))
     }
 
     /// An error bar with this path.

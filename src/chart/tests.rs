@@ -3,7 +3,8 @@
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg::roxmltree::{Document, Node};
 
-use super::*;
+use super::{Axis, Chart, Mark, Point, Series, layout, raster, svg};
+use crate::Estimate;
 
 const INF: f64 = f64::INFINITY;
 
@@ -201,8 +202,8 @@ fn any_values_on_any_axes_fall_inside_a_labelled_plot() {
         let chart =
             Chart::new("", axes[x].clone(), axes[y].clone()).series(Series::new("", points));
         let plot = layout::Layout::new(&chart).plot;
-        for ruler in [&plot.x, &plot.y] {
-            let ticks = &ruler.ticks.labelled;
+        for axis in [&plot.x, &plot.y] {
+            let ticks = &axis.ticks.labelled;
             assert!((2..=12).contains(&ticks.len()), "{chart:?}: {ticks:?}");
             assert!(ticks.windows(2).all(|t| t[0].0 < t[1].0 && t[0].1 != t[1].1), "{ticks:?}");
         }

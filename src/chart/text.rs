@@ -1,8 +1,10 @@
-//! Measuring, cleaning and wrapping text. Sizes and widths are in pixels.
+//! Measuring, cleaning, wrapping and placing text. Sizes and widths are in pixels.
 
 use std::sync::LazyLock;
 
 use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
+
+use super::svg::Spot;
 
 /// Verdana is the common font whose widths are nearest to those that are measured here.
 pub(super) const FAMILY: &str = "'DejaVu Sans', Verdana, sans-serif";
@@ -78,6 +80,40 @@ fn line_end(text: &str, size: f64, room: f64) -> usize {
     let Some((end, _)) = overflow else { return text.len() };
     let fits = &text[..end];
     fits.rfind(' ').or_else(|| fits.rfind([':', ',', '/'])).map_or(end, |at| at + 1)
+}
+
+/// How a line of text lies on its spot, which is halfway up its letters.
+#[derive(Clone, Copy)]
+pub(super) enum Align {
+    Left,
+    Centre,
+    /// Centred, and reading upwards.
+    Upward,
+}
+
+/// One line of text.
+pub(super) struct Label {
+    pub(super) text: String,
+    pub(super) size: f64,
+    pub(super) spot: Spot,
+    pub(super) align: Align,
+}
+
+/// Sets lines one after another from the edge at `start`, and returns the room they take.
+pub(super) fn stack(
+    labels: &mut Vec<Label>,
+    lines: Vec<String>,
+    size: f64,
+    (x, y): Spot,
+    align: Align,
+) -> f64 {
+    let depth = lines.len() as f64 * size * LEADING;
+    labels.extend(lines.into_iter().enumerate().map(|(index, text)| {
+        let offset = (index as f64 + 0.5) * size * LEADING;
+        let spot = if let Align::Upward = align { (x + offset, y) } else { (x, y + offset) };
+        Label { text, size, spot, align }
+    }));
+    depth
 }
 
 #[cfg(test)]

@@ -1,15 +1,15 @@
 //! Round numbers for an axis, and how they are written.
 
-use super::Kind;
+use super::axis::Kind;
 
 /// `digits` × 10^`power`, kept apart so that no label shows a rounding error.
 #[derive(Clone, Copy)]
-struct Round {
+struct Decimal {
     digits: i64,
     power: i32,
 }
 
-impl Round {
+impl Decimal {
     fn value(self) -> f64 {
         self.digits as f64 * libm::exp10(self.power.into())
     }
@@ -63,38 +63,38 @@ pub(super) fn ticks(kind: Kind, low: f64, high: f64, most: usize) -> Ticks {
         _ => (even(low, high, most, kind == Kind::Integer), Vec::new()),
     };
     let (shift, unit) = if kind == Kind::Share { (2, "%") } else { (0, "") };
-    let shown = |tick: &Round| Round { power: tick.power + shift, ..*tick };
+    let shown = |tick: &Decimal| Decimal { power: tick.power + shift, ..*tick };
     // One notation serves the whole axis.
     let plain = major.iter().filter_map(|tick| shown(tick).magnitude()).all(|m| m.abs() <= 4)
         || (kind != Kind::Log && (1.0..1e7).contains(&low.abs().max(high.abs())));
     let label = |tick| if plain { shown(tick).plain() } else { shown(tick).scientific() } + unit;
     Ticks {
         labelled: major.iter().map(|tick| (tick.value(), label(tick))).collect(),
-        minor: minor.into_iter().map(Round::value).collect(),
+        minor: minor.into_iter().map(Decimal::value).collect(),
     }
 }
 
 /// The multiples of the least step, 1, 2 or 5 times a power of ten, that makes few enough.
-fn even(low: f64, high: f64, most: usize, whole: bool) -> Vec<Round> {
+fn even(low: f64, high: f64, most: usize, whole: bool) -> Vec<Decimal> {
     let least = ((high - low) / most as f64).max(if whole { 1.0 } else { 0.0 });
     let power = libm::log10(least).floor() as i32;
     let step = [1, 2, 5]
-        .map(|digits| Round { digits, power })
+        .map(|digits| Decimal { digits, power })
         .into_iter()
         .find(|step| step.value() >= least)
-        .unwrap_or(Round { digits: 1, power: power + 1 });
+        .unwrap_or(Decimal { digits: 1, power: power + 1 });
     let multiples = (low / step.value()).ceil() as i64..=(high / step.value()).floor() as i64;
-    multiples.map(|n| Round { digits: n * step.digits, ..step }).collect()
+    multiples.map(|n| Decimal { digits: n * step.digits, ..step }).collect()
 }
 
 /// The labelled and the minor ticks of a log axis.
-fn logarithmic(low: f64, high: f64, most: usize) -> (Vec<Round>, Vec<Round>) {
+fn logarithmic(low: f64, high: f64, most: usize) -> (Vec<Decimal>, Vec<Decimal>) {
     let (bottom, top) = (libm::log10(low), libm::log10(high));
     let decades = top - bottom;
-    let pick = |digits: &[i64], stride: i32| -> Vec<Round> {
+    let pick = |digits: &[i64], stride: i32| -> Vec<Decimal> {
         (bottom.floor() as i32..=top.ceil() as i32)
             .filter(|power| power % stride == 0)
-            .flat_map(|power| digits.iter().map(move |&digits| Round { digits, power }))
+            .flat_map(|power| digits.iter().map(move |&digits| Decimal { digits, power }))
             .filter(|tick| (low..=high).contains(&tick.value()))
             .collect()
     };

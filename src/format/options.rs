@@ -19,6 +19,7 @@ use crate::{Error, Result, Shape};
 /// # Ok::<(), montedoku::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
 pub struct Options {
     pub(super) shape: Option<Shape>,
     pub(super) format: Option<Format>,
@@ -43,49 +44,41 @@ impl Options {
     /// Requires every puzzle to have this shape, which also settles whether a line of 16, 36 or 64
     /// cells is a puzzle or a row. Without it, a puzzle has the shape in its `box` column, or else
     /// that of [`Shape::from_side`].
-    #[must_use]
     pub fn shape(self, shape: Shape) -> Self {
         Self { shape: Some(shape), ..self }
     }
 
     /// Reads the file as this form, whatever it looks like.
-    #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
     }
 
     /// Reads every puzzle in these symbols.
-    #[must_use]
     pub fn symbols(self, symbols: Symbols) -> Self {
         Self { symbols: Some(symbols), ..self }
     }
 
     /// Takes the puzzles from this CSV column, by name or by number from 1, or this JSON key.
-    #[must_use]
     pub fn column(self, column: impl Into<String>) -> Self {
         Self { column: Some(column.into()), ..self }
     }
 
     /// Reads a file with no byte-order mark in this encoding, in place of UTF-8.
-    #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
         Self { encoding: Some(encoding), ..self }
     }
 
     /// Takes the puzzles to have these rules, whatever the file says of them.
-    #[must_use]
     pub fn rules(self, rules: Rules) -> Self {
         Self { rules: Some(rules), ..self }
     }
 
     /// Passes over each full grid that solves the puzzle before it, even with [`Self::format`].
-    #[must_use]
     pub fn skip_solutions(self, skip_solutions: bool) -> Self {
         Self { skip_solutions, ..self }
     }
 
     /// Adds CSV columns or JSON keys to those that [`Reader::kept`](super::Reader::kept) gives.
-    #[must_use]
     pub fn keep(self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let one = |options: Self, name| options.keep_first_of(vec![name], "--keep");
         columns.into_iter().map(Into::into).fold(self, one)
@@ -97,7 +90,6 @@ impl Options {
     }
 
     /// Passes over a bad record whose end is certain, and counts it in a note.
-    #[must_use]
     pub fn skip_invalid(self, skip_invalid: bool) -> Self {
         Self { skip_invalid, ..self }
     }

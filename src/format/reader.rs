@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::{fmt, io, mem};
 
-use super::grid::mistaken;
+use super::grid::non_puzzle;
 use super::message::{Fault, Parsed, counted, no_puzzle};
 use super::options::Options;
 use super::records::{Context, Form};
@@ -172,11 +172,11 @@ impl<'a> Reader<'a> {
     fn check(&self, grid: &Grid) -> Parsed<()> {
         let Context { options, kept, line, .. } = &self.context;
         let is_guess = options.format.is_none() && options.column.is_none();
-        let mistaken = || mistaken(grid, options.shape.is_some()).filter(|_| is_guess);
+        let non_puzzle = || non_puzzle(grid, options.shape.is_some()).filter(|_| is_guess);
         if let Some(wanted) = options.shape.filter(|&wanted| wanted != grid.shape()) {
             let cause = format!("the puzzle is {}, but {wanted} was asked for", grid.shape());
             Err(Fault::new(*line, cause).skippable())
-        } else if let Some(other) = (self.progress.puzzles < 2).then(mistaken).flatten() {
+        } else if let Some(other) = (self.progress.puzzles < 2).then(non_puzzle).flatten() {
             let cure = "choose the puzzles with --column, or give --format to read it all the same";
             Err(Fault::new(*line, format!("this seems to be {other}, and no puzzle; {cure}")))
         } else if self.source.is_garbled && kept.iter().any(|field| field.contains('\u{fffd}')) {

@@ -1,9 +1,9 @@
 //! Observations in independent blocks.
 
-use super::{End, Estimate, Run};
+use super::interval::student;
 
 /// Observations in blocks that are independent of one another. Collect it from one list for each
-/// block. With no observations, every estimate is [`Estimate::UNKNOWN`].
+/// block. With no observations, every estimate is [`UNKNOWN`](super::Estimate::UNKNOWN).
 #[derive(Clone, Debug)]
 pub struct Blocks<T> {
     /// In order of block. Most blocks hold one value, so they share an allocation.
@@ -36,40 +36,6 @@ impl<T> Blocks<T> {
     }
 }
 
-impl Blocks<f64> {
-    fn are_numbers(&self) -> bool {
-        !self.values.is_empty() && self.values.iter().all(|value| value.is_finite())
-    }
-
-    /// The mean. It is unknown if a value is not finite.
-    ///
-    /// Its interval is Hall's skewness-corrected t interval, widened for the values that may lie
-    /// beyond those seen. An end is infinite where the tail on that side may be too heavy to have a
-    /// mean. So is the upper end of values that are all 0.
-    pub fn mean(&self) -> Estimate {
-        self.mean_up_to(f64::INFINITY)
-    }
-
-    /// [`Self::mean`], of values that can never exceed `ceiling`.
-    pub(crate) fn mean_up_to(&self, ceiling: f64) -> Estimate {
-        if self.are_numbers() { super::mean::with_tails(self, ceiling) } else { Estimate::UNKNOWN }
-    }
-
-    /// The median, with the exact interval between order statistics. It is unknown if a value is
-    /// not finite.
-    pub fn median(&self) -> Estimate {
-        let runs = self.map(|&length| Run { length, end: End::Finished });
-        if self.are_numbers() { super::quantile(&runs, 0.5, usize::MAX) } else { Estimate::UNKNOWN }
-    }
-}
-
-impl Blocks<bool> {
-    /// The share that are true, with Wilson's interval.
-    pub fn share(&self) -> Estimate {
-        if self.values.is_empty() { Estimate::UNKNOWN } else { super::share(self, usize::MAX) }
-    }
-}
-
 /// An empty block is left out.
 impl<T, Block: IntoIterator<Item = T>> FromIterator<Block> for Blocks<T> {
     fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
@@ -81,6 +47,36 @@ impl<T, Block: IntoIterator<Item = T>> FromIterator<Block> for Blocks<T> {
         }
         Self { values, sizes }
     }
+}
+
+impl Blocks<f64> {
+    pub(super) fn are_numbers(&self) -> bool {
+        !self.values.is_empty() && self.values.iter().all(|value| value.is_finite())
+    }
+}
+
+/// The factor by which blocking widens a variance, from 1 to the mean size of a block.
+///
+/// `influence` is how far an observation moves the estimate; over all of them it sums to 0.
+/// The factor compares the spread of block totals with that of single observations, and allows for
+/// few blocks as Korn and Graubard do. With no spread to go on, a block counts as one observation.
+pub(super) fn design_effect<T>(observations: &Blocks<T>, influence: impl Fn(&T) -> f64) -> f64 {
+    let (blocks, count) = (observations.count(), observations.values().len());
+    if blocks == count {
+        return 1.0;
+    }
+    let (mut worst, mut alone, mut together) = (0.0, 0.0, 0.0);
+    for block in observations.iter() {
+        worst += (block.len() as f64).powi(2);
+        let influences = block.iter().map(&influence).inspect(|each| alone += each * each);
+        together += influences.sum::<f64>().powi(2);
+    }
+    worst /= count as f64;
+    if blocks < 2 || alone < 1e-18 {
+        return worst;
+    }
+    let estimated = together / alone * blocks as f64 / (blocks - 1) as f64;
+    (estimated.max(1.0) * (student(blocks) / student(count)).powi(2)).min(worst)
 }
 
 #[cfg(test)]

@@ -4,6 +4,9 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::order::quantile_of;
+use super::ranks::weight_below;
+
 /// What some chains' draws of one observable say.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Diagnosis {
@@ -26,13 +29,12 @@ pub(crate) fn diagnose(chains: &[Vec<f64>]) -> Option<Diagnosis> {
     if halves.iter().flatten().all(|&draw| draw == halves[0][0]) {
         return None;
     }
-    let mut sorted = halves.concat();
-    sorted.sort_unstable_by(f64::total_cmp);
-    let median = sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]);
+    let mut draws = halves.concat();
+    let median = quantile_of(&mut draws, 0.5);
     let folded: Vec<Vec<f64>> =
         halves.iter().map(|half| half.iter().map(|draw| (draw - median).abs()).collect()).collect();
     let (normal, time, count) =
-        (normalise(&halves), autocorrelation_time(&halves), sorted.len() as f64);
+        (normalise(&halves), autocorrelation_time(&halves), draws.len() as f64);
     Some(Diagnosis {
         mean,
         standard_error: (variance * time / count).sqrt(),
@@ -46,10 +48,8 @@ pub(crate) fn diagnose(chains: &[Vec<f64>]) -> Option<Diagnosis> {
 /// The mean and the unbiased variance.
 pub(super) fn moments(values: &[f64]) -> (f64, f64) {
     let mean = values.iter().sum::<f64>() / values.len() as f64;
-    (
-        mean,
-        values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (values.len() - 1) as f64,
-    )
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (mean, squares / (values.len() - 1) as f64)
 }
 
 /// Each chain's two halves, so that drift shows as disagreement.
@@ -63,15 +63,10 @@ fn split(chains: &[Vec<f64>]) -> Vec<Vec<f64>> {
 
 /// The normal scores of the pooled ranks, ties sharing their mean rank.
 fn normalise(chains: &[Vec<f64>]) -> Vec<Vec<f64>> {
-    let mut sorted = chains.concat();
-    sorted.sort_unstable_by(f64::total_cmp);
-    let score = |&draw: &f64| {
-        let (below, up_to) =
-            (sorted.partition_point(|&x| x < draw), sorted.partition_point(|&x| x <= draw));
-        let rank = (below + 1 + up_to) as f64 / 2.0;
-        Normal::standard().inverse_cdf((rank - 0.375) / (sorted.len() as f64 + 0.25))
-    };
-    chains.iter().map(|chain| chain.iter().map(score).collect()).collect()
+    let below = weight_below(&chains.concat(), |_| 1.0);
+    let count = below.len() as f64;
+    let score = |below: &f64| Normal::standard().inverse_cdf((below + 0.125) / (count + 0.25));
+    below.chunks(chains[0].len()).map(|chain| chain.iter().map(score).collect()).collect()
 }
 
 /// The mean variance within chains, and the estimate that adds the variance between them.

@@ -15,7 +15,10 @@ impl FromIterator<(f64, Estimate)> for Curve {
 }
 
 /// Where the line through `points` first comes down to `level`.
-pub(super) fn descent(points: impl IntoIterator<Item = (f64, f64)>, level: f64) -> Option<f64> {
+pub(super) fn first_crossing(
+    points: impl IntoIterator<Item = (f64, f64)>,
+    level: f64,
+) -> Option<f64> {
     let mut last: Option<(f64, f64)> = None;
     for (x, y) in points {
         if y <= level {
@@ -57,9 +60,9 @@ impl Curve {
             let [value, a, b] = [y.value, y.low, y.high].map(|each| sign * (each - level));
             (x, [value, a.min(b), a.max(b)])
         }));
-        let forward = |part: usize| descent(heights.iter().map(|(x, y)| (*x, y[part])), 0.0);
+        let forward = |part: usize| first_crossing(heights.iter().map(|(x, y)| (*x, y[part])), 0.0);
         let low = forward(1).filter(|_| heights[0].1[1] > 0.0);
-        let high = descent(heights.iter().rev().map(|(x, y)| (*x, -y[2])), 0.0)
+        let high = first_crossing(heights.iter().rev().map(|(x, y)| (*x, -y[2])), 0.0)
             .filter(|_| heights[heights.len() - 1].1[2] < 0.0);
         Estimate::within(
             forward(0).unwrap_or(f64::NAN),
@@ -71,13 +74,9 @@ impl Curve {
 
 #[cfg(test)]
 mod tests {
-    use super::super::simulation::coverage;
-    use super::super::{Blocks, wilson};
+    use super::super::simulation::{coverage, exact};
+    use super::super::{Blocks, share::wilson};
     use super::*;
-
-    fn exact(points: impl IntoIterator<Item = (f64, f64)>) -> Curve {
-        points.into_iter().map(|(x, y)| (x, Estimate::exact(y))).collect()
-    }
 
     #[test]
     fn a_crossing_is_interpolated_and_covered() {

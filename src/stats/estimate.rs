@@ -41,8 +41,9 @@ impl Estimate {
         Self { value, low, high, ..self }
     }
 
-    /// The difference from an independent estimate. Each end joins, in quadrature, the two reaches
-    /// that lead to it, so skewed intervals stay skewed (Zou and Donner's method).
+    /// The difference from an independent estimate, by Zou and Donner's method. For a − b, the upper
+    /// margin is √(a's upper margin² + b's lower margin²), and the lower one likewise. So skewed
+    /// intervals stay skewed.
     #[must_use]
     pub fn minus(self, other: Self) -> Self {
         let value = self.value - other.value;
@@ -88,8 +89,8 @@ impl fmt::Display for Estimate {
 
 #[cfg(test)]
 mod tests {
+    use super::super::share::wilson;
     use super::super::simulation::{blocks, coverage};
-    use super::super::wilson;
     use super::*;
     use crate::Rng;
 

@@ -1,25 +1,45 @@
 //! The mean of skewed values.
 
+use super::interval::{floor, student};
 use super::tail::beyond_largest;
-use super::{Blocks, Estimate, student, unseen_share};
+use super::{Blocks, Estimate, unseen_share};
 
-/// [`mean`], with each end moved out by what the values beyond the sample's could add: the greatest
-/// share of blocks that can have gone unseen, times their mean excess. None exceeds `ceiling`.
-pub(super) fn with_tails(blocks: &Blocks<f64>, ceiling: f64) -> Estimate {
-    let seen = mean(blocks);
-    if blocks.count() < 2 {
-        return seen;
+impl Blocks<f64> {
+    /// The mean. It is unknown if a value is not finite.
+    ///
+    /// Its interval is Hall's skewness-corrected t interval, widened for the values that may lie
+    /// beyond those seen. An end is infinite where the tail on that side may be too heavy to have a
+    /// mean. So is the upper end of values that are all 0.
+    pub fn mean(&self) -> Estimate {
+        self.mean_up_to(f64::INFINITY)
     }
-    let floor = super::floor(blocks.values().iter().copied());
-    let margin = |sign: f64, limit: f64| {
-        let of_block = |block: &[f64]| sign * block.iter().sum::<f64>() / block.len() as f64;
-        let (largest, excess) = beyond_largest(&mut Vec::from_iter(blocks.iter().map(of_block)));
-        unseen_share(blocks.count()) * excess.min(sign * limit - largest).max(0.0)
-    };
-    // Zeros alone give no scale for the values that differ.
-    let is_blank = blocks.values().iter().all(|&value| value == 0.0);
-    let high = if is_blank { ceiling } else { seen.high + margin(1.0, ceiling) };
-    Estimate { low: (seen.low - margin(-1.0, floor)).max(floor), high: high.min(ceiling), ..seen }
+
+    /// [`mean`], with each end moved out by what the values beyond the sample's could add: the
+    /// greatest share of blocks that can have gone unseen, times their mean excess. No value can
+    /// exceed `ceiling`.
+    pub(crate) fn mean_up_to(&self, ceiling: f64) -> Estimate {
+        if !self.are_numbers() {
+            return Estimate::UNKNOWN;
+        }
+        let seen = mean(self);
+        if self.count() < 2 {
+            return seen;
+        }
+        let floor = floor(self.values().iter().copied());
+        let margin = |sign: f64, limit: f64| {
+            let of_block = |block: &[f64]| sign * block.iter().sum::<f64>() / block.len() as f64;
+            let (largest, excess) = beyond_largest(&mut Vec::from_iter(self.iter().map(of_block)));
+            unseen_share(self.count()) * excess.min(sign * limit - largest).max(0.0)
+        };
+        // Zeros alone give no scale for the values that differ.
+        let is_blank = self.values().iter().all(|&value| value == 0.0);
+        let high = if is_blank { ceiling } else { seen.high + margin(1.0, ceiling) };
+        Estimate {
+            low: (seen.low - margin(-1.0, floor)).max(floor),
+            high: high.min(ceiling),
+            ..seen
+        }
+    }
 }
 
 /// Hall's skewness-corrected t interval on the block totals (J. R. Stat. Soc. B 54, 1992).
@@ -29,9 +49,8 @@ pub(super) fn with_tails(blocks: &Blocks<f64>, ceiling: f64) -> Estimate {
 pub(crate) fn mean(blocks: &Blocks<f64>) -> Estimate {
     let (values, n) = (blocks.values(), blocks.count() as f64);
     let value = values.iter().sum::<f64>() / values.len() as f64;
-    let floor = super::floor(values.iter().copied());
-    let interval =
-        |low: f64, high| Estimate { value, low: low.max(floor), high, is_lower_bound: false };
+    let floor = floor(values.iter().copied());
+    let interval = |low: f64, high| Estimate::within(value, low.max(floor), high);
     if blocks.count() < 2 {
         return interval(floor, f64::INFINITY);
     }

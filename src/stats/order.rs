@@ -5,7 +5,9 @@
 
 use statrs::distribution::{Binomial, DiscreteCDF};
 
-use super::{Blocks, End, Estimate, Run, SLACK, TAIL, design_effect, share};
+use super::blocks::{Blocks, design_effect};
+use super::interval::{TAIL, TOLERANCE, floor};
+use super::{End, Estimate, Run, share};
 
 /// The ranks, from 1, of the order statistics of `runs` independent values that bracket a quantile.
 /// Where there are too few to bound it, a rank is 0 or `runs + 1`.
@@ -34,28 +36,23 @@ fn reaching(values: &mut [f64], share: f64) -> f64 {
 
 /// The quantile of `values`: midway between two, where exactly that share lies below.
 pub(super) fn quantile_of(values: &mut [f64], level: f64) -> f64 {
-    reaching(values, level - SLACK).midpoint(reaching(values, level + SLACK))
+    reaching(values, level - TOLERANCE).midpoint(reaching(values, level + TOLERANCE))
 }
 
 /// A quantile of run lengths, with the exact interval on the effective number of runs, which is at
 /// most `units`. The value and the lower end take censored runs to finish where they were stopped;
 /// the upper end takes them never to finish.
 pub(crate) fn quantile(runs: &Blocks<Run>, level: f64, units: usize) -> Estimate {
-    let floor = super::floor(runs.values().iter().map(|run| run.length));
+    let floor = floor(runs.values().iter().map(|run| run.length));
     let taking = |length: fn(Run) -> f64| {
         let mut lengths = Vec::from_iter(runs.values().iter().copied().map(length));
         let (value, count) = (quantile_of(&mut lengths, level), lengths.len() as f64);
         let below = lengths.iter().filter(|&&each| each <= value).count() as f64 / count;
         let effect = design_effect(runs, |&run| f64::from(length(run) <= value) - below);
-        let effective = (count / effect + SLACK).min(units as f64).max(1.0) as u64;
+        let effective = (count / effect + TOLERANCE).min(units as f64).max(1.0) as u64;
         let (low, high) = bracket(level, effective);
-        let mut at = |rank: u64| reaching(&mut lengths, rank as f64 / effective as f64 - SLACK);
-        Estimate {
-            value,
-            low: at(low).clamp(floor, value),
-            high: at(high).max(value),
-            is_lower_bound: false,
-        }
+        let mut at = |rank: u64| reaching(&mut lengths, rank as f64 / effective as f64 - TOLERANCE);
+        Estimate::within(value, at(low).clamp(floor, value), at(high).max(value))
     };
     let least = taking(Run::at_least);
     if runs.values().iter().all(|run| run.end != End::Censored) {
@@ -74,6 +71,15 @@ pub(crate) fn finished_by(runs: &Blocks<Run>, length: f64, units: usize) -> Esti
     }
     let possible = share(&runs.map(|run| run.at_most() <= length || is_open(run)), units);
     Estimate { high: possible.high, is_lower_bound: true, ..known }
+}
+
+impl Blocks<f64> {
+    /// The median, with the exact interval between order statistics. It is unknown if a value is
+    /// not finite.
+    pub fn median(&self) -> Estimate {
+        let runs = self.map(|&length| Run { length, end: End::Finished });
+        if self.are_numbers() { quantile(&runs, 0.5, usize::MAX) } else { Estimate::UNKNOWN }
+    }
 }
 
 #[cfg(test)]

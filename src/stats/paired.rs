@@ -2,8 +2,9 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use super::Estimate;
+use super::interval::{TAIL, TOLERANCE, student};
 use super::tail::Moments;
-use super::{Estimate, SLACK, TAIL, student};
 use crate::Rng;
 
 /// Blocks are dealt into at most this many batches, which are as independent as they are. The
@@ -32,7 +33,7 @@ struct Batch {
 
 /// A mean, and the evidence that it is not 0.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tested {
+pub(crate) struct TestResult {
     pub(crate) estimate: Estimate,
     /// Two-sided.
     pub(crate) p: f64,
@@ -106,7 +107,7 @@ impl Totals {
                 |(at, batch): (usize, &Batch)| [batch.sum, -batch.sum][(signs >> at & 1) as usize];
             self.batches.iter().enumerate().map(signed).sum::<f64>().abs()
         };
-        let (mut rng, seen) = (Rng::new(0), total(0) * (1.0 - SLACK));
+        let (mut rng, seen) = (Rng::new(0), total(0) * (1.0 - TOLERANCE));
         let mut coins = || u128::from(rng.bits()) << 64 | u128::from(rng.bits());
         let beyond = (0..RESAMPLES).filter(|_| total(coins()) >= seen).count();
         // Two of the ways for the coins to fall give this very total, however few are tried.
@@ -119,16 +120,14 @@ impl Totals {
     /// Neither is let claim more than Student's t would, which also resolves chances too small for
     /// the resamples. Nor is the chance below that of the sign-flip test, which is exact for a
     /// solver against itself. Both allow for any drift from one period to the next.
-    pub(crate) fn test(&self) -> Tested {
+    pub(crate) fn test(&self) -> TestResult {
         let (batches, n) = (&self.batches, self.batches.len());
         let (value, error) = mean_and_error(batches);
         let within = |reach: f64, p: f64| {
             let (low, high) =
                 (value - reach + self.unseen.min(0.0), value + reach + self.unseen.max(0.0));
-            Tested {
-                estimate: Estimate { value, low, high, is_lower_bound: false },
-                p: p.max(self.by_flipping()).clamp(LEAST_P, 1.0),
-            }
+            let p = p.max(self.by_flipping()).clamp(LEAST_P, 1.0);
+            TestResult { estimate: Estimate::within(value, low, high), p }
         };
         let Ok(law) = StudentsT::new(0.0, 1.0, (n - 1) as f64) else {
             return within(f64::INFINITY, 1.0);
@@ -178,7 +177,7 @@ mod tests {
     use super::super::simulation::{blocks, coverage, unblocked};
     use super::*;
 
-    fn test(values: &Blocks<f64>) -> Tested {
+    fn test(values: &Blocks<f64>) -> TestResult {
         Totals::from_iter(values.iter().map(<[f64]>::to_vec)).test()
     }
 

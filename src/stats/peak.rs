@@ -2,14 +2,15 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::curve::descent;
-use super::{Curve, Estimate, TAIL, Z};
+use super::curve::first_crossing;
+use super::interval::{TAIL, Z};
+use super::{Curve, Estimate};
 use crate::Rng;
 
 const RESAMPLES: usize = 2000;
 /// The least and the most that the points under the parabola lie below the highest, in logarithms.
 /// More of them tame noise, and fewer follow a lopsided top.
-const CROWN: (f64, f64) = (0.03, 0.3);
+const FIT_DEPTH: (f64, f64) = (0.03, 0.3);
 /// In a resample, an open end of an interval is this far away in logarithms.
 const FAR: f64 = 20.0;
 
@@ -87,7 +88,7 @@ fn vertex(points: &[(f64, f64)]) -> Option<(f64, f64)> {
 }
 
 /// The peak of some logarithms.
-struct Summit {
+struct FittedPeak {
     /// The place, the logarithm of the height and the width.
     figures: [f64; 3],
     /// The index of the highest point.
@@ -96,19 +97,19 @@ struct Summit {
     is_cut: bool,
 }
 
-fn summit(logs: &[(f64, f64)], crown: f64) -> Summit {
+fn fit_peak(logs: &[(f64, f64)], depth: f64) -> FittedPeak {
     let last = logs.len() - 1;
     let top = (0..=last).max_by(|&a, &b| logs[a].1.total_cmp(&logs[b].1)).unwrap_or(0);
-    let is_high = |index: &usize| logs[*index].1 >= logs[top].1 - crown;
+    let is_high = |index: &usize| logs[*index].1 >= logs[top].1 - depth;
     let from = (0..top).rev().take_while(is_high).last().unwrap_or(top.saturating_sub(1));
     let to = (top + 1..=last).take_while(is_high).last().unwrap_or(last.min(top + 1));
     let fitted = (to - from >= 2).then(|| vertex(&logs[from..=to]));
     let (place, height) = fitted.flatten().unwrap_or(logs[top]);
     let half = height - std::f64::consts::LN_2;
-    let left = descent(logs[..=top].iter().rev().copied(), half);
-    let right = descent(logs[top..].iter().copied(), half);
+    let left = first_crossing(logs[..=top].iter().rev().copied(), half);
+    let right = first_crossing(logs[top..].iter().copied(), half);
     let width = right.unwrap_or(logs[last].0) - left.unwrap_or(logs[0].0);
-    Summit { figures: [place, height, width], top, is_cut: left.and(right).is_none() }
+    FittedPeak { figures: [place, height, width], top, is_cut: left.and(right).is_none() }
 }
 
 /// The distance between the outermost places where the line through `points` is at `level`. It is
@@ -116,7 +117,7 @@ fn summit(logs: &[(f64, f64)], crown: f64) -> Summit {
 fn widest(points: &[(f64, f64)], level: f64) -> f64 {
     let mirrored = || points.iter().map(|&(x, y)| (x, -y));
     let is_closed = points[0].1.max(points[points.len() - 1].1) < level;
-    let sides = descent(mirrored(), -level).zip(descent(mirrored().rev(), -level));
+    let sides = first_crossing(mirrored(), -level).zip(first_crossing(mirrored().rev(), -level));
     sides.filter(|_| is_closed).map_or(f64::INFINITY, |(left, right)| right - left)
 }
 
@@ -137,19 +138,19 @@ impl Curve {
         else {
             return Peak { is_in_range: false, place: unknown, height: unknown, width: unknown };
         };
-        let crown = (highest.high - highest.low).clamp(CROWN.0, CROWN.1);
+        let depth = (highest.high - highest.low).clamp(FIT_DEPTH.0, FIT_DEPTH.1);
         let mut rng = Rng::new(0);
         let mut redraw = |&(x, Estimate { value, low, high, .. }): &(f64, Estimate)| {
             let deviate = normal(&mut rng) / Z;
             (x, value + deviate * if deviate < 0.0 { value - low } else { high - value }.min(FAR))
         };
         let resamples = Vec::from_iter(
-            (0..RESAMPLES).map(|_| summit(&Vec::from_iter(logs.iter().map(&mut redraw)), crown)),
+            (0..RESAMPLES).map(|_| fit_peak(&Vec::from_iter(logs.iter().map(&mut redraw)), depth)),
         );
-        let Summit { figures, top, is_cut } =
-            summit(&Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value))), crown);
+        let FittedPeak { figures, top, is_cut } =
+            fit_peak(&Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value))), depth);
         let tail = (TAIL * RESAMPLES as f64) as usize;
-        let span = |of: &dyn Fn(&Summit) -> f64| {
+        let span = |of: &dyn Fn(&FittedPeak) -> f64| {
             let mut drawn = Vec::from_iter(resamples.iter().map(of));
             drawn.sort_unstable_by(f64::total_cmp);
             [drawn[tail], drawn[RESAMPLES - 1 - tail]]
@@ -210,12 +211,8 @@ impl Curve {
 
 #[cfg(test)]
 mod tests {
-    use super::super::simulation::coverage;
+    use super::super::simulation::{coverage, exact};
     use super::*;
-
-    fn exact(points: impl IntoIterator<Item = (f64, f64)>) -> Curve {
-        points.into_iter().map(|(x, y)| (x, Estimate::exact(y))).collect()
-    }
 
     /// A bell of height 100 at 10.3, whose standard deviation is 3.
     fn bell(x: f64) -> f64 {

@@ -4,10 +4,11 @@ use std::iter::zip;
 
 use statrs::statistics::Statistics;
 
-use super::{Estimate, Z};
+use super::Estimate;
+use super::interval::Z;
 
 /// For each of `values`, the total weight of the smaller ones and half that of the equal ones.
-fn weight_below(values: &[f64], weight: impl Fn(usize) -> f64) -> Vec<f64> {
+pub(super) fn weight_below(values: &[f64], weight: impl Fn(usize) -> f64) -> Vec<f64> {
     let mut order = Vec::from_iter(0..values.len());
     order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
     let (mut totals, mut below) = (vec![0.0; values.len()], 0.0);

@@ -1,7 +1,9 @@
 //! Means and ratios over independent, unbiased replicas, of which there are at least 2.
 
+use super::Estimate;
 use super::chains::moments;
-use super::{Estimate, TAIL, student, wilson};
+use super::interval::{TAIL, student};
+use super::share::wilson;
 
 /// From this tail shape up, no sample of a practical size can bound a mean (Vehtari and others,
 /// Pareto smoothed importance sampling, JMLR 2024).

@@ -2,10 +2,19 @@
 
 use statrs::function::beta::beta_reg;
 
-use super::{Blocks, Estimate, SLACK, TAIL, Z, design_effect};
+use super::Estimate;
+use super::blocks::{Blocks, design_effect};
+use super::interval::{TAIL, TOLERANCE, Z};
 
 /// The most observations of one outcome that count as few.
 const FEW: f64 = 20.0;
+
+impl Blocks<bool> {
+    /// The share that are true, with Wilson's interval.
+    pub fn share(&self) -> Estimate {
+        if self.values().is_empty() { Estimate::UNKNOWN } else { share(self, usize::MAX) }
+    }
+}
 
 /// Wilson's interval on the effective number of observations, which is at most `units`.
 ///
@@ -20,14 +29,14 @@ pub(crate) fn share(blocks: &Blocks<bool>, units: usize) -> Estimate {
 ///
 /// Where an outcome was seen only a few times, Wilson's overstates how common it must be, and covers
 /// as little as 84%. That end is then Clopper and Pearson's exact one.
-pub(crate) fn wilson(value: f64, observations: f64) -> Estimate {
+pub(super) fn wilson(value: f64, observations: f64) -> Estimate {
     let pull = Z * Z / observations;
     let half = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt() / (1.0 + pull);
     let least = |share: f64| {
         let (seen, wilsons) = (share * observations, (share + pull / 2.0) / (1.0 + pull) - half);
         match seen {
             0.0 => 0.0,
-            _ if seen <= FEW + SLACK => exact_low(seen, observations, wilsons),
+            _ if seen <= FEW + TOLERANCE => exact_low(seen, observations, wilsons),
             _ => wilsons,
         }
     };

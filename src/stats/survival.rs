@@ -1,7 +1,9 @@
 //! Quantiles of run lengths, some of them censored, from the Kaplan-Meier curve.
 
+use super::blocks::{Blocks, design_effect};
+use super::interval::TOLERANCE;
 use super::order::bracket;
-use super::{Blocks, End, Estimate, Run, SLACK, design_effect};
+use super::{End, Estimate, Run};
 
 /// One length at which runs finished.
 struct Event {
@@ -53,16 +55,16 @@ impl<'a> Survival<'a> {
     ///
     /// The interval is the exact one between order statistics, on the effective number of runs.
     pub(crate) fn quantile(&self, level: f64) -> Estimate {
-        let index = self.first_reaching(level - SLACK);
+        let index = self.first_reaching(level - TOLERANCE);
         let length = |index: usize| self.events.get(index).map(|event| event.length);
-        let next = self.first_reaching(level + SLACK);
+        let next = self.first_reaching(level + TOLERANCE);
         let value = [index, next].map(|index| length(index).unwrap_or(self.horizon));
         let value = value[0].midpoint(value[1]);
 
         let ends = |index: usize| {
-            let runs = (self.effective_runs(index) + SLACK).max(1.0) as u64;
+            let runs = (self.effective_runs(index) + TOLERANCE).max(1.0) as u64;
             let (low, high) = bracket(level, runs);
-            let at_rank = |rank: u64| self.first_reaching(rank as f64 / runs as f64 - SLACK);
+            let at_rank = |rank: u64| self.first_reaching(rank as f64 / runs as f64 - TOLERANCE);
             ((low > 0).then(|| at_rank(low)), at_rank(high))
         };
         let (low, mut high) = ends(index);
@@ -114,7 +116,8 @@ impl<'a> Survival<'a> {
                 runs.iter().filter(informs).count() as f64
             }
         };
-        (uncensored * (1.0 + SLACK)).min(runs.len() as f64) / design_effect(self.blocks, influence)
+        (uncensored * (1.0 + TOLERANCE)).min(runs.len() as f64)
+            / design_effect(self.blocks, influence)
     }
 }
 

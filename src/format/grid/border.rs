@@ -18,9 +18,9 @@ pub(crate) fn is_drawn(text: &str) -> bool {
 
 /// The strokes that a file uses for blanks, which tell its blank rows from its borders.
 #[derive(Clone, Default)]
-pub(crate) struct Strokes(String);
+pub(crate) struct BlankStrokes(String);
 
-impl Strokes {
+impl BlankStrokes {
     /// Those among the `symbols` of a file's rows.
     pub(crate) fn among(symbols: &[Symbol]) -> Self {
         Self(STROKES.chars().filter(|&c| symbols.contains(&Symbol::Blank(c as u8))).collect())
@@ -40,7 +40,7 @@ impl Strokes {
 
 /// The places where something parts the cells of a row, or the rows of a grid.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Cuts(u128);
+pub(crate) struct Dividers(u128);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Axis {
@@ -48,7 +48,7 @@ pub(crate) enum Axis {
     Columns,
 }
 
-impl Cuts {
+impl Dividers {
     /// Records a cut after this many rows or cells. One before the first means nothing.
     pub(crate) fn add(&mut self, after: usize) {
         if (1..u128::BITS as usize).contains(&after) {

@@ -135,3 +135,12 @@ pub(crate) fn words(text: &str, parts: impl Fn(char) -> bool) -> impl Iterator<I
 pub(crate) fn uncommented(text: &str) -> &str {
     &text[..memchr::memchr(b'#', text.as_bytes()).unwrap_or(text.len())]
 }
+
+/// The cells of the smallest puzzle.
+pub(crate) const SHORTEST_LINE: usize = 16;
+
+/// Whether `c` may stand between a puzzle and another field.
+#[inline]
+pub(crate) fn ends_field(c: char) -> bool {
+    matches!(c, ' ' | '\t' | ':' | ',' | ';' | '#' | '|' | '"' | '\'' | '`' | '=' | '&' | '/')
+}

@@ -8,17 +8,17 @@ pub(super) mod puzzle_line;
 mod row;
 mod symbols;
 
-pub(super) use border::{Axis, Cuts, Strokes, is_drawn};
-pub(super) use cell::{Cell, Symbol, Word, is_digit_or_blank, words};
+pub(super) use border::{Axis, BlankStrokes, Dividers, is_drawn};
+pub(super) use cell::{Cell, SHORTEST_LINE, Symbol, Word, ends_field, is_digit_or_blank, words};
 pub(super) use prose::{Titles, Wording, wording};
-pub(super) use puzzle_line::{Layout, SHORTEST_LINE, ends_field, rounded, shape_with_cells};
+pub(super) use puzzle_line::{LineFormat, rounded, shape_with_cells};
 pub(super) use row::{Row, is_candidates};
 pub(super) use symbols::Decoder;
 
 use crate::Grid;
 
 /// What `grid` is, if its digits are spread as those of no puzzle could be.
-pub(super) fn mistaken(grid: &Grid, has_size: bool) -> Option<&'static str> {
+pub(super) fn non_puzzle(grid: &Grid, has_size: bool) -> Option<&'static str> {
     let (side, clues) = (grid.shape().side(), grid.clues());
     match grid.cells().iter().max().map_or(0, |&digit| usize::from(digit)) {
         _ if is_region_map(grid.cells()) => Some("a map of regions, which shows variant rules"),

@@ -1,7 +1,6 @@
 //! Lines of words, and how they differ from damaged puzzles, which must never pass for titles.
 
-use super::cell::{Symbol, is_digit_or_blank, uncommented, words};
-use super::puzzle_line::{SHORTEST_LINE, ends_field};
+use super::cell::{SHORTEST_LINE, Symbol, ends_field, is_digit_or_blank, uncommented, words};
 
 /// How qqwing starts the lines that it prints under a puzzle.
 const STATISTICS: [&str; 6] =

@@ -1,22 +1,13 @@
 //! A whole puzzle on one line, perhaps with ids or ratings before and after it.
 
-use super::border::Strokes;
-use super::cell::{Cell, Symbol, Word, is_digit_or_blank, words};
+use super::border::BlankStrokes;
+use super::cell::{Cell, SHORTEST_LINE, Symbol, Word, ends_field, is_digit_or_blank, words};
 use super::prose::{Wording, wording};
 use super::symbols::Decoder;
 use crate::format::line::MAX_PACKED_SIDE;
 use crate::format::message::{Fault, Parsed, quote, unknown_form, wrong_length};
 use crate::format::text::{Line, plain};
 use crate::{Grid, Shape};
-
-/// The cells of the smallest puzzle.
-pub(crate) const SHORTEST_LINE: usize = 16;
-
-/// Whether `c` may stand between a puzzle and another field.
-#[inline]
-pub(crate) fn ends_field(c: char) -> bool {
-    matches!(c, ' ' | '\t' | ':' | ',' | ';' | '#' | '|' | '"' | '\'' | '`' | '=' | '&' | '/')
-}
 
 /// The default shape of the board with this many cells, if there is one.
 pub(crate) fn shape_with_cells(count: usize) -> Option<Shape> {
@@ -25,14 +16,14 @@ pub(crate) fn shape_with_cells(count: usize) -> Option<Shape> {
 }
 
 /// What the puzzle lines of a file have in common.
-pub(crate) struct Layout {
+pub(crate) struct LineFormat {
     pub(crate) shape: Shape,
-    pub(crate) strokes: Strokes,
+    pub(crate) strokes: BlankStrokes,
     /// The number of puzzle-sized fields on the first of them.
     pub(crate) grids: usize,
 }
 
-impl Layout {
+impl LineFormat {
     #[inline]
     pub(crate) fn parse(&self, line: Line, decoder: &mut Decoder) -> Parsed<Grid> {
         self.parse_plain(line.text, decoder).map_or_else(|| self.parse_any(line, decoder), Ok)

@@ -1,15 +1,15 @@
 //! One row of a grid or sheet, cut into the words of its cells.
 
-use super::border::Cuts;
+use super::border::Dividers;
 use super::cell::{Symbol, Word, uncommented, words};
 
 #[derive(Default)]
 pub(crate) struct Row<'t> {
     pub(crate) words: Vec<Word<'t>>,
     /// Bars, or the spaces in a row whose cells otherwise touch.
-    pub(crate) borders: Cuts,
+    pub(crate) borders: Dividers,
     /// Wider spaces in a row whose cells all stand apart.
-    pub(crate) gaps: Cuts,
+    pub(crate) gaps: Dividers,
 }
 
 impl<'t> Row<'t> {

@@ -40,7 +40,7 @@ impl Symbols {
 
 /// What one puzzle's symbols say about its alphabet.
 #[derive(Default)]
-struct Tally {
+struct SymbolCounts {
     zeros: usize,
     /// Whether a blank other than `0` occurs.
     blanks: bool,
@@ -50,19 +50,19 @@ struct Tally {
     letters: u32,
 }
 
-impl Tally {
+impl SymbolCounts {
     fn of(cells: &[Cell]) -> Self {
-        let mut tally = Self::default();
+        let mut counts = Self::default();
         for cell in cells {
             match cell.symbol {
-                Symbol::Number(0) => tally.zeros += 1,
-                Symbol::Number(n) => tally.largest_number = tally.largest_number.max(n.into()),
-                Symbol::Letter(letter) => tally.letters |= 1 << letter,
-                Symbol::Blank(_) => tally.blanks = true,
-                Symbol::Played => tally.is_played = true,
+                Symbol::Number(0) => counts.zeros += 1,
+                Symbol::Number(n) => counts.largest_number = counts.largest_number.max(n.into()),
+                Symbol::Letter(letter) => counts.letters |= 1 << letter,
+                Symbol::Blank(_) => counts.blanks = true,
+                Symbol::Played => counts.is_played = true,
             }
         }
-        tally
+        counts
     }
 
     /// The largest digit, were the alphabet the standard one.
@@ -164,27 +164,27 @@ impl Decoder {
     /// The grid with these cells, which are as many as `shape` has.
     pub(crate) fn decode(&mut self, cells: &[Cell], shape: Shape) -> Parsed<Grid> {
         let (side, first_line) = (shape.side(), cells[0].line);
-        let tally = Tally::of(cells);
-        if tally.has_x_for_blank(side) {
+        let counts = SymbolCounts::of(cells);
+        if counts.has_x_for_blank(side) {
             let uncross = |&cell: &Cell| match cell.symbol {
                 Symbol::Letter(Symbol::X) => Cell { symbol: Symbol::DOT, ..cell },
                 _ => cell,
             };
             return self.decode(&Vec::from_iter(cells.iter().map(uncross)), shape);
         }
-        self.is_played |= tally.is_played;
-        let two_blanks = tally.zeros > 0 && tally.blanks;
+        self.is_played |= counts.is_played;
+        let two_blanks = counts.zeros > 0 && counts.blanks;
         let alphabet = match self.settled {
             Some(chosen) if self.is_chosen => chosen,
-            _ if tally.largest() == 0 && !two_blanks => return Ok(Grid::blank(shape)),
-            settled => tally.alphabet(side, settled).map_err(|why| Fault::new(first_line, why))?,
+            _ if counts.largest() == 0 && !two_blanks => return Ok(Grid::blank(shape)),
+            settled => counts.alphabet(side, settled).map_err(|why| Fault::new(first_line, why))?,
         };
         let settled = self.settled.unwrap_or(alphabet);
         let digit = |cell: &Cell| {
             settled.digit(cell.symbol, side).ok_or_else(|| {
                 let Cell { symbol, line, column } = cell;
                 let symbols = match settled {
-                    Symbols::FromOne if tally.largest_number > 9 => format!("1-{side}"),
+                    Symbols::FromOne if counts.largest_number > 9 => format!("1-{side}"),
                     _ => settled.name(side),
                 };
                 let cure = format!("a {shape} puzzle here has {symbols}, and `.` for a blank");
@@ -198,7 +198,7 @@ impl Decoder {
             return Err(Fault::new(first_line, cause + "; use one set of symbols in a file"));
         }
         if self.settled.replace(alphabet).is_none() {
-            self.note = tally.assumption(alphabet, side);
+            self.note = counts.assumption(alphabet, side);
         }
         Ok(Grid::from_valid(shape, digits))
     }

@@ -1,6 +1,10 @@
 //! Which field of a record is the puzzle: the same choice, by content, for CSV and JSON.
 
-use super::*;
+use super::context::Context;
+use super::rules;
+use crate::Grid;
+use crate::format::grid::{is_digit_or_blank, is_region_map, rounded};
+use crate::format::message::{Checked, listed, quote};
 
 /// The usual names of a puzzle, the likeliest first. The first [`HEADERS`] mark a line as a CSV
 /// header, and those from [`VAGUE`] on are as often a solution or a game in progress.

@@ -1,6 +1,28 @@
 //! What every form shares while one file is read.
 
-use super::*;
+use super::rules;
+use crate::format::Options;
+use crate::format::grid::{Cell, Decoder, LineFormat, is_drawn, prose};
+use crate::format::message::{Parsed, counted, quote};
+use crate::format::text::Line;
+use crate::{Grid, Shape};
+
+/// One puzzle, as its file has it.
+pub(crate) enum Record<'t> {
+    /// A line with the puzzle among its fields.
+    Line(Line<'t>, &'t LineFormat),
+    /// As many cells as the shape has.
+    Cells(Vec<Cell>, Shape),
+    /// A field of CSV, JSON or XML, with the shape that its record gives and any path to it.
+    Field { text: &'t str, shape: Option<Shape>, path: &'t str },
+}
+
+/// A form's next record, or none at the end of the file.
+pub(super) type Next<'t> = Parsed<Option<Record<'t>>>;
+
+/// What some text would be read as, if it were the first field of a file. The forms that choose
+/// among fields are given this, since a field may itself have any form.
+pub(super) type TryField = fn(&str, &Context) -> Option<Grid>;
 
 #[derive(Default)]
 pub(crate) struct Context {

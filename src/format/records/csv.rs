@@ -7,7 +7,10 @@ use std::collections::VecDeque;
 
 use ::csv::{ReaderBuilder, StringRecord, Terminator};
 
-use super::*;
+use crate::format::grid::is_drawn;
+use crate::format::message::{Fault, Parsed};
+use crate::format::text::{Line, MAX_LINE, Source};
+
 /// Where a scan stands in a record.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {

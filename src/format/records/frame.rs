@@ -1,9 +1,16 @@
 //! How a file's lines are cut into cells: by spaces or by a sheet's delimiter, within any margins.
 
-use super::labels::Labels;
-use super::*;
-
-pub(super) type Rows<'t> = Vec<(Line<'t>, Row<'t>)>;
+use super::context::Context;
+use super::labels::{Labels, Rows};
+use crate::Shape;
+use crate::board::MAX_SIDE;
+use crate::format::Format;
+use crate::format::grid::{
+    BlankStrokes, Row, Symbol, Titles, Word, Wording, is_candidates, is_drawn, puzzle_line,
+    shape_with_cells, wording,
+};
+use crate::format::message::Parsed;
+use crate::format::text::Line;
 
 const SAVED_GAME: &str = "this is a saved game: took each lone digit to be a clue, though it may \
     be a last candidate, and left blank the cells with several candidates or with the player's \
@@ -23,7 +30,7 @@ pub(super) struct Frame {
     /// Whether rows end at their last filled cell.
     pub(super) is_ragged: bool,
     pub(super) has_candidates: bool,
-    pub(super) strokes: Strokes,
+    pub(super) strokes: BlankStrokes,
     pub(super) titles: Titles,
 }
 

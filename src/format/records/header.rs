@@ -1,14 +1,16 @@
 //! Whether a file is a table: its delimiter, its header and its first records.
 
 use super::choice::{HEADERS, is_like_grid, rank};
+use super::context::{Context, TryField};
 use super::csv::{Fields, is_border};
-use super::*;
-use crate::format::grid::puzzle_line::start;
+use crate::format::grid::puzzle_line;
+use crate::format::text::{Line, Source, plain};
+use crate::format::{Format, Options};
 
 /// The most records that the choice of a column looks at.
 const SAMPLED: usize = 40;
 
-pub(super) struct Sample {
+pub(super) struct TableHead {
     pub(super) delimiter: u8,
     /// Each with its line, and without the empty fields at its end.
     pub(super) records: Vec<(u64, Vec<String>)>,
@@ -23,9 +25,9 @@ pub(super) fn is_units(record: &[String]) -> bool {
     !record.iter().any(|field| is_number(field) || field.starts_with("#N"))
 }
 
-impl Sample {
+impl TableHead {
     /// The table that `delimiter` makes of the `top` of a file, if it makes one.
-    pub(super) fn of(top: Line, delimiter: u8, cx: &Context) -> Option<Self> {
+    pub(super) fn of(top: Line, delimiter: u8, cx: &Context, try_field: TryField) -> Option<Self> {
         let Line { text, number: top } = top;
         let Options { format, column, keep, .. } = &cx.options;
         let is_used = delimiter == b',' || text.contains(char::from(delimiter));
@@ -34,7 +36,8 @@ impl Sample {
         let (mut records, mut first, mut length) = (Vec::<(u64, Vec<String>)>::new(), None, 0);
         let parses = |field: &String| try_field(field, cx).is_some();
         let is_long = |f: &String| f.starts_with('{') || (f.contains([',', '\n']) && parses(f));
-        let is_grid = |field: &str| is_like_grid(field) || start(field, None).is_some();
+        let is_grid =
+            |field: &str| is_like_grid(field) || puzzle_line::start(field, None).is_some();
         let is_puzzle = |field: &String| is_grid(field) || is_long(field);
         let has_id = |text: &str| text.split(char::from(delimiter)).skip(1).any(is_grid);
         let is_wanted = |line: Line| !is_border(line) && (!line.is_filler() || has_id(line.text));

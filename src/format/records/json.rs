@@ -6,16 +6,20 @@ use std::io::BufRead;
 use std::mem;
 
 use super::choice::{UNKNOWN, rank};
+use super::context::{Context, Next, Record, TryField};
 use super::search::{Found, Search};
 use super::syntax::{self, Parser};
 use super::value::{Hints, Value};
-use super::*;
+use crate::board::MAX_SIDE;
+use crate::format::grid::{Wording, is_drawn, wording};
+use crate::format::message::{Fault, Parsed, unknown_form};
+use crate::format::text::{Line, Source};
 
 /// A list that is longer than this, in bytes, cannot itself be one puzzle.
 const MAX_PUZZLE: usize = 1 << 18;
 
-#[derive(Default)]
 pub(crate) struct Json {
+    try_field: TryField,
     /// Whether the list at the top has items to come.
     in_list: bool,
     /// Values yet to search, with their lines.
@@ -29,18 +33,23 @@ pub(crate) struct Json {
     has_noted: bool,
 }
 
-fn search(cx: &Context) -> Search<'_> {
-    Search { cx, wanted: cx.options.column.as_deref() }
-}
-
 impl Json {
+    pub(super) fn new(try_field: TryField) -> Self {
+        let (values, assigned, found) = Default::default();
+        Self { try_field, in_list: false, values, assigned, found, key: None, has_noted: false }
+    }
+
+    fn search<'c>(&self, cx: &'c Context) -> Search<'c> {
+        Search { cx, wanted: cx.options.column.as_deref(), try_field: self.try_field }
+    }
+
     pub(super) fn next(&mut self, source: &mut Source, cx: &mut Context) -> Next<'_> {
         self.found.pop_front();
         while self.found.is_empty() {
             if let Some((line, mut value)) = self.values.pop_front() {
                 cx.line = line;
                 value.normalise();
-                self.found = search(cx).item(&value, &mut self.key).into();
+                self.found = self.search(cx).item(&value, &mut self.key).into();
             } else if self.in_list {
                 self.take_item(source)?;
             } else if !self.take_statement(source, cx)? {
@@ -107,7 +116,7 @@ impl Json {
                 self.values.push_back((source.line_number(), Parser::new(source).value(0)?));
             }
         }
-        let (mut whole, search) = (list(self), search(cx));
+        let (mut whole, search) = (list(self), self.search(cx));
         whole.normalise();
         let is_puzzle = search.whole("", &whole, Hints::default()).is_some();
         if !self.in_list && (is_puzzle || (width < 16 && search.list(whole.items()).1)) {

@@ -1,7 +1,10 @@
 //! The header and row labels that may stand round a grid's cells.
 
-use super::frame::Rows;
-use super::*;
+use crate::board::MAX_SIDE;
+use crate::format::grid::{Row, Symbol, shape_with_cells};
+use crate::format::text::{Line, PREVIEW_LINES};
+
+pub(super) type Rows<'t> = Vec<(Line<'t>, Row<'t>)>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Labels {

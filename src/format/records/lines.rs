@@ -1,10 +1,15 @@
 //! The form with one puzzle a line.
 
+use super::context::{Context, Next, Record};
 use super::frame::Frame;
-use super::*;
+use super::rules;
+use crate::format::grid::{Decoder, LineFormat, Wording, is_region_map, prose, puzzle_line};
+use crate::format::message::Parsed;
+use crate::format::text::{Line, Source};
+use crate::{Grid, Shape};
 
 pub(crate) struct Lines {
-    layout: Layout,
+    layout: LineFormat,
     /// Whether a heading such as `Puzzle 1` stands above the first, so that later ones are no ids.
     has_headings: bool,
     has_statistics: bool,
@@ -32,7 +37,7 @@ impl Lines {
             let cure = "give the number of the puzzles' column with --column";
             return Err(first.fault(format!("a full grid comes before a puzzle; {cure}")));
         }
-        let layout = Layout { shape, strokes, grids: grids.len() };
+        let layout = LineFormat { shape, strokes, grids: grids.len() };
         let has_headings = above.iter().any(|line| prose::is_heading(line.text));
         let has_statistics = lines.iter().any(|line| prose::is_statistic(line.text));
         let is_paired = is_detected && (has_statistics || is_paired(lines, &layout, cx)?);
@@ -55,7 +60,7 @@ impl Lines {
 
 /// Whether most puzzles among `lines` have their solution on the next, as qqwing prints them. One
 /// such pair among other lines may be chance, so they are all read, with a note.
-fn is_paired(lines: &[Line], layout: &Layout, cx: &mut Context) -> Parsed<bool> {
+fn is_paired(lines: &[Line], layout: &LineFormat, cx: &mut Context) -> Parsed<bool> {
     let mut decoder = Decoder::new(cx.options.symbols);
     let parse = |&line: &Line| Some((line.number, layout.parse(line, &mut decoder).ok()?));
     let grids = Vec::from_iter(lines.iter().filter_map(parse));

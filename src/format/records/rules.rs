@@ -1,7 +1,9 @@
 //! What a record says of its rules and its boxes. Rules that are not plainly classic are refused.
 
 use super::value::Value;
-use super::*;
+use crate::Shape;
+use crate::format::Options;
+use crate::format::message::{Checked, quote};
 
 /// Words that name a variant, in lower case with only their letters.
 const VARIANTS: &str = "killer jigsaw windoku hypersudoku thermo thermometer kropki antiknight \
@@ -118,16 +120,16 @@ pub(super) fn is_about(name: &str) -> bool {
 }
 
 /// Refuses a `record` that shows other rules, unless the user has said which hold.
-pub(super) fn check(record: &Value, cx: &Context) -> Checked<()> {
+pub(super) fn check(record: &Value, options: &Options) -> Checked<()> {
     // In this format the boxes are a rule like any other, so without it they do not count.
     let lists_boxes = record.get("format").and_then(Value::scalar) == Some("sudoku-puzzle");
-    for (key, value) in record.entries().iter().filter(|_| cx.options.rules.is_none()) {
+    for (key, value) in record.entries().iter().filter(|_| options.rules.is_none()) {
         let lacks_boxes = lists_boxes && key == "rules" && !is_on(value);
         match test_for(key) {
             Some(is_variant) if lacks_boxes || is_variant(value) => {
                 return Err(refusal(&quote(key)));
             }
-            _ => check(value, cx)?,
+            _ => check(value, options)?,
         }
     }
     Ok(())

@@ -1,8 +1,12 @@
 //! Finding the puzzles in a nested value, wherever its author put them.
 
 use super::choice::{self, ANOTHER, Field, HEADERS, UNKNOWN, is_like_grid, rank};
+use super::context::{Context, TryField};
+use super::rules;
 use super::value::{Hints, Value};
-use super::*;
+use crate::format::grid::SHORTEST_LINE;
+use crate::format::message::{Checked, no_column, quote};
+use crate::{Grid, Shape};
 
 const NO_PUZZLE: &str =
     "this is no puzzle; write a string, a list of cells or a square list of rows";
@@ -26,6 +30,7 @@ pub(super) struct Found {
 pub(super) struct Search<'c> {
     pub(super) cx: &'c Context,
     pub(super) wanted: Option<&'c str>,
+    pub(super) try_field: TryField,
 }
 
 fn within(step: &str, mut found: Vec<Found>) -> Vec<Found> {
@@ -81,7 +86,7 @@ impl Search<'_> {
         if let Value::List(items) = value {
             return self.list(items).0;
         }
-        let shape = rules::check(value, self.cx).and(rules::boxes(value));
+        let shape = rules::check(value, &self.cx.options).and(rules::boxes(value));
         let ipuz = |key| value.get("kind").and(value.get(key)).and_then(Value::scalar);
         let (charset, own) = (ipuz("charset"), shape.clone().ok().flatten());
         let empty = ipuz("empty").or(charset.and(Some("0"))).unwrap_or_default();
@@ -117,7 +122,7 @@ impl Search<'_> {
         let is_group = whole.is_none();
         let mut found = whole.unwrap_or_else(|| self.inside(value, None));
         for found in found.iter_mut().filter(|found| found.grid.is_none()) {
-            found.grid = found.text.as_ref().ok().and_then(|text| try_field(text, self.cx));
+            found.grid = found.text.as_ref().ok().and_then(|text| (self.try_field)(text, self.cx));
         }
         let is_like = |f: &Found| f.grid.is_some() || f.text.as_deref().map_or(true, is_like_grid);
         let is_meant = found.iter().any(|found| is_group || is_like(found));

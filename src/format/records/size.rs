@@ -1,10 +1,19 @@
 //! The size of a file's puzzles, and whether a line is a puzzle or a row. Its first lines vote, so
 //! that one damaged line is blamed and does not set the size.
 
-use super::frame::{Frame, Rows};
-use super::labels::Labels;
-use super::*;
+use super::context::Context;
+use super::frame::Frame;
+use super::labels::{Labels, Rows};
+use crate::Shape;
+use crate::board::MAX_SIDE;
+use crate::format::Format;
+use crate::format::grid::{
+    BlankStrokes, Cell, Decoder, Row, SHORTEST_LINE, Symbol, Titles, Word, Wording, ends_field,
+    is_drawn, puzzle_line, rounded, shape_with_cells, wording, words,
+};
 use crate::format::line::MAX_PACKED_SIDE;
+use crate::format::message::{CUT_SHORT, Checked, Parsed, unknown_form};
+use crate::format::text::Line;
 
 /// What one line could be.
 struct Vote {
@@ -107,7 +116,8 @@ pub(super) fn fit(frame: &mut Frame, rows: &Rows, lines: &[Line], cx: &mut Conte
     // A grid may have a number above it only if the first has.
     let mut above = lines.iter().take_while(|line| titles.is_title(line.text));
     let may_be_numbers = is_whole || above.any(|line| wording(line.text) == Wording::Numbers);
-    (frame.titles, frame.strokes) = (Titles { may_be_numbers, ..titles }, Strokes::among(&symbols));
+    (frame.titles, frame.strokes) =
+        (Titles { may_be_numbers, ..titles }, BlankStrokes::among(&symbols));
     (frame.shape, frame.labels.width, cx.chosen.shape) = (Some(shape), width, Some(shape));
     Ok(())
 }

@@ -4,7 +4,9 @@
 use std::io::BufRead;
 
 use super::value::Value;
-use super::*;
+use crate::format::grid::Symbol;
+use crate::format::message::{CUT_SHORT, Fault, MAX_DEPTH, Parsed, TOO_DEEP};
+use crate::format::text::Source;
 
 /// The longest value that is held whole, in bytes.
 const MAX_VALUE: usize = 16 << 20;

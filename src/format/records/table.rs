@@ -1,10 +1,15 @@
 //! The CSV form: a puzzle in one column of each record.
 
 use super::choice::{self, ANOTHER, Field, HEADERS, is_like_grid};
+use super::context::{Context, Next, Record, TryField};
 use super::csv::{Fields, is_border};
-use super::header::{Sample, is_units};
+use super::header::{TableHead, is_units};
+use super::rules;
 use super::value::Value;
-use super::*;
+use crate::Grid;
+use crate::format::grid::{Wording, is_drawn, wording};
+use crate::format::message::{Checked, Fault, Parsed, counted, no_column, quote, unknown_form};
+use crate::format::text::{Line, Source, plain};
 
 pub(crate) struct Table {
     fields: Fields,
@@ -36,11 +41,16 @@ fn find(names: &[String], wanted: &[String], flag: &str) -> Checked<usize> {
 
 impl Table {
     /// The table whose first lines are `top`, if that is one. It passes the header.
-    pub(super) fn detect(top: Line, source: &mut Source, cx: &mut Context) -> Parsed<Option<Self>> {
-        let samples = b"|\t;,".iter().filter_map(|&delimiter| Sample::of(top, delimiter, cx));
-        let width = |s: &Sample| s.records[s.header.unwrap_or(s.first)].1.len();
+    pub(super) fn detect(
+        top: Line,
+        source: &mut Source,
+        cx: &mut Context,
+        try_field: TryField,
+    ) -> Parsed<Option<Self>> {
+        let samples = b"|\t;,".iter().filter_map(|&mark| TableHead::of(top, mark, cx, try_field));
+        let width = |s: &TableHead| s.records[s.header.unwrap_or(s.first)].1.len();
         let best = samples.max_by_key(|sample| (sample.header.is_some(), width(sample)));
-        let Some(Sample { delimiter, records, header, first }) = best else { return Ok(None) };
+        let Some(TableHead { delimiter, records, header, first }) = best else { return Ok(None) };
         let (titles, mut body) = records.split_at(header.unwrap_or(first));
         for &(number, _) in titles {
             let text = top.text.lines().nth((number - top.number) as usize).unwrap_or_default();
@@ -63,7 +73,7 @@ impl Table {
         }
         source.skip_to(next)?;
         (cx.delimiter, cx.line) = (Some(delimiter), top);
-        let puzzle = choose(&names, body, cx).map_err(|cause| Fault::new(top, cause))?;
+        let puzzle = choose(&names, body, cx, try_field).map_err(|why| Fault::new(top, why))?;
         let about = (0..names.len()).filter(|&at| rules::is_about(&names[at])).collect();
         Ok(Some(Self { fields: Fields::new(delimiter), names, puzzle, kept, about }))
     }
@@ -97,13 +107,18 @@ impl Table {
         cx.kept = self.kept.iter().map(|&at| fields.whole(at).to_owned()).collect();
         let entry = |&at: &usize| (names[at].clone(), Value::text(fields.text(at)));
         let about = Value::Object(self.about.iter().map(entry).collect());
-        rules::check(&about, cx)?;
+        rules::check(&about, &cx.options)?;
         Ok(Record::Field { text, shape: rules::boxes(&about)?, path: "" })
     }
 }
 
 /// The column of puzzles in the records that start with `body`. It notes their usual shape.
-fn choose(names: &[String], body: &[(u64, Vec<String>)], cx: &mut Context) -> Checked<usize> {
+fn choose(
+    names: &[String],
+    body: &[(u64, Vec<String>)],
+    cx: &mut Context,
+    try_field: TryField,
+) -> Checked<usize> {
     let field = |at: usize| {
         let texts = body.iter().map(|(_, record)| record.get(at).map_or("", String::as_str));
         let grids = Vec::from_iter(texts.clone().map(|text| try_field(text, cx)));

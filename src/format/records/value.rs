@@ -3,7 +3,10 @@
 use arrayvec::ArrayString;
 
 use super::labels::counting;
-use super::*;
+use crate::Shape;
+use crate::board::MAX_SIDE;
+use crate::format::grid::{Row, SHORTEST_LINE, Symbol, shape_with_cells};
+use crate::format::message::{Checked, counted, not_a_cell};
 
 /// Numbers and flags are text too, and null is empty text.
 #[derive(Clone)]

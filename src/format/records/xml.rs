@@ -5,8 +5,13 @@ use std::io::Read;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event, attributes::Attribute};
 
+use super::context::{Context, Next, Record};
+use super::rules;
 use super::value::Value;
-use super::*;
+use crate::Shape;
+use crate::format::grid::{shape_with_cells, words};
+use crate::format::message::{Checked, Fault, MAX_DEPTH, TOO_DEEP, quote};
+use crate::format::text::{MAX_LINE, Source};
 
 #[derive(Default)]
 pub(crate) struct Xml {
@@ -52,7 +57,7 @@ impl Xml {
             }
             // An element such as `cage` is an extra rule.
             let element = Value::Object(vec![(name.clone(), Value::text("1"))]);
-            rules::check(&element, cx).map_err(fault)?;
+            rules::check(&element, &cx.options).map_err(fault)?;
             self.open.extend(opens.then(|| tag.name().as_ref().to_owned()));
             if self.open.len() > MAX_DEPTH {
                 return Err(fault(TOO_DEEP.into()));
@@ -74,7 +79,7 @@ fn game(tag: &BytesStart, cx: &Context) -> Checked<String> {
         |a: Attribute| Some((a.key.as_ref().into(), Value::text(&unescape(&a.value).ok()?)));
     let entries = tag.attributes().map(|attribute| entry(attribute.ok()?)).collect::<Option<_>>();
     let game = Value::Object(entries.ok_or("an attribute is repeated, or badly written")?);
-    rules::check(&game, cx)?;
+    rules::check(&game, &cx.options)?;
     let data = game.get("data").or(game.get("cells_data")).and_then(Value::scalar);
     let data = data.ok_or("the game has no `data`; remove it")?.trim();
     let Some(export) = data.strip_prefix("version:") else { return Ok(data.to_owned()) };

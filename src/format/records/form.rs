@@ -1,17 +1,25 @@
-//! The forms that a file can have, and which of them its first lines show.
+//! The forms that a file can have, and which of them its first lines show. A field of CSV, JSON or
+//! XML may have any of them too.
 
-use super::blocks::Blocks;
+use super::context::{Context, Next, Record};
 use super::frame::Frame;
+use super::grid_rows::GridRows;
 use super::json::Json;
 use super::lines::Lines;
 use super::table::Table;
 use super::xml::Xml;
-use super::*;
+use super::{size, syntax};
+use crate::format::grid::{SHORTEST_LINE, Wording, is_drawn, shape_with_cells, wording};
+use crate::format::line::from_plain;
+use crate::format::message::{CUT_SHORT, Fault, LONG_LINE, Parsed, no_puzzle};
+use crate::format::text::{Line, MAX_LINE, PREVIEW_LINES, Source, plain};
+use crate::format::{Format, Options};
+use crate::{Error, Grid, Shape};
 
 /// A way of laying out puzzles, ready to read the next one.
 pub(crate) enum Form {
     Lines(Lines),
-    Blocks(Box<Blocks>),
+    GridRows(Box<GridRows>),
     Table(Box<Table>),
     Json(Box<Json>),
     Xml(Xml),
@@ -22,7 +30,7 @@ impl Form {
     pub(crate) fn next<'t>(&'t mut self, source: &'t mut Source, cx: &mut Context) -> Next<'t> {
         match self {
             Self::Lines(lines) => lines.next(source, cx),
-            Self::Blocks(blocks) => blocks.next(source, cx),
+            Self::GridRows(blocks) => blocks.next(source, cx),
             Self::Table(table) => table.next(source, cx),
             Self::Json(json) => json.next(source, cx),
             Self::Xml(xml) => xml.next(source, cx),
@@ -44,16 +52,16 @@ impl Form {
         let lines = Vec::from_iter(lines.filter(|line| !line.is_filler()));
         let (top, given) = (*lines.first().ok_or_else(|| no_puzzle(0))?, cx.options.format);
         let format = given.or_else(|| marked_format(&lines));
+        let start = Line { number: first, text: &text };
         let (format, form) = if format == Some(Format::Xml) {
             (Format::Xml, Self::Xml(Xml::default()))
         } else if format == Some(Format::Json) {
-            (Format::Json, Self::Json(Box::default()))
+            (Format::Json, Self::Json(Box::new(Json::new(try_field))))
         } else if let Some(line) = lines.iter().find(|line| line.text.len() > MAX_LINE) {
             return Err(line.fault(LONG_LINE));
         } else if text.contains(" rows x ") && text.contains(" ... ") {
             return Err(top.fault(CUT_SHORT));
-        } else if let Some(table) = Table::detect(Line { number: first, text: &text }, source, cx)?
-        {
+        } else if let Some(table) = Table::detect(start, source, cx, try_field)? {
             (Format::Csv, Self::Table(Box::new(table)))
         } else {
             let (mut frame, rows) = Frame::detect(&lines, cx)?;
@@ -63,11 +71,11 @@ impl Form {
                     let (lines, first) = Lines::new(&lines, frame, cx)?;
                     (Format::Line, source.skip_to(first).map(|()| Self::Lines(lines))?)
                 }
-                format => (format, Self::Blocks(Box::new(Blocks::new(frame)))),
+                format => (format, Self::GridRows(Box::new(GridRows::new(frame)))),
             }
         };
         cx.chosen.format = Some(format);
-        let may_be_paired = matches!(form, Self::Blocks(_) | Self::Json(_));
+        let may_be_paired = matches!(form, Self::GridRows(_) | Self::Json(_));
         cx.chosen.skip_solutions |= given.is_none() && may_be_paired;
         let column = cx.options.column.as_ref().map(|_| "--column");
         match column.or(cx.options.keep.first().map(|kept| kept.flag)) {
@@ -113,4 +121,56 @@ fn marked_format(lines: &[Line]) -> Option<Format> {
     };
     let mut opening = lines.iter().take(lines.iter().take_while(|l| is_title(l.text)).count() + 1);
     opening.any(|line| syntax::start(line.text).is_some()).then_some(Format::Json)
+}
+
+impl Record<'_> {
+    #[inline]
+    pub(crate) fn parse(self, cx: &mut Context) -> Parsed<Grid> {
+        match self {
+            Self::Line(line, layout) => layout.parse(line, &mut cx.decoder),
+            Self::Cells(cells, shape) => cx.decoder.decode(&cells, shape),
+            Self::Field { text, shape: own, path } => {
+                let shape = own.or(cx.chosen.shape);
+                let plain = shape.and_then(|shape| cx.decoder.decode_plain(text, shape));
+                let grid = plain.map_or_else(|| parse_field(text, shape, cx), Ok);
+                let grid = grid.map_err(|f| Fault { line: Some(cx.line), ..f }.within(path))?;
+                cx.chosen.shape = cx.chosen.shape.or(own.xor(Some(grid.shape())));
+                Ok(grid)
+            }
+        }
+    }
+}
+
+/// The one puzzle in `text`, which is read just as a file would be.
+fn parse_field(text: &str, shape: Option<Shape>, outer: &mut Context) -> Parsed<Grid> {
+    let fault = |what| Fault::new(1, format!("the puzzle field holds {what}; mend or remove it"));
+    // A field may hold JSON with fields of its own, but no more than that.
+    let is_empty = |text: &str| Line { number: 1, text }.is_filler() || text.starts_with('#');
+    if outer.depth > 2 || text.lines().all(is_empty) {
+        return Err(fault("no puzzle"));
+    }
+    let Options { symbols, rules, .. } = outer.options;
+    let mut inner = Context::new(Options { shape, symbols, rules, ..Options::default() });
+    (inner.decoder, inner.depth) = (std::mem::take(&mut outer.decoder), outer.depth + 1);
+    let mut source = Source::of_text(text, 1);
+    let grid = Form::detect(&mut source, &mut inner).and_then(|mut form| {
+        let mut next =
+            || form.next(&mut source, &mut inner)?.map(|r| r.parse(&mut inner)).transpose();
+        let puzzle = next()?.ok_or_else(|| fault("no puzzle"))?;
+        let is_alone = next()?.is_none_or(|other| other.solves(&puzzle)) && next()?.is_none();
+        is_alone.then_some(puzzle).ok_or_else(|| fault("several puzzles"))
+    });
+    outer.decoder = inner.decoder;
+    grid
+}
+
+/// The [`TryField`](super::context::TryField) of every form.
+fn try_field(text: &str, cx: &Context) -> Option<Grid> {
+    let cells = Some(text.len()).filter(|&length| length >= SHORTEST_LINE)?;
+    let shape = shape_with_cells(if text.contains(' ') { text.split(' ').count() } else { cells });
+    shape.and_then(|shape| from_plain(text, shape)).or_else(|| {
+        let mut trial = Context::new(cx.options.clone());
+        trial.depth = cx.depth;
+        parse_field(text, cx.options.shape, &mut trial).ok()
+    })
 }

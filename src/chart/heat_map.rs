@@ -1,11 +1,12 @@
 //! Heat maps: a value for each pair of a column and a row, as a shade, with a bar that reads it.
 
-use super::layout::{Align, Label, Plot, TICK_SIZE, stack};
+use super::plot::{Plot, TICK_SIZE};
 use super::scale::Scale;
 use super::style::Style;
 use super::svg::{Spot, path};
+use super::text::{self, Align, Label, stack};
 use super::ticks::Ticks;
-use super::{Axis, Mark, text};
+use super::{Axis, Mark};
 
 /// Colours of the viridis map, from its light end, which reads in greyscale too.
 const SHADES: [[f64; 3]; 5] = [
@@ -30,7 +31,7 @@ pub(crate) struct Tile {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Heat {
+pub(super) struct HeatMap {
     /// Of the columns, and of the rows.
     pub(super) names: [Vec<String>; 2],
     pub(super) values: Axis,
@@ -56,7 +57,7 @@ fn filled(fraction: f64) -> String {
     format!(r#"fill="{}" shape-rendering="crispEdges""#, shade(fraction))
 }
 
-impl Heat {
+impl HeatMap {
     fn scale(&self) -> Scale {
         Scale::new(self.values.kind, &Vec::from_iter(self.tiles.iter().map(|t| t.value)), &[], 0.0)
     }

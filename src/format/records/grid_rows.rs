@@ -2,9 +2,14 @@
 
 use std::mem;
 
+use super::context::{Context, Next, Record};
 use super::frame::Frame;
 use super::labels::Labels;
-use super::*;
+use crate::Shape;
+use crate::board::MAX_SIDE;
+use crate::format::grid::{Axis, Cell, Dividers, Row, Symbol, is_candidates, prose};
+use crate::format::message::{Fault, Parsed, counted, quote, wrong_length};
+use crate::format::text::{Line, Source, plain};
 
 /// The most borders in a row: a frame's bottom, a divider and the next frame's top. More could be
 /// a blank grid, which must not vanish.
@@ -13,7 +18,7 @@ const MAX_BORDERS: usize = 3;
 const SECTIONS: &str = "this is a saved game: read its `[Puzzle]`, and skipped the rest";
 
 /// What a line holds.
-enum Kind<'t> {
+enum LineKind<'t> {
     Gap,
     Border,
     Title,
@@ -23,7 +28,7 @@ enum Kind<'t> {
 }
 
 impl Frame {
-    fn kind<'t>(&self, text: &'t str) -> Kind<'t> {
+    fn kind<'t>(&self, text: &'t str) -> LineKind<'t> {
         let line = Line { number: 0, text };
         let delimiter = self.delimiter.filter(|&delimiter| line.text.contains(delimiter));
         let row = Row::cut(text, delimiter, self.has_candidates);
@@ -32,12 +37,12 @@ impl Frame {
         let may_be_title = delimiter.is_none() || (row.filled() == 1 && self.empty.is_none());
         let is_row = row.words.len() == self.labels.width && !text.contains(char::is_alphabetic);
         match delimiter.map(|_| row.filled()) {
-            Some(0) if self.empty.is_some() && self.labels.width <= MAX_SIDE => Kind::Empty,
-            filled if filled == Some(0) || line.is_filler() => Kind::Gap,
-            _ if is_border => Kind::Border,
-            Some(_) if row.is_words() => Kind::Title,
-            _ if may_be_title && !is_row && self.titles.is_title(line.text) => Kind::Title,
-            _ => Kind::Cells(row),
+            Some(0) if self.empty.is_some() && self.labels.width <= MAX_SIDE => LineKind::Empty,
+            filled if filled == Some(0) || line.is_filler() => LineKind::Gap,
+            _ if is_border => LineKind::Border,
+            Some(_) if row.is_words() => LineKind::Title,
+            _ if may_be_title && !is_row && self.titles.is_title(line.text) => LineKind::Title,
+            _ => LineKind::Cells(row),
         }
     }
 
@@ -71,7 +76,7 @@ impl Frame {
     }
 }
 
-pub(crate) struct Blocks {
+pub(crate) struct GridRows {
     frame: Frame,
     shape: Shape,
     /// Whether something other than a row comes before the next grid.
@@ -89,15 +94,15 @@ struct Block {
     /// The numbers of empty rows before the first filled one, and after the last.
     above: usize,
     below: usize,
-    borders: Cuts,
-    gaps: Cuts,
+    borders: Dividers,
+    gaps: Dividers,
     /// The line of a number above it, which promises a grid.
     numbered: Option<u64>,
     /// A bad row is reported once its grid has ended, so that the grid can be skipped.
     fault: Option<Fault>,
 }
 
-impl Blocks {
+impl GridRows {
     pub(super) fn new(frame: Frame) -> Self {
         let shape = frame.shape.unwrap_or(Shape::NINE);
         Self { frame, shape, is_parted: true, has_sections: false, header: None }
@@ -116,7 +121,7 @@ impl Blocks {
         }
         cx.line = cells[0].line;
         let at_top = |cause: String| Fault::new(cx.line, cause);
-        let is_row = |line: Line| matches!(self.frame.kind(&plain(line.text)), Kind::Cells(_));
+        let is_row = |line: Line| matches!(self.frame.kind(&plain(line.text)), LineKind::Cells(_));
         let is_parted = !source.peek_line()?.is_some_and(is_row);
         let was_parted = mem::replace(&mut self.is_parted, is_parted);
         // Otherwise a grid that lacks a row would borrow one from its neighbour.
@@ -156,33 +161,33 @@ impl Blocks {
                     cx.is_named = true;
                     continue;
                 }
-                Kind::Gap => block.gaps.add(rows),
-                Kind::Title if rows > 0 && rows + block.above >= side => break,
-                Kind::Title if rows > 0 => {
+                LineKind::Gap => block.gaps.add(rows),
+                LineKind::Title if rows > 0 && rows + block.above >= side => break,
+                LineKind::Title if rows > 0 => {
                     let (rows, text) = (counted(rows, "row"), quote(line.text.trim()));
                     let cause = format!("{text} comes after {rows}, but a {shape} grid has {side}");
                     return Err(block.fault.unwrap_or_else(|| line.fault(cause)));
                 }
-                Kind::Title => {
+                LineKind::Title => {
                     cx.pass_title(line)?;
                     block.numbered = line.text.trim().parse::<u64>().ok().map(|_| line.number);
                     (block.above, borders) = (0, 0);
                 }
-                Kind::Border if borders == MAX_BORDERS => {
+                LineKind::Border if borders == MAX_BORDERS => {
                     return Err(line.fault("too many borders in a row; write blank cells as `.`"));
                 }
-                Kind::Border => {
+                LineKind::Border => {
                     block.borders.add(rows);
                     borders += 1;
                     // A Markdown table must have a header, even an empty one.
                     block.above *= usize::from(rows > 0 || !line.text.trim().starts_with('|'));
                 }
-                Kind::Empty if rows == 0 => (block.above, borders) = (block.above + 1, 0),
-                Kind::Empty => {
+                LineKind::Empty if rows == 0 => (block.above, borders) = (block.above + 1, 0),
+                LineKind::Empty => {
                     (block.below, borders) = (block.below + 1, 0);
                     block.cells.extend(blanks());
                 }
-                Kind::Cells(row) => {
+                LineKind::Cells(row) => {
                     (block.below, borders) = (0, 0);
                     let (cells, fault) = match frame.cells(line, &row, shape) {
                         Err(fault) if !cx.options.skip_invalid => return Err(fault),

@@ -1,0 +1,29 @@
+//! The length of a run, which may have been cut short.
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Finished,
+    /// It was stopped, and would have finished later.
+    Censored,
+    /// It would never finish, however long it ran.
+    Failed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub(crate) length: f64,
+    pub(crate) end: End,
+}
+
+impl Run {
+    /// The least that it could take to finish.
+    pub(super) fn at_least(self) -> f64 {
+        if self.end == End::Failed { f64::INFINITY } else { self.length }
+    }
+
+    /// The most that it could take to finish.
+    pub(super) fn at_most(self) -> f64 {
+        if self.end == End::Finished { self.length } else { f64::INFINITY }
+    }
+}
