@@ -41,7 +41,7 @@ impl Profile {
 }
 
 /// Parameters by name.
-type Values = Vec<(&'static str, String)>;
+pub(super) type Values = Vec<(&'static str, String)>;
 
 /// [`Solver::search`] as a function.
 pub(super) trait Search:

@@ -1,9 +1,10 @@
 //! Sound eliminations on any board, before a stochastic search begins.
 
-use super::{Meter, Verdict};
+use super::builtin::{Profile, Values};
+use super::{Meter, Solver, Verdict};
 use crate::board::{Candidate, Cover, PartialGrid};
 use crate::setting::{Parameter, Setting};
-use crate::{Grid, Result};
+use crate::{Grid, Result, Rng, Shape};
 
 /// The parameter, with this default.
 pub(super) const fn parameter(default: &'static str) -> Parameter {
@@ -28,28 +29,30 @@ pub(super) struct Narrowed {
     pub(super) allowed: Vec<u64>,
 }
 
-impl Propagation {
-    pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
-        let names = [("none", Self::None), ("singles", Self::Singles), ("locked", Self::Locked)];
-        setting.choice(parameter("").name, &names)
-    }
-
-    /// Runs `search` on what the deductions leave of `puzzle`, unless they settle it.
-    pub(super) fn before(
+impl Profile {
+    /// The solver that runs `search` on what the deductions leave of a puzzle, unless they settle
+    /// it. It reads [`parameter`], and every other must have been read by now.
+    pub(super) fn after_propagation(
         self,
-        puzzle: &Grid,
-        meter: &mut Meter<'_>,
-        search: impl FnOnce(&Narrowed, &mut Meter<'_>) -> Verdict,
-    ) -> Verdict {
-        match self.narrow(puzzle) {
-            None => Verdict::Unsolvable,
-            Some(Narrowed { puzzle, .. }) if !puzzle.cells().contains(&0) => {
-                meter.record_cost(0);
-                Verdict::Solved(puzzle)
+        setting: &Setting<'_>,
+        auto: impl Fn(Shape) -> Values + Send + Sync + 'static,
+        search: impl Fn(&Narrowed, &mut Meter<'_>, &mut Rng) -> Verdict + Send + Sync + 'static,
+    ) -> Result<Box<dyn Solver>> {
+        let propagation = setting.choice(parameter("").name, &Propagation::NAMES)?;
+        Ok(self.solver_with(setting, auto, move |puzzle, meter, rng| {
+            let Some(narrowed) = propagation.narrow(puzzle) else { return Verdict::Unsolvable };
+            if narrowed.puzzle.cells().contains(&0) {
+                return search(&narrowed, meter, rng);
             }
-            Some(narrowed) => search(&narrowed, meter),
-        }
+            meter.record_cost(0);
+            Verdict::Solved(narrowed.puzzle)
+        }))
     }
+}
+
+impl Propagation {
+    const NAMES: [(&str, Self); 3] =
+        [("none", Self::None), ("singles", Self::Singles), ("locked", Self::Locked)];
 
     /// `None` at a contradiction. Clues that clash are one, unless nothing is to be deduced.
     pub(super) fn narrow(self, puzzle: &Grid) -> Option<Narrowed> {
@@ -80,7 +83,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Shape;
     use crate::solve::exact;
     use crate::testing::{any_planted, damaged_puzzle, seeded};
 

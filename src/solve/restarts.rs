@@ -4,7 +4,7 @@ use super::{Meter, Verdict};
 use crate::Result;
 use crate::setting::{Parameter, Setting};
 
-/// The parameter that scales every [`Policy`] but `None`.
+/// The parameter that scales every [`Policy`] but `none`.
 pub(super) const CUTOFF: Parameter = Parameter {
     name: "cutoff",
     default: "100000",
@@ -15,55 +15,32 @@ pub(super) const CUTOFF: Parameter = Parameter {
 pub(super) const POLICY: Parameter =
     Parameter { name: "restarts", default: "none", about: "none, fixed, luby or geometric" };
 
-/// How the length of attempts grows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Policy {
-    /// One attempt has the whole budget.
-    None,
-    /// 1, 1, 1, …
-    Fixed,
-    /// 1, 1, 2, 1, 1, 2, 4, …
-    Luby,
-    /// 1, 2, 4, …
-    Geometric,
-}
+/// The length of each attempt in cutoffs, by its index from 0. With none, one has the whole budget.
+type Policy = Option<fn(u64) -> u64>;
 
-impl Policy {
-    pub(super) const NAMES: [(&str, Self); 4] = [
-        ("none", Self::None),
-        ("fixed", Self::Fixed),
-        ("luby", Self::Luby),
-        ("geometric", Self::Geometric),
-    ];
-}
+pub(super) const POLICIES: [(&str, Policy); 4] = [
+    ("none", None),
+    ("fixed", Some(|_| 1)),
+    ("luby", Some(luby)),
+    ("geometric", Some(|index| 1 << index.min(63))),
+];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Restarts {
     policy: Policy,
     cutoff: u64,
 }
 
 impl Restarts {
-    pub(super) fn read(policy: Policy, setting: &Setting<'_>) -> Result<Self> {
-        let cutoff = match policy {
-            Policy::None => u64::MAX,
-            _ => setting.number(CUTOFF.name, 1..=u64::MAX)?,
-        };
-        Ok(Self { policy, cutoff })
-    }
-
     /// Reads [`POLICY`] and [`CUTOFF`].
-    pub(super) fn read_policy(setting: &Setting<'_>) -> Result<Self> {
-        Self::read(setting.choice(POLICY.name, &Policy::NAMES)?, setting)
+    pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
+        Self::under(setting.choice(POLICY.name, &POLICIES)?, setting)
     }
 
-    /// The steps that attempt `index` may take, counted from 0.
-    fn length(self, index: u64) -> u64 {
-        self.cutoff.saturating_mul(match self.policy {
-            Policy::None | Policy::Fixed => 1,
-            Policy::Luby => luby(index),
-            Policy::Geometric => 1 << index.min(63),
-        })
+    /// Reads [`CUTOFF`], if `policy` needs it.
+    pub(super) fn under(policy: Policy, setting: &Setting<'_>) -> Result<Self> {
+        let cutoff = if policy.is_some() { setting.number(CUTOFF.name, 1..=u64::MAX)? } else { 0 };
+        Ok(Self { policy, cutoff })
     }
 
     /// Repeats `attempt` until it has a verdict or the budget is spent.
@@ -75,7 +52,8 @@ impl Restarts {
     ) -> Verdict {
         let mut index = 0;
         loop {
-            let verdict = meter.within(self.length(index), &mut attempt);
+            let steps = self.policy.map_or(u64::MAX, |at| self.cutoff.saturating_mul(at(index)));
+            let verdict = meter.within(steps, &mut attempt);
             if verdict != Verdict::Exhausted || meter.is_spent() {
                 return verdict;
             }
@@ -96,19 +74,20 @@ pub(super) fn luby(index: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::setting::look_up;
     use crate::solve::NEVER;
 
     #[test]
     fn attempts_follow_their_policy_until_the_budget_ends() {
-        for (policy, expected) in [
-            (Policy::None, &[125][..]),
-            (Policy::Fixed, &[10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 5]),
-            (Policy::Luby, &[10, 10, 20, 10, 10, 20, 40, 5]),
-            (Policy::Geometric, &[10, 20, 40, 55]),
+        for (name, expected) in [
+            ("none", &[125][..]),
+            ("fixed", &[10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 5]),
+            ("luby", &[10, 10, 20, 10, 10, 20, 40, 5]),
+            ("geometric", &[10, 20, 40, 55]),
         ] {
-            let cutoff = if policy == Policy::None { u64::MAX } else { 10 };
+            let policy = look_up("policy", name, POLICIES.into_iter()).unwrap();
             let mut lengths = Vec::new();
-            Restarts { policy, cutoff }.run(&mut Meter::new(125, None, NEVER), |meter| {
+            Restarts { policy, cutoff: 10 }.run(&mut Meter::new(125, None, NEVER), |meter| {
                 lengths.push(std::iter::repeat(()).take_while(|()| meter.step()).count());
                 Verdict::Exhausted
             });

@@ -1,11 +1,10 @@
 //! `anneal`: simulated annealing by swaps within a box.
 
 use super::landscape::Landscape;
-use super::schedule::{Schedule, Thermostat, natural_temperature};
+use super::schedule::{Cooling, natural_temperature};
 use crate::setting::{AUTO, Entry, Parameter, Setting};
-use crate::solve::propagation::{self, Propagation};
 use crate::solve::restarts::{self, Restarts};
-use crate::solve::{Meter, Solver};
+use crate::solve::{Meter, Solver, propagation};
 use crate::{Result, Rng};
 
 pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
@@ -50,43 +49,34 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
 const SPREAD_PROPOSALS: u32 = 200;
 
 fn build(setting: &Setting<'_>) -> Result<Box<dyn Solver>> {
-    let schedule = Schedule::read(setting)?;
-    let (restarts, propagation) = (Restarts::read_policy(setting)?, Propagation::read(setting)?);
-    let auto = move |shape| match schedule.cooling {
+    let schedules = [("fixed", None), ("geometric", Some(false)), ("reheat", Some(true))];
+    let reheats = setting.choice("schedule", &schedules)?;
+    let temperature = setting.number_or_auto("temperature", 0.0..=1e6)?;
+    let cooling = reheats.map(|reheats| Cooling::read(setting, reheats)).transpose()?;
+    let restarts = Restarts::read(setting)?;
+    let auto = move |shape| match cooling {
         None => vec![("temperature", natural_temperature(shape).to_string())],
         Some(_) => Vec::new(),
     };
-    Ok(super::PROPOSALS.solver_with(setting, auto, move |puzzle, meter, rng| {
-        propagation.before(puzzle, meter, |narrowed, meter| {
-            let mut state = Landscape::new(&narrowed.puzzle);
-            restarts.run(meter, |meter| {
-                state.randomise(meter, rng);
-                if !state.is_rigid() {
-                    follow(schedule, &mut state, meter, rng);
+    super::PROPOSALS.after_propagation(setting, auto, move |narrowed, meter, rng| {
+        let mut state = Landscape::new(&narrowed.puzzle);
+        restarts.run(meter, |meter| {
+            state.randomise(meter, rng);
+            match cooling {
+                _ if state.is_rigid() => {}
+                None => {
+                    let natural = || natural_temperature(narrowed.puzzle.shape());
+                    state.set_temperature(temperature.unwrap_or_else(natural));
+                    state.traced_walk(u64::MAX, meter, rng);
                 }
-                state.verdict()
-            })
+                Some(cooling) => {
+                    let start = temperature.unwrap_or_else(|| cost_spread(&mut state, meter, rng));
+                    cooling.run(start, &mut state, meter, rng);
+                }
+            }
+            state.verdict()
         })
-    }))
-}
-
-/// Follows the schedule until the state is a solution or the meter ends.
-fn follow(schedule: Schedule, state: &mut Landscape<'_>, meter: &mut Meter<'_>, rng: &mut Rng) {
-    let (Schedule { temperature, cooling }, puzzle) = (schedule, state.puzzle);
-    let Some(cooling) = cooling else {
-        state.set_temperature(temperature.unwrap_or_else(|| natural_temperature(puzzle.shape())));
-        state.traced_walk(u64::MAX, meter, rng);
-        return;
-    };
-    let blanks = (puzzle.shape().cells() - puzzle.clues()) as u64;
-    let epoch = cooling.epoch.unwrap_or(blanks * blanks);
-    let start = temperature.unwrap_or_else(|| cost_spread(state, meter, rng));
-    let mut thermostat = Thermostat::new(cooling, start);
-    state.set_temperature(thermostat.temperature());
-    while state.traced_walk(epoch, meter, rng) {
-        thermostat.advance(state.cost());
-        state.set_temperature(thermostat.temperature());
-    }
+    })
 }
 
 /// The standard deviation of the cost along a random walk, whose proposals count as steps.

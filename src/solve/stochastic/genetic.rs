@@ -6,9 +6,8 @@ use super::{OpenBox, chance, pick};
 use crate::cpu::Vectors;
 use crate::setting::{Entry, Parameter, Setting};
 use crate::solve::builtin::Profile;
-use crate::solve::propagation::{self, Propagation};
-use crate::solve::restarts::{self, Policy, Restarts};
-use crate::solve::{Meter, Solver, Verdict};
+use crate::solve::restarts::{self, Restarts};
+use crate::solve::{Meter, Solver, Verdict, propagation};
 use crate::{Grid, Result, Rng, Shape};
 
 pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
@@ -37,21 +36,18 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
         propagation::parameter("none"),
     ],
     build: |setting| {
-        let (genetic, propagation) = (Genetic::read(setting)?, Propagation::read(setting)?);
-        Ok(PROFILE.solver(setting, move |puzzle, meter, rng| {
-            propagation.before(puzzle, meter, |narrowed, meter| {
-                genetic.breed(&narrowed.puzzle, Vectors::best(), meter, rng)
-            })
-        }))
+        let (genetic, auto) = (Genetic::read(setting)?, |_| Vec::new());
+        PROFILE.after_propagation(setting, auto, move |narrowed, meter, rng| {
+            genetic.breed(&narrowed.puzzle, Vectors::best(), meter, rng)
+        })
     },
 };
 
 // An evaluation's cost grows with the board, so this is a few seconds on each.
-const PROFILE: Profile =
-    Profile::stochastic(
-        "evaluations",
-        |shape| if shape.side() <= 9 { 50_000_000 } else { 10_000_000 },
-    );
+const PROFILE: Profile = Profile::stochastic("evaluations", |shape| match shape.side() {
+    ..=9 => 50_000_000,
+    _ => 10_000_000,
+});
 
 struct Genetic {
     breeding: Breeding,
@@ -63,26 +59,19 @@ struct Genetic {
 
 impl Genetic {
     fn read(setting: &Setting<'_>) -> Result<Self> {
-        let mut policies = vec![("stale", None)];
-        policies.extend(Policy::NAMES.map(|(name, policy)| (name, Some(policy))));
+        let policies = [&[("stale", None)], &restarts::POLICIES[..]].concat();
         let policy = setting.choice("restarts", &policies)?;
+        let goes_stale = setting.text("restarts") == "stale";
         Ok(Self {
             breeding: Breeding::read(setting)?,
             mutation_chance: chance(setting.number("mutation_rate", 0.0..=1.0)?),
             swaps: setting.number("swaps", 1..=1000)?,
-            patience: policy
-                .map_or_else(|| setting.number("patience", 1..=u64::MAX), |_| Ok(u64::MAX))?,
-            restarts: Restarts::read(policy.unwrap_or(Policy::None), setting)?,
+            patience: if goes_stale { setting.number("patience", 1..=u64::MAX)? } else { u64::MAX },
+            restarts: Restarts::under(policy, setting)?,
         })
     }
 
-    fn breed(
-        &self,
-        puzzle: &Grid,
-        vectors: Vectors,
-        meter: &mut Meter<'_>,
-        rng: &mut Rng,
-    ) -> Verdict {
+    fn breed(&self, puzzle: &Grid, vectors: Vectors, meter: &mut Meter, rng: &mut Rng) -> Verdict {
         let shape = puzzle.shape();
         let (clues, boxes) = (Layout::new(shape).clues(puzzle), OpenBox::all(puzzle));
         let [parents, children] = [(); 2].map(|()| self.breeding.generation(clues.len()));
@@ -107,13 +96,7 @@ impl Genetic {
 
     /// Evolves one population until it holds a solution, goes stale or runs out of steps.
     #[inline(always)]
-    fn evolve(
-        &self,
-        shape: Shape,
-        pool: &mut Pool,
-        meter: &mut Meter<'_>,
-        rng: &mut Rng,
-    ) -> Verdict {
+    fn evolve(&self, shape: Shape, pool: &mut Pool, meter: &mut Meter, rng: &mut Rng) -> Verdict {
         let layout = Layout::new(shape);
         let words = layout.genome_words();
         let Pool { clues, boxes, swaps, parents, children } = pool;

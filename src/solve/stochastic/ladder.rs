@@ -38,14 +38,10 @@ impl Ladder {
     /// Whether the states at `rung` and the one above it, with these temperatures and costs, swap.
     ///
     /// The gap between them then moves by a gain that falls with each offer (Robbins and Monro).
-    pub(super) fn offer(
-        &mut self,
-        rung: usize,
-        [cold, warm]: [(f64, u32); 2],
-        rng: &mut Rng,
-    ) -> bool {
-        let excess = f64::from(cold.1) - f64::from(warm.1);
-        let chance = libm::exp(excess * (cold.0.recip() - warm.0.recip())).min(1.0);
+    pub(super) fn offer(&mut self, rung: usize, pair: [(f64, u32); 2], rng: &mut Rng) -> bool {
+        let [(cold, cold_cost), (warm, warm_cost)] = pair;
+        let excess = f64::from(cold_cost) - f64::from(warm_cost);
+        let chance = libm::exp(excess * (cold.recip() - warm.recip())).min(1.0);
         let (gap, swaps) = (&mut self.gaps[rung], rng.unit() < chance);
         gap.offers += 1;
         gap.swaps += u64::from(swaps);

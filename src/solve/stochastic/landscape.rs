@@ -34,18 +34,13 @@ impl Swap {
 }
 
 /// The chance of accepting each change of cost, from -4 to 4, at one temperature.
-#[derive(Clone)]
-struct Metropolis([u64; 9]);
-
-impl Metropolis {
-    fn at(temperature: f64) -> Self {
-        let mut bounds = [chance(1.0); 9];
-        for (rise, bound) in (1..).zip(&mut bounds[5..]) {
-            // A temperature of -0 would otherwise accept every rise.
-            *bound = chance(libm::exp(-f64::from(rise) / temperature.abs()));
-        }
-        Self(bounds)
+fn metropolis(temperature: f64) -> [u64; 9] {
+    let mut bounds = [chance(1.0); 9];
+    for (rise, bound) in (1..).zip(&mut bounds[5..]) {
+        // A temperature of -0 would otherwise accept every rise.
+        *bound = chance(libm::exp(-f64::from(rise) / temperature.abs()));
     }
+    bounds
 }
 
 /// The tables are sized so that no index in the hot loop needs a bounds check.
@@ -69,7 +64,8 @@ pub(super) struct Landscape<'a> {
     #[cfg(target_arch = "x86_64")]
     vectors: Vectors,
     tables: Box<Tables>,
-    rule: Metropolis,
+    /// From [`metropolis`].
+    rule: [u64; 9],
     cost: u32,
 }
 
@@ -92,13 +88,13 @@ impl<'a> Landscape<'a> {
             #[cfg(target_arch = "x86_64")]
             vectors: Vectors::best(),
             tables,
-            rule: Metropolis([0; 9]),
+            rule: [0; 9],
             cost: 0,
         }
     }
 
     pub(super) fn set_temperature(&mut self, temperature: f64) {
-        self.rule = Metropolis::at(temperature);
+        self.rule = metropolis(temperature);
     }
 
     /// Moves to a uniformly random state.
@@ -209,7 +205,7 @@ impl<'a> Landscape<'a> {
         const SHORT: u64 = 512;
         let shape = self.puzzle.shape();
         let lead = SHORT.saturating_sub(meter.steps());
-        let is_cold = self.rule.0[5] <= chance(0.25);
+        let is_cold = self.rule[5] <= chance(0.25);
         let fits = shape.side() <= avx2::MAX_SIDE && self.vectors.level() >= Level::Avx2;
         if !fits || !is_cold || proposals < lead + SHORT {
             return proposals;
@@ -222,7 +218,7 @@ impl<'a> Landscape<'a> {
             digits: &mut self.tables.digits[..shape.cells()],
             cost: self.cost,
             swaps: self.short_swaps.get_or_insert_with(|| avx2::swaps(&self.boxes)),
-            bounds: [5, 6, 7, 8].map(|change| self.rule.0[change] as u32),
+            bounds: [5, 6, 7, 8].map(|change| self.rule[change] as u32),
         };
         // SAFETY: a `Vectors` is never above what the processor has.
         let left = unsafe { walk.run::<SOLVING>(proposals - lead, meter, rng) };
@@ -254,7 +250,7 @@ impl<'a> Landscape<'a> {
                 change += u32::from(counts[here][a] == 1) + u32::from(counts[here][b] != 0);
                 change += u32::from(counts[there][b] == 1) + u32::from(counts[there][a] != 0);
             }
-            if bits & 0xffff_ffff < self.rule.0[change as usize] {
+            if bits & 0xffff_ffff < self.rule[change as usize] {
                 for [here, there] in lines {
                     counts[here][a] -= 1;
                     counts[here][b] += 1;
@@ -314,7 +310,7 @@ mod tests {
             prop_assume!(!Landscape::new(&puzzle).is_rigid());
             let at = |vectors| {
                 let (mut meter, mut rng) = (Meter::new(budget, None, NEVER), Rng::new(seed));
-                let mut state = Landscape { vectors, rule: Metropolis::at(temperature), ..Landscape::new(&puzzle) };
+                let mut state = Landscape { vectors, rule: metropolis(temperature), ..Landscape::new(&puzzle) };
                 state.randomise(&mut meter, &mut rng);
                 Vec::from_iter(walks.iter().map(|&(proposals, is_solving)| {
                     let walk = if is_solving { Landscape::walk::<true> } else { Landscape::walk::<false> };
@@ -329,11 +325,11 @@ mod tests {
 
     #[test]
     fn a_rise_is_accepted_with_its_boltzmann_factor() {
-        let bounds = Metropolis::at(0.5).0.map(|bound| bound as f64 / 2f64.powi(32));
+        let bounds = metropolis(0.5).map(|bound| bound as f64 / 2f64.powi(32));
         assert_eq!(bounds[..5], [1.0; 5]);
         assert!((bounds[5] - (-2f64).exp()).abs() < 1e-9);
         assert!((bounds[8] - (-8f64).exp()).abs() < 1e-9);
-        assert_eq!(Metropolis::at(0.0).0[5..], [0; 4]);
-        assert_eq!(Metropolis::at(-0.0).0[5..], [0; 4]);
+        assert_eq!(metropolis(0.0)[5..], [0; 4]);
+        assert_eq!(metropolis(-0.0)[5..], [0; 4]);
     }
 }

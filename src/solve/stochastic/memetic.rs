@@ -4,10 +4,9 @@ use super::breeding::{self, Breeding, Member};
 use super::landscape::Landscape;
 use super::schedule::natural_temperature;
 use crate::setting::{AUTO, Entry, Parameter, Setting};
-use crate::solve::propagation::{self, Propagation};
 use crate::solve::restarts::{self, Restarts};
-use crate::solve::{Meter, Solver, Verdict};
-use crate::{Result, Rng, Shape};
+use crate::solve::{Meter, Solver, Verdict, propagation};
+use crate::{Result, Rng};
 
 pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
     name: "memetic",
@@ -43,14 +42,12 @@ fn build(setting: &Setting<'_>) -> Result<Box<dyn Solver>> {
         temperature: setting.number_or_auto("temperature", 0.0..=1e6)?,
         walk: setting.number_or_auto("walk", 1..=u64::MAX)?,
     };
-    let (restarts, propagation) = (Restarts::read_policy(setting)?, Propagation::read(setting)?);
+    let restarts = Restarts::read(setting)?;
     let auto = |shape| vec![("temperature", natural_temperature(shape).to_string())];
-    Ok(super::PROPOSALS.solver_with(setting, auto, move |puzzle, meter, rng| {
-        propagation.before(puzzle, meter, |narrowed, meter| {
-            let mut child = Landscape::new(&narrowed.puzzle);
-            restarts.run(meter, |meter| memetic.evolve(&mut child, meter, rng))
-        })
-    }))
+    super::PROPOSALS.after_propagation(setting, auto, move |narrowed, meter, rng| {
+        let mut child = Landscape::new(&narrowed.puzzle);
+        restarts.run(meter, |meter| memetic.evolve(&mut child, meter, rng))
+    })
 }
 
 struct Memetic {
@@ -60,11 +57,6 @@ struct Memetic {
 }
 
 impl Memetic {
-    /// Short walks suit easy puzzles and long ones hard puzzles, so by default they grow.
-    fn walk(&self, shape: Shape, generation: u64) -> u64 {
-        self.walk.unwrap_or(16 * shape.cells() as u64 * generation)
-    }
-
     /// Evolves one population until a child is a solution or the meter ends.
     fn evolve(&self, child: &mut Landscape<'_>, meter: &mut Meter<'_>, rng: &mut Rng) -> Verdict {
         let (shape, breeding) = (child.puzzle.shape(), &self.breeding);
@@ -73,6 +65,8 @@ impl Memetic {
         let [mut parents, mut children] = [(); 2].map(|()| breeding.generation(cells));
         for generation in 1.. {
             let newborn = breeding.population - if generation == 1 { 0 } else { breeding.elite };
+            // Short walks suit easy puzzles and long ones hard puzzles, so by default they grow.
+            let walk = self.walk.unwrap_or(16 * cells as u64 * generation);
             for slot in 0..newborn {
                 if generation == 1 {
                     child.randomise(meter, rng);
@@ -80,8 +74,7 @@ impl Memetic {
                     let pair = breeding.parents(&parents, cells, rng);
                     child.cross(pair, breeding.boxes(shape, rng.bits(), rng));
                 }
-                if child.is_rigid() || !child.traced_walk(self.walk(shape, generation), meter, rng)
-                {
+                if child.is_rigid() || !child.traced_walk(walk, meter, rng) {
                     return child.verdict();
                 }
                 children.genomes[slot * cells..][..cells].copy_from_slice(child.digits());

@@ -1,7 +1,9 @@
 //! Annealing's temperature over time.
 
+use super::landscape::Landscape;
 use crate::setting::Setting;
-use crate::{Result, Shape};
+use crate::solve::Meter;
+use crate::{Result, Rng, Shape};
 
 /// The fixed temperature for a shape, whatever the clue count.
 ///
@@ -14,64 +16,45 @@ pub(super) fn natural_temperature(shape: Shape) -> f64 {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Schedule {
-    /// The fixed or the starting temperature; `None` leaves it to the schedule's rule.
-    pub(super) temperature: Option<f64>,
-    /// `None` for a fixed temperature.
-    pub(super) cooling: Option<Cooling>,
-}
-
-#[derive(Clone, Copy, Debug)]
 pub(super) struct Cooling {
     factor: f64,
     floor: f64,
     /// Proposals at each temperature; `None` for the square of the number of blanks.
-    pub(super) epoch: Option<u64>,
+    epoch: Option<u64>,
     /// The epochs that may end on the same cost before a reheat; `None` never reheats.
     patience: Option<u64>,
 }
 
-impl Schedule {
-    pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
-        let kinds = [("fixed", None), ("geometric", Some(false)), ("reheat", Some(true))];
-        let cooling = setting.choice("schedule", &kinds)?.map(|reheats| -> Result<Cooling> {
-            Ok(Cooling {
-                factor: setting.number("cooling", 0.0..=1.0)?,
-                floor: setting.number("floor", 0.0..=1e6)?,
-                epoch: setting.number_or_auto("epoch", 1..=u64::MAX)?,
-                patience: reheats.then(|| setting.number("patience", 1..=u64::MAX)).transpose()?,
-            })
-        });
-        let temperature = setting.number_or_auto("temperature", 0.0..=1e6)?;
-        Ok(Self { temperature, cooling: cooling.transpose()? })
-    }
-}
-
-/// One pass through a [`Cooling`] schedule.
-pub(super) struct Thermostat {
-    cooling: Cooling,
-    start: f64,
-    temperature: f64,
-    last_cost: Option<u32>,
-    unchanged: u64,
-}
-
-impl Thermostat {
-    pub(super) fn new(cooling: Cooling, start: f64) -> Self {
-        Self { cooling, start, temperature: start, last_cost: None, unchanged: 0 }
+impl Cooling {
+    pub(super) fn read(setting: &Setting<'_>, reheats: bool) -> Result<Self> {
+        Ok(Self {
+            factor: setting.number("cooling", 0.0..=1.0)?,
+            floor: setting.number("floor", 0.0..=1e6)?,
+            epoch: setting.number_or_auto("epoch", 1..=u64::MAX)?,
+            patience: reheats.then(|| setting.number("patience", 1..=u64::MAX)).transpose()?,
+        })
     }
 
-    pub(super) fn temperature(&self) -> f64 {
-        self.temperature.max(self.cooling.floor)
+    /// Cools from `start` until the state is a solution or the meter ends.
+    pub(super) fn run(self, start: f64, state: &mut Landscape, meter: &mut Meter, rng: &mut Rng) {
+        let blanks = (state.puzzle.shape().cells() - state.puzzle.clues()) as u64;
+        let mut thermostat = self.thermostat(start);
+        state.set_temperature(start.max(self.floor));
+        while state.traced_walk(self.epoch.unwrap_or(blanks * blanks), meter, rng) {
+            state.set_temperature(thermostat(state.cost()));
+        }
     }
 
-    /// Ends an epoch that left the state at `cost`.
-    pub(super) fn advance(&mut self, cost: u32) {
-        let frozen = self.last_cost.replace(cost) == Some(cost);
-        self.unchanged = if frozen { self.unchanged + 1 } else { 0 };
-        self.temperature *= self.cooling.factor;
-        if self.cooling.patience == Some(self.unchanged) {
-            *self = Self::new(self.cooling, self.start);
+    /// Is told the cost at the end of each epoch, and gives the temperature for the next.
+    fn thermostat(self, start: f64) -> impl FnMut(u32) -> f64 {
+        let (mut temperature, mut last_cost, mut unchanged) = (start, None, 0);
+        move |cost| {
+            unchanged = if last_cost.replace(cost) == Some(cost) { unchanged + 1 } else { 0 };
+            temperature *= self.factor;
+            if self.patience == Some(unchanged) {
+                (temperature, last_cost, unchanged) = (start, None, 0);
+            }
+            temperature.max(self.floor)
         }
     }
 }
@@ -81,13 +64,8 @@ mod tests {
     use super::*;
 
     fn temperatures(floor: f64, patience: Option<u64>, costs: &[u32]) -> Vec<f64> {
-        let mut thermostat =
-            Thermostat::new(Cooling { factor: 0.5, floor, epoch: None, patience }, 8.0);
-        let after = |&cost| {
-            thermostat.advance(cost);
-            thermostat.temperature()
-        };
-        costs.iter().map(after).collect()
+        let cooling = Cooling { factor: 0.5, floor, epoch: None, patience };
+        costs.iter().copied().map(cooling.thermostat(8.0)).collect()
     }
 
     #[test]

@@ -5,9 +5,8 @@ use super::ladder::Ladder;
 use super::landscape::Landscape;
 use super::schedule::natural_temperature;
 use crate::setting::{AUTO, Entry, Parameter, Setting};
-use crate::solve::propagation::{self, Propagation};
 use crate::solve::restarts::{self, Restarts};
-use crate::solve::{Meter, Solver, Verdict};
+use crate::solve::{Meter, Solver, Verdict, propagation};
 use crate::{Result, Rng, Shape};
 
 pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
@@ -43,24 +42,22 @@ fn build(setting: &Setting<'_>) -> Result<Box<dyn Solver>> {
     let coldest = setting.number_or_auto("temperature", 0.001..=1e6)?;
     let swap_rate = setting.number("swap_rate", 0.01..=0.99)?;
     let interval = setting.number_or_auto("interval", 1..=u64::MAX)?;
-    let (restarts, propagation) = (Restarts::read_policy(setting)?, Propagation::read(setting)?);
+    let restarts = Restarts::read(setting)?;
     let coldest =
         move |shape| coldest.unwrap_or((900.0 * natural_temperature(shape)).round() / 1000.0);
     let interval = move |shape: Shape| interval.unwrap_or(16 * shape.cells() as u64);
     let auto = move |shape| {
         vec![("temperature", coldest(shape).to_string()), ("interval", interval(shape).to_string())]
     };
-    Ok(super::PROPOSALS.solver_with(setting, auto, move |puzzle, meter, rng| {
-        let (coldest, interval) = (coldest(puzzle.shape()), interval(puzzle.shape()));
-        propagation.before(puzzle, meter, |narrowed, meter| {
-            let mut states = vec![Landscape::new(&narrowed.puzzle); replicas];
-            let mut ladder = Ladder::new(replicas, coldest, swap_rate);
-            let verdict = restarts
-                .run(meter, |meter| exchange(&mut states, &mut ladder, interval, meter, rng));
-            meter.set_note(ladder.describe());
-            verdict
-        })
-    }))
+    super::PROPOSALS.after_propagation(setting, auto, move |narrowed, meter, rng| {
+        let shape = narrowed.puzzle.shape();
+        let mut states = vec![Landscape::new(&narrowed.puzzle); replicas];
+        let mut ladder = Ladder::new(replicas, coldest(shape), swap_rate);
+        let verdict = restarts
+            .run(meter, |meter| exchange(&mut states, &mut ladder, interval(shape), meter, rng));
+        meter.set_note(ladder.describe());
+        verdict
+    })
 }
 
 /// One attempt from random states, which are in order of temperature.

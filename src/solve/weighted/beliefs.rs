@@ -57,14 +57,8 @@ impl<'a> Beliefs<'a> {
             }
             ends.push(messages.len());
         }
-        Self {
-            problem,
-            messages,
-            ends,
-            segments,
-            totals: vec![0.0; constraints],
-            marginals: vec![0.0; candidates],
-        }
+        let (totals, marginals) = (vec![0.0; constraints], vec![0.0; candidates]);
+        Self { problem, messages, ends, segments, totals, marginals }
     }
 
     /// Passes messages from an even start, or from a random one to a random sharpness.

@@ -15,7 +15,7 @@ use self::beliefs::Beliefs;
 use self::board::{Board, Problem};
 use self::token_limit::{BURST, TokenLimit};
 use super::builtin::Profile;
-use super::propagation::{self, Narrowed, Propagation};
+use super::propagation::{self, Narrowed};
 use super::restarts::{self, Restarts};
 use super::{Meter, Solver, Verdict};
 use crate::board::Cover;
@@ -67,23 +67,20 @@ fn build(setting: &Setting<'_>) -> Result<Box<dyn Solver>> {
         adapts: setting.choice("adapt", &[("on", true), ("off", false)])?,
         belief: setting.number("belief", 0.0..=100.0)?,
     };
-    let (restarts, propagation) = (Restarts::read_policy(setting)?, Propagation::read(setting)?);
-    Ok(PROFILE.solver(setting, move |puzzle, meter, rng| {
-        propagation.before(puzzle, meter, |Narrowed { puzzle, allowed }, meter| {
-            // A constraint with no candidate is a proof.
-            let Some(cover) = Cover::within(puzzle, &|cell| allowed[cell]) else {
-                return Verdict::Unsolvable;
-            };
-            let problem = Problem::new(&cover);
-            let mut beliefs = Beliefs::new(&problem);
-            restarts.run(meter, |meter| {
-                let full = weighted.attempt(&problem, &mut beliefs, meter, rng);
-                full.map_or(Verdict::Exhausted, |full| {
-                    Verdict::Solved(cover.fill(puzzle, full.placed()))
-                })
-            })
+    let restarts = Restarts::read(setting)?;
+    let auto = |_| Vec::new();
+    PROFILE.after_propagation(setting, auto, move |Narrowed { puzzle, allowed }, meter, rng| {
+        // A constraint with no candidate is a proof.
+        let Some(cover) = Cover::within(puzzle, &|cell| allowed[cell]) else {
+            return Verdict::Unsolvable;
+        };
+        let problem = Problem::new(&cover);
+        let mut beliefs = Beliefs::new(&problem);
+        restarts.run(meter, |meter| match weighted.attempt(&problem, &mut beliefs, meter, rng) {
+            Some(full) => Verdict::Solved(cover.fill(puzzle, full.placed())),
+            None => Verdict::Exhausted,
         })
-    }))
+    })
 }
 
 impl Weighted {
