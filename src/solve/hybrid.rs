@@ -32,17 +32,9 @@ const PROFILE: Profile =
 
 fn search(puzzle: &Grid, techniques: Techniques, meter: &mut Meter<'_>) -> Verdict {
     let mut deducer = Deducer::new(puzzle, techniques);
-    let mut search = Search::new(meter);
-    let mut guesses = Vec::new();
-    loop {
-        match deducer.settle(&mut search) {
-            Status::Solved => return Verdict::Solved(deducer.grid().clone()),
-            Status::Stuck if search.step() => guesses.push(deducer.guess()),
-            Status::Stuck | Status::Exhausted => return Verdict::Exhausted,
-            Status::Unsolvable => match guesses.pop() {
-                Some(guess) => deducer.refute(guess),
-                None => return Verdict::Unsolvable,
-            },
-        }
+    match deducer.settle_by_guessing(&mut Search::new(meter)) {
+        Status::Solved => Verdict::Solved(deducer.grid().clone()),
+        Status::Unsolvable => Verdict::Unsolvable,
+        Status::Stuck | Status::Exhausted => Verdict::Exhausted,
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::marks::{Changes, Constraint, Mark, Marks};
+use super::marks::{Changes, Mark, Marks};
 use super::work_queue::WorkQueue;
 use super::{Candidate, Deduction, Search, Technique, Techniques, Words};
-use crate::board::{has_several, set_bits};
+use crate::board::set_bits;
 use crate::solve::{Meter, NEVER, Status};
 use crate::{Error, Grid, Result};
 
@@ -20,12 +20,6 @@ pub struct Deducer {
     techniques: Techniques,
     unique: bool,
     clashes: bool,
-}
-
-/// A placement that can be taken back.
-pub(in crate::solve) struct Guess {
-    mark: Mark,
-    moment: usize,
 }
 
 fn unmetered<T>(work: impl FnOnce(&mut Search) -> T) -> T {
@@ -97,11 +91,7 @@ impl Deducer {
             return Err(refusal());
         }
         if !self.marks.has(mark) {
-            return if self.grid().cells()[cell] == digit {
-                Ok(Vec::new())
-            } else {
-                Err(refusal())
-            };
+            return (self.grid().cells()[cell] == digit).then(Vec::new).ok_or_else(refusal);
         }
         let moment = self.marks.moment();
         self.marks.place(mark);
@@ -162,11 +152,11 @@ impl Deducer {
         }
         self.queue.take(&mut self.marks);
         let usable = if self.unique { self.techniques } else { self.techniques.unconditional() };
-        match usable.iter().any(|tool| self.queue.work(tool.rule(), &self.marks, search).is_break())
-        {
-            true => search.take().ok_or(Status::Exhausted),
-            false => Err(Status::Stuck),
+        let works = |tool: Technique| self.queue.work(tool.rule(), &self.marks, search).is_break();
+        if !usable.iter().any(works) {
+            return Err(Status::Stuck);
         }
+        search.take().ok_or(Status::Exhausted)
     }
 
     /// Applies what [`Self::find`] just gave.
@@ -186,7 +176,7 @@ impl Deducer {
     }
 
     /// Makes every deduction, and counts none of them as a step.
-    pub(in crate::solve) fn settle(&mut self, search: &mut Search) -> Status {
+    fn settle(&mut self, search: &mut Search) -> Status {
         loop {
             match self.find(search) {
                 Ok(deduction) => self.apply(&deduction),
@@ -195,30 +185,27 @@ impl Deducer {
         }
     }
 
-    /// When stuck, places the first mark of the constraint that has the fewest, cells first.
-    pub(in crate::solve) fn guess(&mut self) -> Guess {
-        let marks = &self.marks;
-        let (mut tightest, mut fewest) = (Constraint::Cell(0), u32::MAX);
-        for constraint in marks.open_constraints() {
-            let options = marks.options(constraint);
-            if options.count_ones() < fewest {
-                (tightest, fewest) = (constraint, options.count_ones());
-            }
-            if !has_several(options & (options - 1)) {
-                break;
+    /// [Settles](Self::settle), and guesses whenever it is stuck. Each guess is a step.
+    pub(in crate::solve) fn settle_by_guessing(&mut self, search: &mut Search) -> Status {
+        let mut guesses = Vec::new();
+        loop {
+            match self.settle(search) {
+                Status::Stuck if search.step() => {
+                    let guess = self.marks.first(self.marks.tightest());
+                    guesses.push((guess, self.marks.moment()));
+                    self.marks.place(guess);
+                }
+                Status::Stuck => return Status::Exhausted,
+                Status::Unsolvable => {
+                    let Some((guess, moment)) = guesses.pop() else { return Status::Unsolvable };
+                    self.marks.rewind(moment);
+                    // Nothing was pending when the guess was made.
+                    self.queue = WorkQueue::default();
+                    self.marks.remove(guess);
+                }
+                end => return end,
             }
         }
-        let guess = Guess { mark: marks.first(tightest), moment: marks.moment() };
-        self.marks.place(guess.mark);
-        guess
-    }
-
-    /// Takes back a guess and all that followed it, and removes its mark.
-    pub(in crate::solve) fn refute(&mut self, guess: Guess) {
-        self.marks.rewind(guess.moment);
-        // Nothing was pending when the guess was made.
-        self.queue = WorkQueue::default();
-        self.marks.remove(guess.mark);
     }
 }
 

@@ -3,7 +3,7 @@
 //! Digits count from 0 here. A filled cell has no marks, and a digit has none in a unit that holds it.
 
 use super::layout::Layout;
-use crate::board::{BOX, COLUMN, ROW, bit, lowest, set_bits};
+use crate::board::{BOX, COLUMN, ROW, bit, has_several, lowest, set_bits};
 use crate::{Grid, Shape};
 
 /// A digit that a cell may hold.
@@ -124,14 +124,15 @@ impl Marks {
         }
     }
 
-    /// The marks that these options of `constraint` stand for.
-    pub(super) fn members(
-        &self,
-        constraint: Constraint,
-        options: u64,
-    ) -> impl Iterator<Item = Mark> + use<> {
+    /// The marks that a set of a constraint's options stands for.
+    pub(super) fn members(&self, of: Constraint, set: u64) -> impl Iterator<Item = Mark> + use<> {
         let layout = self.layout;
-        set_bits(options).map(move |option| constraint.member(layout, option))
+        set_bits(set).map(move |option| of.member(layout, option))
+    }
+
+    /// The marks of `cell` that have one of `digits`.
+    pub(super) fn in_cell(&self, cell: usize, digits: u64) -> impl Iterator<Item = Mark> + use<> {
+        self.members(Constraint::Cell(cell), self.digits(cell) & digits)
     }
 
     /// The marks that are left in `constraint`.
@@ -154,6 +155,21 @@ impl Marks {
         let digits = move |unit| (0..side).map(move |digit| Constraint::Digit { unit, digit });
         let cells = self.layout.cells().map(Constraint::Cell);
         cells.chain(self.layout.units().flat_map(digits)).filter(|&open| self.options(open) != 0)
+    }
+
+    /// The first open constraint with the fewest marks, where two are as few as any.
+    pub(super) fn tightest(&self) -> Constraint {
+        let (mut tightest, mut fewest) = (Constraint::Cell(0), u32::MAX);
+        for constraint in self.open_constraints() {
+            let options = self.options(constraint);
+            if options.count_ones() < fewest {
+                (tightest, fewest) = (constraint, options.count_ones());
+            }
+            if !has_several(options & (options - 1)) {
+                break;
+            }
+        }
+        tightest
     }
 
     /// The four constraints of `mark`, its cell first, each with the options that `mark` excludes.

@@ -20,11 +20,9 @@ impl Words {
             };
             format!("{} ({why})", self.claim(claim))
         };
-        match facts {
-            [only] => format!("Suppose that {}", step(only)),
-            _ => {
-                format!("If {}, then {}", step(&facts[0]), list(facts[1..].iter().map(step), "and"))
-            }
+        match list(facts[1..].iter().map(step), "and").as_str() {
+            "" => format!("Suppose that {}", step(&facts[0])),
+            rest => format!("If {}, then {rest}", step(&facts[0])),
         }
     }
 
@@ -133,15 +131,10 @@ impl Words {
             }
             Reason::Refutation { ref facts, emptied } => {
                 let Mark { cell, digit } = facts[facts.len() - 1].claim.mark;
-                let end = match emptied {
-                    Some(constraint) => format!("But then {}", self.emptied(constraint)),
-                    None => format!(
-                        "But then {} both is and is not {}",
-                        self.cell(cell),
-                        self.symbol(digit)
-                    ),
-                };
-                format!("{}. {end}.", self.argument(facts))
+                let both =
+                    || format!("{} both is and is not {}", self.cell(cell), self.symbol(digit));
+                let end = emptied.map_or_else(both, |constraint| self.emptied(constraint));
+                format!("{}. But then {end}.", self.argument(facts))
             }
             Reason::Cases(ref cases) => {
                 let starts = list(cases.iter().map(|facts| self.claim(facts[0].claim)), "or");

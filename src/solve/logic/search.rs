@@ -54,13 +54,8 @@ pub(crate) struct Search<'m, 'stop> {
 
 impl<'m, 'stop> Search<'m, 'stop> {
     pub(crate) fn new(meter: &'m mut Meter<'stop>) -> Self {
-        Self {
-            meter,
-            looks: 0,
-            at_work: (Technique::LastCell, 0),
-            wants_all: false,
-            found: Vec::new(),
-        }
+        let at_work = (Technique::LastCell, 0);
+        Self { meter, looks: 0, at_work, wants_all: false, found: Vec::new() }
     }
 
     /// [`Meter::step`], with a look at the clock each time: steps here differ in cost a
@@ -107,7 +102,7 @@ impl<'m, 'stop> Search<'m, 'stop> {
 
     /// Reports a placement that rates `extra` tenths above the technique's least.
     pub(super) fn place(&mut self, marks: &Marks, mark: Mark, extra: u8, reason: Reason) -> Flow {
-        self.report(self.deduction(marks, Some(mark), Vec::new(), extra, reason))
+        self.report(Deduction { placement: Some(mark), ..self.deduction(marks, extra, reason) })
     }
 
     /// Reports eliminations, if there are any.
@@ -123,18 +118,13 @@ impl<'m, 'stop> Search<'m, 'stop> {
         }
         victims.sort_unstable();
         victims.dedup();
-        self.report(self.deduction(marks, None, victims, extra, reason()))
+        self.report(Deduction { eliminations: victims, ..self.deduction(marks, extra, reason()) })
     }
 
-    fn deduction(
-        &self,
-        marks: &Marks,
-        placement: Option<Mark>,
-        eliminations: Vec<Mark>,
-        extra: u8,
-        reason: Reason,
-    ) -> Deduction {
+    /// A deduction by the technique at work, as yet with no effect.
+    fn deduction(&self, marks: &Marks, extra: u8, reason: Reason) -> Deduction {
         let ((technique, least), shape) = (self.at_work, marks.grid.shape());
-        Deduction { technique, tenths: least + extra, shape, placement, eliminations, reason }
+        let tenths = least + extra;
+        Deduction { technique, tenths, shape, placement: None, eliminations: Vec::new(), reason }
     }
 }

@@ -1,9 +1,7 @@
 //! Aligned exclusion: N cells must be filled so as to leave a digit for each excluder, a cell of at
 //! most N marks that sees them all. A mark that no such filling uses is false.
 
-use super::{
-    Constraint, Continue, Flow, Marks, Reason, Search, bit, has_one, has_several, set_bits,
-};
+use super::{Continue, Flow, Marks, Reason, Search, bit, has_one, has_several, set_bits};
 
 /// The blanks that see at least two excluders, each with its set of them.
 struct Table {
@@ -83,12 +81,9 @@ pub(super) fn find<const N: usize>(marks: &Marks, search: &mut Search) -> Flow {
                 continue;
             }
             // As in Sudoku Explainer, the third cell is an excluder of one of the first two.
-            let either = table
-                .common(&[first])
-                .zip(table.common(&[second]))
-                .map(|(a, b)| a | b)
-                .collect::<Vec<_>>();
-            for cell in table.listed(either.into_iter()) {
+            let word = |row: usize, word| table.sets[row * table.words + word];
+            for cell in table.listed((0..table.words).map(|at| word(first, at) | word(second, at)))
+            {
                 search.look(4 + table.words)?;
                 let Ok(third) = table.cells.binary_search(&cell) else { continue };
                 let rows = [first, second, third];
@@ -139,7 +134,7 @@ impl<const N: usize> Fillings<'_, N> {
         search.look(looks)?;
         let mut victims = Vec::new();
         for (cell, used) in self.cells.into_iter().zip(self.used) {
-            victims.extend(marks.members(Constraint::Cell(cell), marks.digits(cell) & !used));
+            victims.extend(marks.in_cell(cell, !used));
         }
         search.eliminate(marks, victims, 0, || Reason::Aligned {
             cells: self.cells.to_vec(),

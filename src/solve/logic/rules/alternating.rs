@@ -42,49 +42,6 @@ struct Node {
     weak: Range<usize>,
 }
 
-struct Graph {
-    nodes: Vec<Node>,
-    weak: Vec<usize>,
-}
-
-impl Graph {
-    fn new(marks: &Marks, links: Links, search: &mut Search) -> Flow<Self> {
-        let (side, cells) = (marks.layout.side, marks.layout.cells().len());
-        let strong = match links {
-            Links::OneDigit => 1..4,
-            Links::Cells => 0..1,
-            Links::Mixed => 0..4,
-        };
-        let mut graph = Self { nodes: Vec::with_capacity(2 * cells), weak: Vec::new() };
-        let mut node_of = vec![u32::MAX; cells * side];
-        search.look(cells * side)?;
-        for mark in marks.all() {
-            let around = &marks.around(mark)[strong.clone()];
-            if around.iter().any(|&(constraint, _)| has_two(marks.options(constraint))) {
-                node_of[mark.cell * side + mark.digit] = graph.nodes.len() as u32;
-                graph.nodes.push(Node { mark, strong: ArrayVec::new(), weak: 0..0 });
-            }
-        }
-        for node in &mut graph.nodes {
-            search.look(side)?;
-            node.weak.start = graph.weak.len();
-            for (index, (constraint, rivals)) in marks.around(node.mark).into_iter().enumerate() {
-                let number = |mark: Mark| node_of[mark.cell * side + mark.digit];
-                if index > 0 || links == Links::Mixed {
-                    let linked = marks.members(constraint, rivals).map(number);
-                    graph.weak.extend(linked.filter(|&to| to != u32::MAX).map(|to| to as usize));
-                }
-                if strong.contains(&index) && has_two(marks.options(constraint)) {
-                    let other = marks.left(constraint).filter(|&other| other != node.mark);
-                    node.strong.extend(other.map(|other| (number(other) as usize, constraint)));
-                }
-            }
-            node.weak.end = graph.weak.len();
-        }
-        Continue(graph)
-    }
-}
-
 /// A true mark that a breadth-first walk has reached.
 #[derive(Clone, Copy)]
 struct Hop {
@@ -108,8 +65,7 @@ pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     let mut best: Option<Best> = None;
     for links in [Links::OneDigit, Links::Cells, Links::Mixed] {
         if beats(links.cost(4, true), &best) {
-            let graph = Graph::new(marks, links, search)?;
-            Walk { marks, links, graph: &graph, hops: Vec::new() }.improve(&mut best, search)?;
+            Graph::new(marks, links, search)?.improve(&mut best, search)?;
         }
     }
     best.map_or(Continue(()), |Best { cost, victims, reason }| {
@@ -121,17 +77,55 @@ fn beats(cost: Cost, best: &Option<Best>) -> bool {
     best.as_ref().is_none_or(|best| cost < best.cost)
 }
 
-struct Walk<'a> {
+struct Graph<'a> {
     marks: &'a Marks,
     links: Links,
-    graph: &'a Graph,
+    nodes: Vec<Node>,
+    weak: Vec<usize>,
+    /// The queue of the walk that is under way.
     hops: Vec<Hop>,
 }
 
-impl Walk<'_> {
+impl<'a> Graph<'a> {
+    fn new(marks: &'a Marks, links: Links, search: &mut Search) -> Flow<Self> {
+        let (side, cells) = (marks.layout.side, marks.layout.cells().len());
+        let strong = match links {
+            Links::OneDigit => 1..4,
+            Links::Cells => 0..1,
+            Links::Mixed => 0..4,
+        };
+        let (mut nodes, mut weak) = (Vec::with_capacity(2 * cells), Vec::new());
+        let mut node_of = vec![u32::MAX; cells * side];
+        search.look(cells * side)?;
+        for mark in marks.all() {
+            let around = &marks.around(mark)[strong.clone()];
+            if around.iter().any(|&(constraint, _)| has_two(marks.options(constraint))) {
+                node_of[mark.cell * side + mark.digit] = nodes.len() as u32;
+                nodes.push(Node { mark, strong: ArrayVec::new(), weak: 0..0 });
+            }
+        }
+        for node in &mut nodes {
+            search.look(side)?;
+            node.weak.start = weak.len();
+            for (index, (constraint, rivals)) in marks.around(node.mark).into_iter().enumerate() {
+                let number = |mark: Mark| node_of[mark.cell * side + mark.digit];
+                if index > 0 || links == Links::Mixed {
+                    let linked = marks.members(constraint, rivals).map(number);
+                    weak.extend(linked.filter(|&to| to != u32::MAX).map(|to| to as usize));
+                }
+                if strong.contains(&index) && has_two(marks.options(constraint)) {
+                    let other = marks.left(constraint).filter(|&other| other != node.mark);
+                    node.strong.extend(other.map(|other| (number(other) as usize, constraint)));
+                }
+            }
+            node.weak.end = weak.len();
+        }
+        Continue(Self { marks, links, nodes, weak, hops: Vec::new() })
+    }
+
     /// Walks out from each node for as long as a simpler chain than `best` is possible.
     fn improve(&mut self, best: &mut Option<Best>, search: &mut Search) -> Flow {
-        let Graph { nodes, weak } = self.graph;
+        let (nodes, weak) = (&self.nodes[..], &self.weak[..]);
         // By node: the last start that made it false, and the last that made it true.
         let mut reached = vec![[usize::MAX; 2]; nodes.len()];
         for start in 0..nodes.len() {
@@ -167,7 +161,7 @@ impl Walk<'_> {
     /// Keeps the chain that ends with this hop, if it removes something and beats `best`.
     fn offer(&self, first: Mark, hop: usize, best: &mut Option<Best>, search: &mut Search) -> Flow {
         let (marks, Hop { to, length, .. }) = (self.marks, self.hops[hop]);
-        let last = self.graph.nodes[to].mark;
+        let last = self.nodes[to].mark;
         let (one_digit, one_cell) = (first.digit == last.digit, first.cell == last.cell);
         let seen = marks.layout.sees(first.cell, last.cell);
         let is_cycle = length >= 4 && (one_digit && seen || one_cell && self.links == Links::Mixed);
@@ -193,8 +187,8 @@ impl Walk<'_> {
         let mut facts = Vec::with_capacity(self.hops[hop].length);
         for hop in std::iter::successors(Some(hop), |&hop| self.hops[hop].previous) {
             let Hop { from, link, to, previous, .. } = self.hops[hop];
-            let claim = |node: usize, holds| Claim { mark: self.graph.nodes[node].mark, holds };
-            let constraint = self.graph.nodes[from].strong[link].1;
+            let claim = |node: usize, holds| Claim { mark: self.nodes[node].mark, holds };
+            let constraint = self.nodes[from].strong[link].1;
             facts.push(Fact { claim: claim(to, true), cause: Cause::Last(constraint) });
             let cause = if previous.is_some() { Cause::Excluded } else { Cause::Supposed };
             facts.push(Fact { claim: claim(from, false), cause });
@@ -208,8 +202,7 @@ fn excluding_both(marks: &Marks, first: Mark, last: Mark) -> Vec<Mark> {
     if first.digit == last.digit {
         marks.seeing(&[first.cell, last.cell], first.digit)
     } else if first.cell == last.cell {
-        let others = marks.digits(first.cell) & !(bit(first.digit) | bit(last.digit));
-        marks.members(Constraint::Cell(first.cell), others).collect()
+        marks.in_cell(first.cell, !(bit(first.digit) | bit(last.digit))).collect()
     } else {
         let crossed = [Mark { cell: first.cell, ..last }, Mark { cell: last.cell, ..first }];
         crossed.into_iter().filter(|&mark| marks.has(mark)).collect()

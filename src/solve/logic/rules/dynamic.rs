@@ -4,7 +4,7 @@
 //! exhaustive set of suppositions is true. The argument with the fewest facts is reported.
 
 use super::propagator::{Inference, Propagator};
-use super::trace::{Entry, Trace, conclude};
+use super::trace::{Entry, Trace};
 use super::{Continue, Flow, Marks, Reason, Search, has_two};
 use crate::solve::logic::deduction::Claim;
 
@@ -118,6 +118,6 @@ impl Prover<'_> {
                 (claim, Reason::Cases(arguments))
             }
         };
-        conclude(trace.marks, claim, fewest, reason, search)
+        trace.report(claim, fewest, reason, search)
     }
 }

@@ -4,7 +4,7 @@
 //! Read backwards, the chains all start from its opposite and empty the constraint, so one walk from
 //! each claim finds them all.
 
-use super::trace::{Basis, Entry, Trace, conclude};
+use super::trace::{Basis, Entry, Trace};
 use super::{Constraint, Continue, Flow, Marks, Reason, Search, has_two};
 use crate::solve::logic::deduction::Claim;
 
@@ -23,7 +23,7 @@ pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
             }
         }
     }
-    best.map_or(Continue(()), |(claim, reason)| conclude(marks, claim, fewest, reason, search))
+    best.map_or(Continue(()), |(claim, reason)| trace.report(claim, fewest, reason, search))
 }
 
 /// The constraint that the shortest chains empty, if they have under `limit` facts between them.
@@ -41,11 +41,8 @@ fn walk(
         for (constraint, rivals) in marks.around(mark) {
             if holds {
                 for mark in marks.members(constraint, rivals) {
-                    trace.add(
-                        Claim { mark, holds: false },
-                        Basis::Excluded(next as u32),
-                        depth + 1,
-                    );
+                    let denial = Claim { mark, holds: false };
+                    trace.add(denial, Basis::Excluded(next as u32), depth + 1);
                 }
                 continue;
             }
@@ -55,9 +52,8 @@ fn walk(
                 }
             }
             let add = |facts, mark| Some(facts + trace.entries[trace.denial(mark)?].depth);
-            if let Some(facts) =
-                marks.left(constraint).try_fold(0, add).filter(|&facts| facts < limit)
-            {
+            let facts = marks.left(constraint).try_fold(0, add);
+            if let Some(facts) = facts.filter(|&facts| facts < limit) {
                 (limit, best) = (facts, Some((facts, constraint)));
             }
         }

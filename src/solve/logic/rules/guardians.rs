@@ -2,9 +2,7 @@
 //! the other marks in its cells. One of them must be true.
 
 use super::subsets::{Choice, marks_at};
-use super::{
-    Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_one, lowest, set_bits,
-};
+use super::{Continue, Flow, Mark, Marks, Reason, Search, bit, has_one, lowest, set_bits};
 use crate::solve::logic::deduction::Escape;
 use crate::solve::logic::layout::{Home, KINDS};
 
@@ -36,16 +34,13 @@ impl Guardians<'_> {
 
     /// The marks in the guardians' cells, but for guardians and `kept`.
     fn others(&self, kept: u64) -> Vec<Mark> {
-        let in_cell = |&(cell, digits): &(usize, u64)| {
-            self.marks.members(Constraint::Cell(cell), self.marks.digits(cell) & !(digits | kept))
-        };
+        let in_cell = |&(cell, digits): &(usize, u64)| self.marks.in_cell(cell, !(digits | kept));
         self.cells.iter().flat_map(in_cell).collect()
     }
 
     fn report(&self, victims: Vec<Mark>, extra: u8, escape: Escape, search: &mut Search) -> Flow {
         search.eliminate(self.marks, victims, extra, || {
-            let marks =
-                |&(cell, digits): &(usize, u64)| self.marks.members(Constraint::Cell(cell), digits);
+            let marks = |&(cell, digits): &(usize, u64)| self.marks.in_cell(cell, digits);
             let guardians = self.cells.iter().flat_map(marks).collect();
             Reason::Deadly { cells: self.pattern.to_vec(), guardians, escape }
         })
@@ -78,16 +73,13 @@ impl Guardians<'_> {
             for size in least..=MAX_SUBSET.min(blanks - self.cells.len()) {
                 let others = (0..marks.layout.side)
                     .map(|at| if held & bit(at) == 0 { marks.digits(cell(at)) } else { 0 });
-                Choice::with(self.digits(), size).complete(
-                    others,
-                    search,
-                    &mut |at, digits, search| {
-                        let Some(extra) = extra(digits, blanks) else { return Continue(()) };
-                        let others = set_bits(at).map(cell).collect();
-                        let victims = marks_at(marks, unit, !(at | held), digits);
-                        self.report(victims, extra, Escape::Subset { unit, others, digits }, search)
-                    },
-                )?;
+                let choice = Choice::with(self.digits(), size);
+                choice.complete(others, search, &mut |at, digits, search| {
+                    let Some(extra) = extra(digits, blanks) else { return Continue(()) };
+                    let others = set_bits(at).map(cell).collect();
+                    let victims = marks_at(marks, unit, !(at | held), digits);
+                    self.report(victims, extra, Escape::Subset { unit, others, digits }, search)
+                })?;
             }
         }
         Continue(())
@@ -99,12 +91,8 @@ impl Guardians<'_> {
         for (unit, held) in self.units().filter(|_| self.cells.len() == 2) {
             let digits = set_bits(self.marks.digits(self.cells[0].0) & !self.digits());
             for digit in digits.filter(|&digit| self.marks.spots(unit, digit) == held) {
-                self.report(
-                    self.others(bit(digit)),
-                    extra,
-                    Escape::Locked { unit, digit },
-                    search,
-                )?;
+                let victims = self.others(bit(digit));
+                self.report(victims, extra, Escape::Locked { unit, digit }, search)?;
             }
         }
         Continue(())

@@ -1,9 +1,9 @@
 //! Pointing and claiming: a digit that one unit confines to where another crosses it.
 
 use super::{
-    Constraint, Continue, Flow, Mark, Marks, Reason, Search, has_one, has_several, lowest,
+    Constraint, Continue, Finder, Flow, Mark, Marks, Reason, Rule, Search, Technique, has_one,
+    has_several, lowest, rule,
 };
-use super::{Finder, Rule, Technique, rule};
 use crate::board::{BOX, COLUMN, ROW};
 
 pub(super) const POINTING: Rule = rule(Technique::Pointing, "pointing", 26, Finder::Boxes(find));
@@ -23,11 +23,8 @@ pub(super) fn find(marks: &Marks, unit: usize, search: &mut Search) -> Flow {
     for digit in 0..marks.layout.side {
         if let Some((cover, outside @ 1..)) = lock(marks, unit, digit) {
             let victims = marks.members(Constraint::Digit { unit: cover, digit }, outside);
-            search.eliminate(marks, victims.collect(), 0, || Reason::Locked {
-                unit,
-                cover,
-                digit,
-            })?;
+            let reason = || Reason::Locked { unit, cover, digit };
+            search.eliminate(marks, victims.collect(), 0, reason)?;
         }
     }
     Continue(())

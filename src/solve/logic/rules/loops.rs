@@ -32,13 +32,11 @@ pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     found.into_iter().try_for_each(|deduction| search.report(deduction))
 }
 
-fn type_number(deduction: &Deduction) -> u8 {
-    match &deduction.reason {
+fn type_number(Deduction { reason, eliminations, .. }: &Deduction) -> u8 {
+    match reason {
         Reason::Deadly { escape: Escape::Locked { .. }, .. } => 4,
         Reason::Deadly { escape: Escape::Subset { .. }, .. } => 3,
-        Reason::Deadly { guardians, .. } if guardians[0].cell != deduction.eliminations[0].cell => {
-            2
-        }
+        Reason::Deadly { guardians, .. } if guardians[0].cell != eliminations[0].cell => 2,
         _ => 1,
     }
 }

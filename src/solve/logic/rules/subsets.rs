@@ -3,10 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_one, has_several, lowest,
-    set_bits,
+    Constraint, Continue, Finder, Flow, Mark, Marks, Reason, Rule, Search, Technique, bit, has_one,
+    has_several, lowest, rule, set_bits,
 };
-use super::{Finder, Rule, Technique, rule};
 use crate::board::{COLUMN, MAX_SIDE, ROW};
 
 pub(super) const NAKED_PAIR: Rule =

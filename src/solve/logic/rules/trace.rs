@@ -60,9 +60,8 @@ impl<'a> Trace<'a> {
     }
 
     pub(super) fn find(&self, claim: Claim) -> Option<usize> {
-        Some(self.places[self.slot(claim)])
-            .filter(|&place| place != UNKNOWN)
-            .map(|place| place as usize)
+        let place = self.places[self.slot(claim)];
+        (place != UNKNOWN).then_some(place as usize)
     }
 
     /// Where `mark` was found to be false.
@@ -132,20 +131,19 @@ impl<'a> Trace<'a> {
         };
         support.into_iter().map(fact).collect()
     }
-}
 
-/// Reports `claim`, proved with this many facts.
-pub(super) fn conclude(
-    marks: &Marks,
-    claim: Claim,
-    facts: usize,
-    reason: Reason,
-    search: &mut Search,
-) -> Flow {
-    if claim.holds {
-        search.place(marks, claim.mark, length_tenths(facts), reason)
-    } else {
-        search.eliminate(marks, vec![claim.mark], length_tenths(facts), || reason)
+    /// Reports `claim`, proved with this many facts.
+    pub(super) fn report(
+        &self,
+        claim: Claim,
+        facts: usize,
+        why: Reason,
+        search: &mut Search,
+    ) -> Flow {
+        match claim.holds {
+            true => search.place(self.marks, claim.mark, length_tenths(facts), why),
+            false => search.eliminate(self.marks, vec![claim.mark], length_tenths(facts), || why),
+        }
     }
 }
 
