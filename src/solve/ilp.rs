@@ -24,11 +24,10 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     build: |setting| Ok(PROFILE.solver(setting, search)),
 };
 
-const PROFILE: Profile =
-    Profile::deterministic(
-        "linear programs",
-        |shape| if shape.side() <= 9 { 10_000 } else { 1000 },
-    );
+const PROFILE: Profile = Profile::deterministic("linear programs", |shape| match shape.side() {
+    ..=9 => 10_000,
+    _ => 1000,
+});
 
 /// The largest model that is tried. A budget is checked between linear programs, and past this
 /// size a single one takes most of a second.

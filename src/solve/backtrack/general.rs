@@ -1,12 +1,26 @@
-//! The board of any shape, with a byte for each cell's candidate count.
+//! What the search asks of a board, and the board of any shape.
 
-use super::board::Board;
 use crate::Shape;
 use crate::board::{MissingDigits, bit, set_bits};
+
+/// A partial grid that knows every cell's candidate count. Digits count from 0 here.
+pub(super) trait Board {
+    /// What taking a placement back needs.
+    type Undo;
+
+    fn blank(shape: Shape) -> Self;
+    /// The first of the blanks with the fewest candidates.
+    fn most_constrained(&self) -> Option<usize>;
+    fn candidates(&self, cell: usize) -> u64;
+    fn place(&mut self, cell: usize, digit: usize) -> Self::Undo;
+    /// Takes back the last placement.
+    fn unplace(&mut self, cell: usize, digit: usize, undo: Self::Undo);
+}
 
 /// Added to a filled cell's candidate count, so that it is never the least.
 const FILLED: u8 = 128;
 
+/// It has a byte for each cell's candidate count.
 pub(super) struct General {
     side: usize,
     peers: &'static [u64],

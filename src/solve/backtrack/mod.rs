@@ -3,12 +3,10 @@
 //! It branches on the blank with the fewest candidates, the first of them on a tie, and tries
 //! digits in rising order. It makes no other inference: its node count is a measure, not a race.
 
-mod board;
 mod general;
 mod nine;
 
-use self::board::Board;
-use self::general::General;
+use self::general::{Board, General};
 use self::nine::Nine;
 use super::builtin::Profile;
 use super::{Meter, Solver, Verdict};
@@ -55,11 +53,8 @@ fn search<B: Board>(puzzle: &Grid, meter: &mut Meter<'_>) -> Verdict {
         if !meter.step() {
             return Verdict::Exhausted;
         }
-        path.push(Branch {
-            cell,
-            digits,
-            undo: board.place(cell, digits.trailing_zeros() as usize),
-        });
+        let undo = board.place(cell, digits.trailing_zeros() as usize);
+        path.push(Branch { cell, digits, undo });
     }
     let mut solution = puzzle.clone();
     for Branch { cell, digits, .. } in path {

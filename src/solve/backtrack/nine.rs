@@ -1,6 +1,6 @@
 //! The 9×9 board, where a set of cells is one number and a placement needs no loop over them.
 
-use super::board::Board;
+use super::general::Board;
 use crate::Shape;
 
 type Cells = u128;

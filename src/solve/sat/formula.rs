@@ -14,11 +14,11 @@ use crate::board::{Candidate, Cover};
 const MAX_PAIRED: usize = 16;
 const GROUP: usize = 6;
 
+/// Takes a clause, and breaks if it wants no more.
+type Add<'a> = &'a mut dyn FnMut(&[i32]) -> ControlFlow<()>;
+
 /// Shows `add` every clause until it breaks. Otherwise returns the number of variables.
-pub(super) fn clauses(
-    cover: &Cover,
-    add: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
-) -> ControlFlow<(), i32> {
+pub(super) fn clauses(cover: &Cover, add: Add<'_>) -> ControlFlow<(), i32> {
     let mut variables = cover.candidates.len() as i32;
     for members in cover.constraints().map(|constraint| cover.members(constraint)) {
         let mut literals: Vec<i32> =
@@ -38,10 +38,7 @@ pub(super) fn clauses(
     ControlFlow::Continue(variables)
 }
 
-fn at_most_one(
-    literals: &[i32],
-    add: &mut dyn FnMut(&[i32]) -> ControlFlow<()>,
-) -> ControlFlow<()> {
+fn at_most_one(literals: &[i32], add: Add<'_>) -> ControlFlow<()> {
     for (index, &second) in literals.iter().enumerate() {
         literals[..index].iter().try_for_each(|&first| add(&[-first, -second]))?;
     }

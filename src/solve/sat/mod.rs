@@ -42,18 +42,16 @@ fn search(puzzle: &Grid, meter: &mut Meter<'_>, _: &mut Rng) -> Verdict {
     let Some(cover) = Cover::new(puzzle) else { return Verdict::Unsolvable };
     let mut solver = batsat::Solver::new(SolverOpts::default(), Metered(RefCell::new(meter)));
     let (mut buffer, mut added) = (Vec::new(), 0);
-    let encoded =
-        formula::clauses(&cover, &mut |clause| {
-            buffer.clear();
-            buffer.extend(clause.iter().map(|&literal| {
-                Lit::new(solver.var_of_int(literal.unsigned_abs() - 1), literal > 0)
-            }));
-            // After a contradiction the solver takes no more clauses, and answers accordingly.
-            solver.add_clause_reuse(&mut buffer);
-            added += 1;
-            let is_halted = added % CLAUSES_A_POLL == 0 && solver.cb_mut().0.get_mut().is_halted();
-            if is_halted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+    let encoded = formula::clauses(&cover, &mut |clause| {
+        let literal = |&at: &i32| Lit::new(solver.var_of_int(at.unsigned_abs() - 1), at > 0);
+        buffer.clear();
+        buffer.extend(clause.iter().map(literal));
+        // After a contradiction the solver takes no more clauses, and answers accordingly.
+        solver.add_clause_reuse(&mut buffer);
+        added += 1;
+        let is_halted = added % CLAUSES_A_POLL == 0 && solver.cb_mut().0.get_mut().is_halted();
+        if is_halted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
     let answer = if encoded.is_break() { lbool::UNDEF } else { solver.solve_limited(&[]) };
     if answer == lbool::TRUE {
         let model = solver.get_model();

@@ -37,11 +37,8 @@ pub(super) fn search(
     let Some(cover) = Cover::within(puzzle, allowed) else { return End::Finished };
     // Any lawful grid is a good guide for a nearly blank board, and no worse than none elsewhere.
     let guide = guide.cloned().unwrap_or_else(|| Grid::shifted_rows(puzzle.shape()));
-    run(Search::new(puzzle, &cover, guide), meter, visit)
-}
-
-fn run(mut search: Search<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
-    let mut learner = Learner::new(search.cover.candidates.len());
+    let mut search = Search::new(puzzle, &cover, guide);
+    let mut learner = Learner::new(cover.candidates.len());
     let (mut restarts, mut conflicts, mut room) = (0, 0, CLAUSE_ROOM.0);
     loop {
         let searched_out = if let Some(conflict) = search.propagate() {
@@ -51,7 +48,7 @@ fn run(mut search: Search<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
                 conflicts += 1;
             }
             at_floor
-        } else if search.trail.literals.len() == search.cover.candidates.len() {
+        } else if search.trail.literals.len() == cover.candidates.len() {
             if visit(&search, meter).is_break() {
                 return End::Finished;
             }
