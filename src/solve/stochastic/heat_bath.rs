@@ -30,9 +30,8 @@ impl<'a> HeatBath<'a> {
         if let Some(clash) = puzzle.clash() {
             return Err(Error::input(format!("the clues clash: {clash}")));
         }
-        if temperature.is_nan() || temperature < 0.0 {
-            return Err(Error::input(format!("{temperature} is no temperature: the least is 0")));
-        }
+        let refusal = || format!("{temperature} is no temperature: the least is 0");
+        Error::unless(temperature >= 0.0, refusal)?;
         let mut landscape = Landscape::new(puzzle);
         landscape.randomise(&mut Meter::unlimited(NEVER), rng);
         landscape.set_temperature(temperature);
