@@ -17,7 +17,6 @@ mod backtrack;
 mod brute;
 mod builtin;
 pub mod exact;
-mod hybrid;
 pub(crate) mod ilp;
 pub mod logic;
 mod meter;
@@ -45,8 +44,8 @@ pub(crate) const SOLVERS: &[Entry<dyn Solver>] = &[
     exact::ENTRY,
     brute::ENTRY,
     backtrack::ENTRY,
-    logic::ENTRY,
-    hybrid::ENTRY,
+    logic::LOGIC,
+    logic::HYBRID,
     ilp::ENTRY,
     sat::ENTRY,
     stochastic::anneal::ENTRY,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::marks::{Changes, Mark, Marks};
+use super::marks::{Mark, Marks};
 use super::work_queue::WorkQueue;
 use super::{Candidate, Deduction, Search, Technique, Techniques, Words};
 use crate::board::set_bits;
@@ -112,7 +112,7 @@ impl Deducer {
             return Vec::new();
         }
         let (mut marks, mut queue) = (self.marks.clone(), WorkQueue::default());
-        marks.changes = Changes::everything(marks.grid.shape());
+        marks.changes = [marks.grid.shape().all_digits(); 4];
         queue.take(&mut marks);
         let found = unmetered(|search| {
             search.gather(|search| queue.work(technique.rule(), &marks, search))
@@ -186,7 +186,10 @@ impl Deducer {
     }
 
     /// [Settles](Self::settle), and guesses whenever it is stuck. Each guess is a step.
-    pub(in crate::solve) fn settle_by_guessing(&mut self, search: &mut Search) -> Status {
+    ///
+    /// It guesses the first candidate of the cell, or of the digit in a unit, that has the fewest. If
+    /// that leads to a contradiction, it takes the guess back, removes the candidate and deduces on.
+    pub(super) fn settle_by_guessing(&mut self, search: &mut Search) -> Status {
         let mut guesses = Vec::new();
         loop {
             match self.settle(search) {

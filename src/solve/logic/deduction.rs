@@ -116,12 +116,14 @@ pub(super) struct Fact {
     pub(super) cause: Cause,
 }
 
+/// What a fact rests on directly. The numbers serve only the search that found it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Cause {
     Supposed,
-    /// A true mark excludes it.
-    Excluded,
+    /// The true mark with this number excludes it.
+    Excluded(u32),
     /// Every other mark of the constraint is false.
     Last(Constraint),
-    Pattern(Technique),
+    /// The pattern with this number removes it.
+    Pattern(Technique, u32),
 }

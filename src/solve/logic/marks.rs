@@ -3,8 +3,8 @@
 //! Digits count from 0 here. A filled cell has no marks, and a digit has none in a unit that holds it.
 
 use super::layout::Layout;
+use crate::Grid;
 use crate::board::{BOX, COLUMN, ROW, bit, has_several, lowest, set_bits};
-use crate::{Grid, Shape};
 
 /// A digit that a cell may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,21 +24,7 @@ pub(super) enum Constraint {
 pub(super) const DIGITS: usize = 3;
 
 /// Sets of rows, columns, boxes and digits.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Changes(pub(super) [u64; 4]);
-
-impl Changes {
-    pub(super) fn everything(shape: Shape) -> Self {
-        Self([shape.all_digits(); 4])
-    }
-
-    fn note(&mut self, layout: &Layout, mark: Mark) {
-        for (kind, home) in layout.homes(mark.cell).iter().enumerate() {
-            self.0[kind] |= bit(home.unit - kind * layout.side);
-        }
-        self.0[DIGITS] |= bit(mark.digit);
-    }
-}
+pub(super) type Changes = [u64; 4];
 
 #[derive(Clone, Copy)]
 enum Edit {
@@ -75,7 +61,7 @@ impl Marks {
             spots: vec![0; 3 * shape.cells()],
             blanks: vec![0; 3 * side],
             trail: Vec::with_capacity(4 * shape.cells()),
-            changes: Changes::everything(shape),
+            changes: [shape.all_digits(); 4],
             broken: None,
         };
         let missing = puzzle.missing_digits();
@@ -208,7 +194,11 @@ impl Marks {
     pub(super) fn erase(&mut self, mark: Mark) {
         self.flip(mark);
         self.trail.push(Edit::Removed(mark));
-        self.changes.note(self.layout, mark);
+        let layout = self.layout;
+        for (kind, home) in layout.homes(mark.cell).iter().enumerate() {
+            self.changes[kind] |= bit(home.unit - kind * layout.side);
+        }
+        self.changes[DIGITS] |= bit(mark.digit);
     }
 
     /// Removes a mark that is there.

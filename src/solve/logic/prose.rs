@@ -11,12 +11,12 @@ impl Words {
     fn argument(self, facts: &[Fact]) -> String {
         let step = |&Fact { claim, cause }: &Fact| {
             let why = match cause {
-                Cause::Supposed | Cause::Excluded => return self.claim(claim),
+                Cause::Supposed | Cause::Excluded(_) => return self.claim(claim),
                 Cause::Last(Constraint::Cell(_)) => "its last candidate".to_owned(),
                 Cause::Last(Constraint::Digit { unit, .. }) => {
                     format!("the last place in {}", self.unit(unit))
                 }
-                Cause::Pattern(technique) => technique.prose(),
+                Cause::Pattern(technique, _) => technique.prose(),
             };
             format!("{} ({why})", self.claim(claim))
         };

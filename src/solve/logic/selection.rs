@@ -95,7 +95,7 @@ impl fmt::Debug for Techniques {
 
 /// A solver's `techniques` parameter. With a `cure`, the solver will not assume one solution, so a
 /// name that would then do nothing is refused.
-pub(in crate::solve) fn selection(setting: &Setting<'_>, cure: Option<&str>) -> Result<Techniques> {
+pub(super) fn selection(setting: &Setting<'_>, cure: Option<&str>) -> Result<Techniques> {
     let text = setting.text("techniques");
     let techniques = text.parse()?;
     for name in text.split('+') {

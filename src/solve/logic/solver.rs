@@ -1,12 +1,13 @@
-//! The solver named `logic`.
+//! The solvers that deduce: `logic` stops where deductions run out, and `hybrid` guesses there.
 
-use super::{Deducer, Search, Techniques, selection};
+use super::selection::selection;
+use super::{Deducer, Search, Techniques};
 use crate::setting::{Entry, Parameter};
 use crate::solve::builtin::Profile;
 use crate::solve::{Meter, Solver, Status, Verdict};
 use crate::{Grid, Shape};
 
-pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
+pub(in crate::solve) const LOGIC: Entry<dyn Solver> = Entry {
     name: "logic",
     about: "Deduces as a person does, simplest technique first, and never guesses: it ends as \
             stuck when no deduction is left. One step is one deduction; on large boards, a long \
@@ -32,7 +33,32 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
         let techniques = selection(setting, cure)?;
         let profile = Profile::deterministic("deductions", default_max_steps);
         Ok(profile
-            .solver(setting, move |puzzle, meter, _| search(puzzle, techniques, unique, meter)))
+            .solver(setting, move |puzzle, meter, _| deduce(puzzle, techniques, unique, meter)))
+    },
+};
+
+pub(in crate::solve) const HYBRID: Entry<dyn Solver> = Entry {
+    name: "hybrid",
+    about: "Deduces as `logic` does, and guesses when no deduction is left. One step is one guess; \
+            with techniques past the default, a very long search between two guesses costs more.",
+    parameters: &[Parameter {
+        name: "techniques",
+        default: "singles+locked",
+        about: "As for `logic`, without those that assume one solution",
+    }],
+    build: |setting| {
+        let cure = "leave it out, as this solver must work on any puzzle";
+        let techniques = selection(setting, Some(cure))?;
+        // A guess costs more on a larger board.
+        let profile = Profile::deterministic("guesses", |shape| 400_000_000 / shape.cells() as u64);
+        Ok(profile.solver(setting, move |puzzle, meter, _| {
+            let mut deducer = Deducer::new(puzzle, techniques);
+            match deducer.settle_by_guessing(&mut Search::new(meter)) {
+                Status::Solved => Verdict::Solved(deducer.grid().clone()),
+                Status::Unsolvable => Verdict::Unsolvable,
+                Status::Stuck | Status::Exhausted => Verdict::Exhausted,
+            }
+        }))
     },
 };
 
@@ -46,7 +72,7 @@ pub(crate) fn max_nodes(shape: Shape) -> u64 {
     200_000_000 / shape.cells() as u64
 }
 
-fn search(puzzle: &Grid, techniques: Techniques, unique: bool, meter: &mut Meter<'_>) -> Verdict {
+fn deduce(puzzle: &Grid, techniques: Techniques, unique: bool, meter: &mut Meter<'_>) -> Verdict {
     let deducer = Deducer::new(puzzle, techniques);
     let mut deducer = if unique { deducer.assume_unique() } else { deducer };
     let (mut search, mut assumed) = (Search::new(meter), false);

@@ -13,8 +13,8 @@ pub(super) struct WorkQueue([Changes; COUNT]);
 impl WorkQueue {
     /// Passes the latest changes on to every technique.
     pub(super) fn take(&mut self, marks: &mut Marks) {
-        let Changes(new) = std::mem::take(&mut marks.changes);
-        for Changes(pending) in &mut self.0 {
+        let new = std::mem::take(&mut marks.changes);
+        for pending in &mut self.0 {
             pending.iter_mut().zip(new).for_each(|(pending, new)| *pending |= new);
         }
     }
@@ -22,7 +22,7 @@ impl WorkQueue {
     /// Runs `rule` on what is pending for it, boxes first, until the search has enough.
     pub(super) fn work(&mut self, rule: &Rule, marks: &Marks, search: &mut Search) -> Flow {
         search.at_work = (rule.technique, rule.tenths);
-        let Changes(pending) = &mut self.0[rule.technique as usize];
+        let pending = &mut self.0[rule.technique as usize];
         let mut drain = |set: usize, first: usize, find: fn(&Marks, usize, &mut Search) -> Flow| {
             while pending[set] != 0 {
                 find(marks, first + lowest(pending[set]), search)?;

@@ -190,7 +190,7 @@ impl<'a> Graph<'a> {
             let claim = |node: usize, holds| Claim { mark: self.nodes[node].mark, holds };
             let constraint = self.nodes[from].strong[link].1;
             facts.push(Fact { claim: claim(to, true), cause: Cause::Last(constraint) });
-            let cause = if previous.is_some() { Cause::Excluded } else { Cause::Supposed };
+            let cause = previous.map_or(Cause::Supposed, |hop| Cause::Excluded(hop as u32));
             facts.push(Fact { claim: claim(from, false), cause });
         }
         facts.reverse();

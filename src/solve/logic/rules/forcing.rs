@@ -4,9 +4,9 @@
 //! Read backwards, the chains all start from its opposite and empty the constraint, so one walk from
 //! each claim finds them all.
 
-use super::trace::{Basis, Entry, Trace};
+use super::trace::{Entry, Trace};
 use super::{Constraint, Continue, Flow, Marks, Reason, Search, has_two};
-use crate::solve::logic::deduction::Claim;
+use crate::solve::logic::deduction::{Cause, Claim};
 
 pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     let mut trace = Trace::new(marks);
@@ -42,13 +42,13 @@ fn walk(
             if holds {
                 for mark in marks.members(constraint, rivals) {
                     let denial = Claim { mark, holds: false };
-                    trace.add(denial, Basis::Excluded(next as u32), depth + 1);
+                    trace.add(denial, Cause::Excluded(next as u32), depth + 1);
                 }
                 continue;
             }
             if has_two(marks.options(constraint)) {
                 for mark in marks.left(constraint).filter(|&other| other != mark) {
-                    trace.add(Claim { mark, holds: true }, Basis::Last(constraint), depth + 1);
+                    trace.add(Claim { mark, holds: true }, Cause::Last(constraint), depth + 1);
                 }
             }
             let add = |facts, mark| Some(facts + trace.entries[trace.denial(mark)?].depth);

@@ -2,7 +2,7 @@
 
 use super::locked::{CLAIMING, POINTING};
 use super::subsets::{HIDDEN_PAIR, NAKED_PAIR, X_WING};
-use super::trace::{Basis, Entry, Trace};
+use super::trace::{Entry, Trace};
 use super::{Constraint, Continue, Flow, Marks, Reason, Rule, Search, has_one, set_bits};
 use crate::solve::logic::deduction::{Cause, Claim};
 use crate::solve::logic::work_queue::WorkQueue;
@@ -69,7 +69,7 @@ impl Propagator {
         for &(constraint, rivals) in &self.live.around(claim.mark)[self.skipped()..] {
             for mark in self.live.members(constraint, rivals) {
                 let denial = Claim { mark, holds: false };
-                if trace.add(denial, Basis::Excluded(entry as u32), depth + 1)
+                if trace.add(denial, Cause::Excluded(entry as u32), depth + 1)
                     && let Some(other) = trace.find(denial.opposite())
                 {
                     return Some([other, trace.entries.len() - 1]);
@@ -86,7 +86,7 @@ impl Propagator {
         for &(constraint, _) in &self.live.around(claim.mark)[self.skipped()..] {
             if has_one(self.live.options(constraint)) {
                 let last = Claim { mark: self.live.first(constraint), holds: true };
-                if trace.add(last, Basis::Last(constraint), depth + 1)
+                if trace.add(last, Cause::Last(constraint), depth + 1)
                     && let Some(other) = trace.find(last.opposite())
                 {
                     return Some([other, trace.entries.len() - 1]);
@@ -118,10 +118,10 @@ impl Propagator {
                     .filter_map(|mark| trace.denial(mark))
                     .collect();
                 let depth = grounds.iter().map(|&entry| trace.entries[entry].depth).max();
-                let basis = Basis::Pattern(trace.patterns.len() as u32);
-                trace.patterns.push((Cause::Pattern(deduction.technique), grounds));
+                let cause = Cause::Pattern(deduction.technique, trace.patterns.len() as u32);
+                trace.patterns.push(grounds);
                 for mark in deduction.eliminations {
-                    trace.add(Claim { mark, holds: false }, basis, depth.unwrap_or(0) + 1);
+                    trace.add(Claim { mark, holds: false }, cause, depth.unwrap_or(0) + 1);
                 }
             }
             if trace.entries.len() > known {

@@ -1,24 +1,12 @@
 //! The facts that follow from one supposition, and what each rests on.
 
-use super::{Constraint, Flow, Mark, Marks, Reason, Search};
+use super::{Flow, Mark, Marks, Reason, Search};
 use crate::solve::logic::deduction::{Cause, Claim, Fact};
-
-/// The facts that a fact rests on directly.
-#[derive(Clone, Copy)]
-pub(super) enum Basis {
-    Supposed,
-    /// This fact, a true mark.
-    Excluded(u32),
-    /// That the constraint's other marks are false.
-    Last(Constraint),
-    /// Those in this entry of [`Trace::patterns`].
-    Pattern(u32),
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub(super) claim: Claim,
-    basis: Basis,
+    cause: Cause,
     /// The facts on one path from the supposition to this one, both included.
     pub(super) depth: usize,
 }
@@ -32,7 +20,8 @@ pub(super) struct Trace<'a> {
     pub(super) entries: Vec<Entry>,
     /// By claim: its place in `entries`.
     places: Vec<u32>,
-    pub(super) patterns: Vec<(Cause, Vec<usize>)>,
+    /// By [`Cause::Pattern`]: the entries that it rests on.
+    pub(super) patterns: Vec<Vec<usize>>,
     // Scratch for `support`.
     supports: Vec<bool>,
     support: Vec<usize>,
@@ -56,7 +45,7 @@ impl<'a> Trace<'a> {
             self.places[slot] = UNKNOWN;
         }
         self.patterns.clear();
-        self.add(claim, Basis::Supposed, 1);
+        self.add(claim, Cause::Supposed, 1);
     }
 
     pub(super) fn find(&self, claim: Claim) -> Option<usize> {
@@ -71,12 +60,12 @@ impl<'a> Trace<'a> {
 
     /// Adds a fact, and says whether it is new.
     #[inline]
-    pub(super) fn add(&mut self, claim: Claim, basis: Basis, depth: usize) -> bool {
+    pub(super) fn add(&mut self, claim: Claim, cause: Cause, depth: usize) -> bool {
         let slot = self.slot(claim);
         let new = self.places[slot] == UNKNOWN;
         if new {
             self.places[slot] = self.entries.len() as u32;
-            self.entries.push(Entry { claim, basis, depth });
+            self.entries.push(Entry { claim, cause, depth });
         }
         new
     }
@@ -95,17 +84,17 @@ impl<'a> Trace<'a> {
         ends.iter().for_each(|&end| include(&mut support, end));
         let mut next = 0;
         while let Some(&entry) = support.get(next) {
-            let Entry { claim, basis, .. } = self.entries[entry];
+            let Entry { claim, cause, .. } = self.entries[entry];
             let include = |entry| include(&mut support, entry);
-            match basis {
-                Basis::Supposed => {}
-                Basis::Excluded(entry) => [entry as usize].into_iter().for_each(include),
-                Basis::Last(constraint) => {
+            match cause {
+                Cause::Supposed => {}
+                Cause::Excluded(entry) => [entry as usize].into_iter().for_each(include),
+                Cause::Last(constraint) => {
                     let others = self.marks.left(constraint).filter(|&mark| mark != claim.mark);
                     others.filter_map(|mark| self.denial(mark)).for_each(include);
                 }
-                Basis::Pattern(index) => {
-                    self.patterns[index as usize].1.iter().copied().for_each(include)
+                Cause::Pattern(_, index) => {
+                    self.patterns[index as usize].iter().copied().for_each(include)
                 }
             }
             next += 1;
@@ -119,17 +108,8 @@ impl<'a> Trace<'a> {
         // A pattern that was there all along does not rest on the supposition, which is entry 0.
         let mut support = self.support(&[&[0], ends].concat()).to_vec();
         support.sort_unstable();
-        let fact = |entry: usize| {
-            let Entry { claim, basis, .. } = self.entries[entry];
-            let cause = match basis {
-                Basis::Supposed => Cause::Supposed,
-                Basis::Excluded(_) => Cause::Excluded,
-                Basis::Last(constraint) => Cause::Last(constraint),
-                Basis::Pattern(index) => self.patterns[index as usize].0,
-            };
-            Fact { claim, cause }
-        };
-        support.into_iter().map(fact).collect()
+        let entries = support.into_iter().map(|entry| self.entries[entry]);
+        entries.map(|Entry { claim, cause, .. }| Fact { claim, cause }).collect()
     }
 
     /// Reports `claim`, proved with this many facts.
