@@ -16,7 +16,7 @@ use crate::{Error, Grid, Result, Rng, Shape};
 #[derive(Clone)]
 pub struct Source {
     pub(crate) shape: Shape,
-    pub(crate) ensemble: Arc<dyn Ensemble>,
+    pub(crate) ensemble: Arc<Ensemble>,
     pub(crate) sampler: Arc<dyn Sampler>,
     pub(crate) pattern: Pattern,
     pub(crate) clues: Option<usize>,
@@ -86,7 +86,7 @@ impl Source {
 
     /// Refuses a pattern that the ensemble cannot keep.
     pub(crate) fn check_pattern(&self) -> Result<()> {
-        Error::unless(self.pattern == Pattern::Uniform || self.ensemble.takes_patterns(), || {
+        Error::unless(self.pattern == Pattern::Uniform || self.ensemble.takes_patterns, || {
             format!(
                 "`{}` cannot keep the `{}` pattern; only `planted` can, and `unique` by rejection",
                 self.ensemble.name(),
@@ -110,7 +110,8 @@ impl Source {
 
     /// Refuses to go without a clue count, unless the ensemble settles that by itself.
     pub(crate) fn check_uncounted(&self) -> Result<()> {
-        Error::unless(self.ensemble.method_without_count(self.request()?).is_some(), || {
+        self.request()?;
+        Error::unless(self.ensemble.method_without_count.is_some(), || {
             format!(
                 "`{}` puzzles need a clue count, such as {}; for full grids, name no ensemble or pattern",
                 self.ensemble.name(),
@@ -129,8 +130,10 @@ impl Source {
             self.check_uncounted()?;
         }
         let request = self.request()?;
-        let uncounted = self.clues.is_none().then(|| self.ensemble.method_without_count(request));
-        let method = uncounted.flatten().map_or_else(|| self.ensemble.method(request), Ok)?;
+        let method = match self.ensemble.method_without_count {
+            Some(uncounted) if self.clues.is_none() => uncounted(request),
+            _ => (self.ensemble.method)(request)?,
+        };
         let (name, Request { shape, clues, .. }) = (self.ensemble.name(), request);
         let what = format!(
             "one `{name}` {shape} puzzle with {clues} clues, by {},",
@@ -167,14 +170,12 @@ impl Source {
     /// The Markov chain behind it: the ensemble's, or else the pattern's, or else the sampler's.
     pub(crate) fn chain(&self) -> Result<Option<Subject>> {
         let request = self.request()?;
-        let is_plain = self.pattern == Pattern::Uniform;
         if self.clues.is_none() && !self.is_default_law() {
             return Err(Error::input("the chain of an ensemble or a pattern needs a clue count"));
         }
-        let own = if is_plain {
-            self.ensemble.chain(request)?
-        } else {
-            self.pattern.chain(self.shape, request.clues)
+        let own = match self.pattern {
+            Pattern::Uniform => (self.ensemble.chain)(request)?,
+            pattern => pattern.chain(self.shape, request.clues),
         };
         Ok(own.or_else(|| self.sampler.chain(self.shape)))
     }

@@ -28,7 +28,7 @@ pub(super) struct Swap {
 }
 
 impl Swap {
-    pub(super) fn new(shape: Shape, clues: usize, solvable: bool) -> Result<Self> {
+    pub(super) fn new(Request { shape, clues, .. }: Request, solvable: bool) -> Result<Self> {
         let most = (DENSEST * shape.cells() as f64) as usize;
         if clues > most {
             return Err(Error::input(format!(

@@ -104,7 +104,7 @@ impl<'a> Plan<'a> {
         let of_timeout = "with a time limit, the rows depend on the machine and its load";
         let of_waste = "a stochastic solver spends its whole budget on a puzzle with no solution, \
                         so this may take hours; lower --max-steps, or use --solvers exact";
-        let may_waste = self.supplies().any(|supply| supply.source.ensemble.may_be_unsolvable())
+        let may_waste = self.supplies().any(|supply| supply.source.ensemble.may_be_unsolvable)
             && self.spec.budget == Budget::default()
             && self.solvers.iter().any(|solver| solver.uses_chance());
         let others = [self.spec.budget.timeout.map(|_| of_timeout), may_waste.then_some(of_waste)];

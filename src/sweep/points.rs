@@ -61,7 +61,7 @@ fn build_all<T>(
 
 /// Every ensemble, sampler and pattern of `spec` on one shape, with no clue count yet.
 fn sources(spec: &Spec, shape: Shape) -> Result<Vec<Source>> {
-    let ensemble = |label: &str| sample::ensemble(label).map(Arc::<dyn Ensemble>::from);
+    let ensemble = |label: &str| sample::ensemble(label).map(Arc::<Ensemble>::from);
     let ensembles = build_all(&spec.ensembles, ENSEMBLES[0].name, ensemble, |each| each.name())
         .map_err(spec.at("ensemble"))?;
     let sampler = |label: &str| Ok(Source::new(shape).sampler(label)?.sampler);

@@ -1,39 +1,52 @@
-//! What an ensemble must do.
+//! What makes up an ensemble.
 
 use crate::Result;
 use crate::sample::Subject;
 use crate::sample::method::{Method, Request};
+use crate::setting::Setting;
+
+type Answer<T> = Box<dyn Fn(Request) -> Result<T> + Send + Sync>;
 
 /// A law over puzzles with a given number of clues.
-pub(crate) trait Ensemble: Send + Sync {
+pub(crate) struct Ensemble {
+    pub(super) name: String,
+    pub(super) revision: u32,
+    /// The way to meet a request, or the reason why there is none.
+    pub(crate) method: Answer<Method>,
+    /// The way to draw when no clue count is given, if that is not the full grid.
+    pub(crate) method_without_count: Option<fn(Request) -> Method>,
+    /// Whether it can be had with a pattern other than `uniform`.
+    pub(crate) takes_patterns: bool,
+    /// Whether some of its puzzles have no solution.
+    pub(crate) may_be_unsolvable: bool,
+    /// The Markov chain that serves it where exact methods do not, if there is one.
+    pub(crate) chain: Answer<Option<Subject>>,
+}
+
+impl Ensemble {
+    /// Solvable puzzles with a clue count, and no pattern or chain.
+    pub(super) fn new(
+        setting: &Setting<'_>,
+        method: impl Fn(Request) -> Result<Method> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: setting.label(),
+            revision: 1,
+            method: Box::new(method),
+            method_without_count: None,
+            takes_patterns: false,
+            may_be_unsolvable: false,
+            chain: Box::new(|_| Ok(None)),
+        }
+    }
+
     /// The name and the parameters that the user set.
-    fn name(&self) -> &str;
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
 
     /// Raised whenever the seeded output changes, as it does when a request gets another method.
-    fn revision(&self) -> u32 {
-        1
-    }
-
-    /// The way to meet a request, or the reason why there is none.
-    fn method(&self, request: Request) -> Result<Method>;
-
-    /// The way to draw when no clue count is given, if that is not the full grid.
-    fn method_without_count(&self, _request: Request) -> Option<Method> {
-        None
-    }
-
-    /// Whether it can be had with a pattern other than `uniform`.
-    fn takes_patterns(&self) -> bool {
-        false
-    }
-
-    /// Whether some of its puzzles have no solution.
-    fn may_be_unsolvable(&self) -> bool {
-        false
-    }
-
-    /// The Markov chain that serves it where exact methods do not, if there is one.
-    fn chain(&self, _request: Request) -> Result<Option<Subject>> {
-        Ok(None)
+    pub(crate) fn revision(&self) -> u32 {
+        self.revision
     }
 }

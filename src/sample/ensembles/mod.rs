@@ -12,9 +12,9 @@ use crate::Result;
 use crate::setting::{self, Entry};
 
 /// Every ensemble. The first is the default.
-pub(crate) const ENSEMBLES: &[Entry<dyn Ensemble>] =
+pub(crate) const ENSEMBLES: &[Entry<Ensemble>] =
     &[planted::ENTRY, unique::UNIQUE, solvable::ENTRY, unique::MINIMAL, random::ENTRY, dug::ENTRY];
 
-pub(crate) fn ensemble(label: &str) -> Result<Box<dyn Ensemble>> {
+pub(crate) fn ensemble(label: &str) -> Result<Box<Ensemble>> {
     setting::build("ensemble", ENSEMBLES, label)
 }

@@ -8,33 +8,23 @@ use crate::sample::Draw;
 use crate::sample::method::{Method, Request};
 use crate::setting::Entry;
 
-pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
+pub(super) const ENTRY: Entry<Ensemble> = Entry {
     name: "planted",
     about: "Random cells of a random grid, so a puzzle's weight is its number of solutions. \
             Exact, at every clue count.",
     parameters: &[],
-    build: |_| Ok(Box::new(Planted)),
+    build: |setting| {
+        Ok(Box::new(Ensemble { takes_patterns: true, ..Ensemble::new(setting, direct) }))
+    },
 };
 
-struct Planted;
-
-impl Ensemble for Planted {
-    fn name(&self) -> &str {
-        ENTRY.name
-    }
-
-    fn takes_patterns(&self) -> bool {
-        true
-    }
-
-    fn method(&self, Request { shape, clues, pattern, grid_seconds }: Request) -> Result<Method> {
-        Ok(Method::new("direct", Some(grid_seconds + pattern.seconds(shape)), move || {
-            let mut masks = pattern.start(shape, clues);
-            Box::new(move |grids, rng, stop| {
-                let grid = grids.next(rng, stop)?;
-                let puzzle = masks.reveal(&grid, rng, stop)?;
-                Ok(Draw { solution: Some(grid), ..puzzle.into() })
-            })
-        }))
-    }
+fn direct(Request { shape, clues, pattern, grid_seconds }: Request) -> Result<Method> {
+    Ok(Method::new("direct", Some(grid_seconds + pattern.seconds(shape)), move || {
+        let mut masks = pattern.start(shape, clues);
+        Box::new(move |grids, rng, stop| {
+            let grid = grids.next(rng, stop)?;
+            let puzzle = masks.reveal(&grid, rng, stop)?;
+            Ok(Draw { solution: Some(grid), ..puzzle.into() })
+        })
+    }))
 }

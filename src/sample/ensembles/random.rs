@@ -5,23 +5,27 @@
 
 use super::Ensemble;
 use crate::board::{MissingDigits, bit, set_bits};
+use crate::sample::Draw;
 use crate::sample::forecast::CHEAP;
 use crate::sample::method::{Method, Request, first_accepted};
 use crate::sample::swap::Swap;
-use crate::sample::{Draw, Subject};
 use crate::setting::{AUTO, Entry, Parameter};
 use crate::solve::Stop;
 use crate::{Grid, Result, Rng, Shape};
 
-pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
+pub(super) const ENTRY: Entry<Ensemble> = Entry {
     name: "random",
     about: "Uniform over clues that do not clash, which may have no solution. Exact by rejection \
             (9×9: up to about 26 clues), asymptotic by a chain (up to three quarters of the cells).",
     parameters: &[Parameter { name: "method", default: AUTO, about: "auto, rejection or chain" }],
     build: |setting| {
-        let choices =
-            [(AUTO, None), ("rejection", Some(Choice::Rejection)), ("chain", Some(Choice::Chain))];
-        Ok(Box::new(Random { name: setting.label(), choice: setting.choice("method", &choices)? }))
+        let choices = [(AUTO, None), ("rejection", Some(false)), ("chain", Some(true))];
+        let by_chain = setting.choice("method", &choices)?;
+        Ok(Box::new(Ensemble {
+            may_be_unsolvable: true,
+            chain: Box::new(|request| Ok(Some(Swap::new(request, false)?.chain()))),
+            ..Ensemble::new(setting, move |request| method(request, by_chain))
+        }))
     },
 };
 
@@ -95,42 +99,17 @@ impl ClashFree {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Choice {
-    Rejection,
-    Chain,
-}
-
-struct Random {
-    name: String,
-    choice: Option<Choice>,
-}
-
-impl Ensemble for Random {
-    fn name(&self) -> &str {
-        &self.name
+/// `by_chain` is the user's choice of method, if there is one.
+fn method(request: Request, by_chain: Option<bool>) -> Result<Method> {
+    let Request { shape, clues, .. } = request;
+    let (seconds, chain) = (ClashFree::new(shape, clues).seconds(), Swap::new(request, false));
+    // Past the chain's range, slow rejection is better than none.
+    let patience = if chain.is_ok() { CHEAP / 10.0 } else { 100.0 * CHEAP };
+    if by_chain.unwrap_or(seconds > patience) {
+        return Ok(chain?.method(request, Some(0.0)));
     }
-
-    fn may_be_unsolvable(&self) -> bool {
-        true
-    }
-
-    fn method(&self, request: Request) -> Result<Method> {
-        let Request { shape, clues, .. } = request;
-        let (seconds, chain) =
-            (ClashFree::new(shape, clues).seconds(), Swap::new(shape, clues, false));
-        // Past the chain's range, slow rejection is better than none.
-        let patience = if chain.is_ok() { CHEAP / 10.0 } else { 100.0 * CHEAP };
-        if self.choice.map_or(seconds > patience, |choice| choice == Choice::Chain) {
-            return Ok(chain?.method(request, Some(0.0)));
-        }
-        Ok(Method::new("rejection", Some(seconds), move || {
-            let mut clash_free = ClashFree::new(shape, clues);
-            Box::new(move |_, rng, stop| clash_free.draw(rng, stop).map(Draw::from))
-        }))
-    }
-
-    fn chain(&self, request: Request) -> Result<Option<Subject>> {
-        Ok(Some(Swap::new(request.shape, request.clues, false)?.chain()))
-    }
+    Ok(Method::new("rejection", Some(seconds), move || {
+        let mut clash_free = ClashFree::new(shape, clues);
+        Box::new(move |_, rng, stop| clash_free.draw(rng, stop).map(Draw::from))
+    }))
 }

@@ -6,15 +6,15 @@
 
 use super::Ensemble;
 use super::random::ClashFree;
+use crate::sample::Draw;
 use crate::sample::forecast::{CHEAP, pilot_grids, pilot_meter, solve_seconds};
 use crate::sample::method::{Method, Request, decided, first_accepted};
 use crate::sample::swap::Swap;
-use crate::sample::{Draw, Subject};
 use crate::setting::{AUTO, Entry, Parameter};
 use crate::solve::{NEVER, exact};
 use crate::{Error, Result, Rng};
 
-pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
+pub(super) const ENTRY: Entry<Ensemble> = Entry {
     name: "solvable",
     about: "Uniform over puzzles with a solution. Exact by rejection from random (few clues) or \
             from planted (many), which up to 9×9 cover every count; asymptotic by a chain between.",
@@ -30,8 +30,9 @@ pub(super) const ENTRY: Entry<dyn Ensemble> = Entry {
             ("random", from_random),
             ("chain", by_chain),
         ];
-        let choose = setting.choice("method", &choices)?;
-        Ok(Box::new(Solvable { name: setting.label(), choose }))
+        let ensemble = Ensemble::new(setting, setting.choice("method", &choices)?);
+        let chain = Box::new(|request| Ok(Some(Swap::new(request, true)?.chain())));
+        Ok(Box::new(Ensemble { chain, ..ensemble }))
     },
 };
 
@@ -42,11 +43,9 @@ fn pilot_size(request: Request, searches: f64) -> usize {
     (0.05 / searches / solve_seconds(request.shape)).clamp(4.0, 200.0) as usize
 }
 
-fn hopeless(request: Request, from: &str) -> Error {
-    Error::input(format!(
-        "rejection from `{from}` is hopeless for solvable {} puzzles with {} clues; use method=auto",
-        request.shape, request.clues
-    ))
+fn hopeless(Request { shape, clues, .. }: Request, from: &str) -> Error {
+    let what = format!("solvable {shape} puzzles with {clues} clues");
+    Error::input(format!("rejection from `{from}` is hopeless for {what}; use method=auto"))
 }
 
 fn from_planted(request: Request) -> Result<Method> {
@@ -116,37 +115,16 @@ fn from_random(request: Request) -> Result<Method> {
 fn by_chain(request: Request) -> Result<Method> {
     // The chain lives where puzzles are barely solvable, and past 16×16 those searches are long.
     let search_seconds = (request.shape.side() <= 16).then(|| 10.0 * solve_seconds(request.shape));
-    Ok(Swap::new(request.shape, request.clues, true)?.method(request, search_seconds))
+    Ok(Swap::new(request, true)?.method(request, search_seconds))
 }
 
 /// The cheaper exact method, unless the chain is much cheaper still.
 fn cheapest(request: Request) -> Result<Method> {
     let cost = |method: &Method| method.seconds.unwrap_or(f64::MAX / 4.0);
     let exact = [from_planted, from_random].into_iter().filter_map(|method| method(request).ok());
-    match (exact.min_by(|a, b| cost(a).total_cmp(&cost(b))), by_chain(request)) {
-        (Some(exact), Ok(chain)) if cost(&exact) > (3.0 * CHEAP).max(3.0 * cost(&chain)) => {
-            Ok(chain)
-        }
-        (Some(exact), _) => Ok(exact),
-        (None, chain) => chain,
-    }
-}
-
-struct Solvable {
-    name: String,
-    choose: Choose,
-}
-
-impl Ensemble for Solvable {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn method(&self, request: Request) -> Result<Method> {
-        (self.choose)(request)
-    }
-
-    fn chain(&self, request: Request) -> Result<Option<Subject>> {
-        Ok(Some(Swap::new(request.shape, request.clues, true)?.chain()))
-    }
+    let Some(exact) = exact.min_by(|a, b| cost(a).total_cmp(&cost(b))) else {
+        return by_chain(request);
+    };
+    let is_much_cheaper = |chain: &Method| cost(&exact) > (3.0 * CHEAP).max(3.0 * cost(chain));
+    Ok(by_chain(request).ok().filter(is_much_cheaper).unwrap_or(exact))
 }

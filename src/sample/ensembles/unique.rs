@@ -5,10 +5,10 @@
 //! with few unique puzzles. Where almost every try fails, splitting takes over.
 
 use super::Ensemble;
+use crate::sample::Pattern;
 use crate::sample::forecast::{CHEAP, Forecast, hit_rate, pilot_meter, solve_seconds};
 use crate::sample::method::{Method, Request};
 use crate::sample::splitting::{self, Splitting, Walker};
-use crate::sample::{Pattern, Subject};
 use crate::setting::{AUTO, Entry, Parameter, Setting};
 use crate::solve::{NEVER, exact};
 use crate::{Error, Result, Shape};
@@ -19,21 +19,38 @@ const PARAMETERS: &[Parameter] = &[
     splitting::START,
 ];
 
-pub(super) const UNIQUE: Entry<dyn Ensemble> = Entry {
+pub(super) const UNIQUE: Entry<Ensemble> = Entry {
     name: "unique",
     about: "Uniform over puzzles with one solution. Exact by rejection (9×9: 26 clues and up), \
             asymptotic by splitting (9×9: down to 17). With a pattern, by rejection only.",
     parameters: PARAMETERS,
-    build: |setting| Ok(Box::new(Unique::read(setting, false)?)),
+    build: |setting| build(setting, false),
 };
 
-pub(super) const MINIMAL: Entry<dyn Ensemble> = Entry {
+pub(super) const MINIMAL: Entry<Ensemble> = Entry {
     name: "minimal",
     about: "Uniform over unique puzzles with no spare clue. Exact by rejection (4×4, 6×6), \
             asymptotic by splitting (9×9: 17 to about 29 clues).",
     parameters: PARAMETERS,
-    build: |setting| Ok(Box::new(Unique::read(setting, true)?)),
+    build: |setting| build(setting, true),
 };
+
+fn build(setting: &Setting<'_>, only_minimal: bool) -> Result<Box<Ensemble>> {
+    let methods =
+        [(AUTO, [true, true]), ("rejection", [true, false]), ("splitting", [false, true])];
+    let [may_reject, may_split] = setting.choice("method", &methods)?;
+    let splitting = may_split.then(|| Splitting::read(setting)).transpose()?;
+    let unique = Unique { only_minimal, may_reject, splitting };
+    Ok(Box::new(Ensemble {
+        revision: splitting::REVISION,
+        takes_patterns: !only_minimal && may_reject,
+        chain: Box::new(move |Request { shape, clues, .. }| {
+            shape.check_fewest(clues)?;
+            splitting.map(|splitting| splitting.chain(shape, clues)).transpose()
+        }),
+        ..Ensemble::new(setting, move |request| unique.method(request))
+    }))
+}
 
 fn check_most(shape: Shape, clues: usize) -> Result<()> {
     let cause = match shape.side() {
@@ -51,7 +68,6 @@ fn check_most(shape: Shape, clues: usize) -> Result<()> {
 }
 
 struct Unique {
-    name: String,
     only_minimal: bool,
     may_reject: bool,
     /// `None` if it may not split.
@@ -59,14 +75,6 @@ struct Unique {
 }
 
 impl Unique {
-    fn read(setting: &Setting<'_>, only_minimal: bool) -> Result<Self> {
-        let methods =
-            [(AUTO, (true, true)), ("rejection", (true, false)), ("splitting", (false, true))];
-        let (may_reject, may_split) = setting.choice("method", &methods)?;
-        let splitting = may_split.then(|| Splitting::read(setting)).transpose()?;
-        Ok(Self { name: setting.label(), only_minimal, may_reject, splitting })
-    }
-
     /// The share of tries that a pilot of about this many seconds accepts.
     fn acceptance(&self, Request { shape, clues, pattern, .. }: Request, seconds: f64) -> f64 {
         let mut masks = pattern.start(shape, clues);
@@ -120,49 +128,23 @@ impl Unique {
         Ok(self.rejection(request, acceptance))
     }
 
-    fn check(&self, Request { shape, clues, .. }: Request) -> Result<()> {
-        shape.check_fewest(clues)?;
-        if self.only_minimal { check_most(shape, clues) } else { Ok(()) }
-    }
-}
-
-impl Ensemble for Unique {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn revision(&self) -> u32 {
-        splitting::REVISION
-    }
-
-    fn takes_patterns(&self) -> bool {
-        !self.only_minimal && self.may_reject
-    }
-
     fn method(&self, request: Request) -> Result<Method> {
-        self.check(request)?;
+        request.shape.check_fewest(request.clues)?;
+        if self.only_minimal {
+            check_most(request.shape, request.clues)?;
+        }
         let Some(splitting) = self.splitting.filter(|_| request.pattern == Pattern::Uniform) else {
             return self.rejection_alone(request);
         };
         let acceptance = if self.may_reject { self.acceptance(request, 1.5 * CHEAP) } else { 0.0 };
-        let rejection = (acceptance > 0.0).then(|| self.rejection(request, acceptance));
+        let mut rejection = (acceptance > 0.0).then(|| self.rejection(request, acceptance));
         // Splitting starts by rejection at 1 in 100, so above that it has nothing to offer.
-        match rejection {
-            Some(rejection) if acceptance >= 0.01 || rejection.seconds <= Some(CHEAP) => {
-                Ok(rejection)
-            }
-            rejection => {
-                let splitting = splitting.method(request, self.only_minimal)?;
-                let limit = splitting.seconds.map_or(f64::INFINITY, |seconds| 3.0 * seconds);
-                Ok(rejection
-                    .filter(|rejection| rejection.seconds <= Some(limit))
-                    .unwrap_or(splitting))
-            }
+        if let Some(cheap) = rejection.take_if(|it| acceptance >= 0.01 || it.seconds <= Some(CHEAP))
+        {
+            return Ok(cheap);
         }
-    }
-
-    fn chain(&self, request: Request) -> Result<Option<Subject>> {
-        request.shape.check_fewest(request.clues)?;
-        self.splitting.map(|splitting| splitting.chain(request.shape, request.clues)).transpose()
+        let splitting = splitting.method(request, self.only_minimal)?;
+        let limit = splitting.seconds.map_or(f64::INFINITY, |seconds| 3.0 * seconds);
+        Ok(rejection.filter(|rejection| rejection.seconds <= Some(limit)).unwrap_or(splitting))
     }
 }
