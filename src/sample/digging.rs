@@ -1,11 +1,10 @@
 //! Removing clues in a random order, while the solution stays unique.
 
-use super::grids::Grids;
-use super::method::first_accepted;
+use super::method::{Stream, first_accepted};
 use super::splitting::Walker;
 use crate::board::MissingDigits;
+use crate::solve::Meter;
 use crate::solve::exact::{self, Clue};
-use crate::solve::{Meter, Stop};
 use crate::{Grid, Result, Rng};
 
 /// Whether the clues leave a blank no other digit, or its digit no other place in its last unit.
@@ -54,15 +53,10 @@ pub(super) fn dig<'a>(
 }
 
 /// Digs new grids until one gets down to `clues`. With 0 it takes the first, wherever it ends.
-pub(super) fn dig_to(
-    clues: usize,
-    grids: &mut dyn Grids,
-    rng: &mut Rng,
-    stop: Stop<'_>,
-) -> Result<Walker> {
-    first_accepted(stop, || {
-        let grid = grids.next(rng, stop)?;
-        let (puzzle, is_done) = dig(&grid, clues, rng, &|| Meter::unlimited(stop));
+pub(super) fn dig_to(clues: usize, Stream { grids, rng, stop }: &mut Stream) -> Result<Walker> {
+    first_accepted(*stop, || {
+        let grid = grids(rng, *stop)?;
+        let (puzzle, is_done) = dig(&grid, clues, rng, &|| Meter::unlimited(*stop));
         Ok((is_done && (clues == 0 || puzzle.clues() == clues)).then(|| Walker::new(puzzle, grid)))
     })
 }

@@ -40,7 +40,7 @@ pub(super) fn pilot_grids(shape: Shape) -> &'static [Grid] {
         let (sampler, mut rng) = (default_sampler(shape), Rng::new(0));
         let (count, mut grids) =
             ((0.02 / sampler.seconds(shape)).clamp(1.0, 256.0) as usize, sampler.start(shape));
-        (0..count).map(|_| grids.next(&mut rng, NEVER).expect("nothing interrupts it")).collect()
+        (0..count).map(|_| grids(&mut rng, NEVER).expect("nothing interrupts it")).collect()
     })
 }
 

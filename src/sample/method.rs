@@ -1,6 +1,7 @@
 //! What an ensemble is asked for, and the way that it offers to meet the request.
 
 use super::grids::Grids;
+use super::pattern::Masks;
 use super::{Guarantee, Pattern};
 use crate::solve::{Meter, Stop};
 use crate::{Error, Grid, Result, Rng, Shape};
@@ -29,8 +30,24 @@ impl From<Grid> for Draw {
     }
 }
 
-/// One stream of puzzles, made from one stream of grids. It fails only if it is interrupted.
-pub(super) type Puzzles = Box<dyn FnMut(&mut dyn Grids, &mut Rng, Stop<'_>) -> Result<Draw>>;
+/// The grids and the chance that a method makes its puzzles from.
+pub(crate) struct Stream<'a> {
+    pub(super) grids: &'a mut Grids,
+    pub(super) rng: &'a mut Rng,
+    pub(super) stop: Stop<'a>,
+}
+
+impl Stream<'_> {
+    /// A new grid as `masks` shows it, and that grid.
+    #[inline]
+    pub(super) fn planted(&mut self, masks: &mut Masks) -> Result<(Grid, Grid)> {
+        let grid = (self.grids)(self.rng, self.stop)?;
+        Ok((masks(&grid, self.rng, self.stop)?, grid))
+    }
+}
+
+/// Draws the next puzzle. It fails only if it is interrupted.
+pub(super) type Puzzles = Box<dyn FnMut(&mut Stream<'_>) -> Result<Draw>>;
 
 pub(crate) struct Method {
     /// With the parameters in force.

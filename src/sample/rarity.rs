@@ -185,7 +185,7 @@ impl Rarity {
             if stop() {
                 return Err(Error::interrupted());
             }
-            let grid = grids.next(rng, stop)?;
+            let grid = grids(rng, stop)?;
             let is_unique =
                 |puzzle: &Grid| decided(stop, |m| exact::is_unique(puzzle, Some(&grid), m));
             if tried >= self.tries() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::forecast::{CHEAP, check_cost};
-use super::method::{Method, Request};
+use super::method::{Method, Request, Stream};
 use super::{Draw, ENSEMBLES, Ensemble, Guarantee, Pattern, Sampler, Subject, default_sampler};
 use crate::rng::derive_seed;
 use crate::setting::{AUTO, base_name};
@@ -247,6 +247,8 @@ impl Supply {
             format!("block/{label}/{ensemble_name}/{sampler_name}/{pattern}/{clues}/{number}");
         let mut rng = Rng::new(derive_seed(seed, &identity));
         let (mut grids, mut puzzles) = (sampler.start(*shape), (self.method.start)());
-        std::iter::repeat_with(move || puzzles(&mut *grids, &mut rng, stop))
+        std::iter::repeat_with(move || {
+            puzzles(&mut Stream { grids: &mut grids, rng: &mut rng, stop })
+        })
     }
 }

@@ -7,7 +7,7 @@
 
 use super::grids::default_sampler;
 use super::markov::{Markov, fingerprint};
-use super::method::{Method, Request, decided};
+use super::method::{Method, Request, Stream, decided};
 use super::{Draw, Guarantee, Subject};
 use crate::board::{MAX_SIDE, MissingDigits};
 use crate::solve::{Stop, exact};
@@ -60,12 +60,12 @@ impl Swap {
         let name = format!("chain:burn_in={}:thin={}", self.burn_in(), self.thin());
         let method = Method::new(&name, seconds, move || {
             let mut running: Option<Board> = None;
-            Box::new(move |grids, rng, stop| {
+            Box::new(move |Stream { grids, rng, stop }| {
                 let (mut board, steps) = match running.take() {
                     Some(board) => (board, self.thin()),
-                    None => (self.start(&grids.next(rng, stop)?, true, rng), self.burn_in()),
+                    None => (self.start(&grids(rng, *stop)?, true, rng), self.burn_in()),
                 };
-                board.advance(steps, rng, stop)?;
+                board.advance(steps, rng, *stop)?;
                 let board = running.insert(board);
                 Ok(Draw { solution: board.solution.clone(), ..board.puzzle.clone().into() })
             })
@@ -83,7 +83,7 @@ impl Swap {
             thin: self.thin(),
             relies_on_mixing: true,
             start: Box::new(move |number, rng, stop| {
-                let grid = default_sampler(shape).start(shape).next(rng, stop)?;
+                let grid = default_sampler(shape).start(shape)(rng, stop)?;
                 Ok(Box::new(self.start(&grid, number % 2 == 0, rng)))
             }),
         }

@@ -36,7 +36,7 @@ fn digging(Request { shape, clues, grid_seconds, .. }: Request) -> Method {
             .then(|| one_dig / if clues == 0 { 1.0 } else { forecast.dig_rate(clues) })
     };
     let method = Method::new("digging", seconds, move || {
-        Box::new(move |grids, rng, stop| Ok(dig_to(clues, grids, rng, stop)?.into_draw()))
+        Box::new(move |stream| Ok(dig_to(clues, stream)?.into_draw()))
     });
     let warning =
         "the ensemble `dug` is biased: its puzzles are not uniform, and `unique` and `minimal` are";

@@ -21,9 +21,8 @@ pub(super) const ENTRY: Entry<Ensemble> = Entry {
 fn direct(Request { shape, clues, pattern, grid_seconds }: Request) -> Result<Method> {
     Ok(Method::new("direct", Some(grid_seconds + pattern.seconds(shape)), move || {
         let mut masks = pattern.start(shape, clues);
-        Box::new(move |grids, rng, stop| {
-            let grid = grids.next(rng, stop)?;
-            let puzzle = masks.reveal(&grid, rng, stop)?;
+        Box::new(move |stream| {
+            let (puzzle, grid) = stream.planted(&mut masks)?;
             Ok(Draw { solution: Some(grid), ..puzzle.into() })
         })
     }))

@@ -7,10 +7,9 @@ use super::Ensemble;
 use crate::board::{MissingDigits, bit, set_bits};
 use crate::sample::Draw;
 use crate::sample::forecast::CHEAP;
-use crate::sample::method::{Method, Request, first_accepted};
+use crate::sample::method::{Method, Request, Stream, first_accepted};
 use crate::sample::swap::Swap;
 use crate::setting::{AUTO, Entry, Parameter};
-use crate::solve::Stop;
 use crate::{Grid, Result, Rng, Shape};
 
 pub(super) const ENTRY: Entry<Ensemble> = Entry {
@@ -67,11 +66,11 @@ impl ClashFree {
     }
 
     /// A uniform clash-free puzzle.
-    pub(super) fn draw(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
+    pub(super) fn draw(&mut self, Stream { rng, stop, .. }: &mut Stream) -> Result<Grid> {
         let side = self.shape.side();
         let any_digit =
             |free, rng: &mut Rng| Some(rng.below(side)).filter(|&at| free & bit(at) != 0);
-        first_accepted(stop, || Ok((0..256).find_map(|_| self.deal(rng, any_digit))))
+        first_accepted(*stop, || Ok((0..256).find_map(|_| self.deal(rng, any_digit))))
     }
 
     /// Pilot puzzles dealt from free digits only, each with its share of the chance that a real try
@@ -110,6 +109,6 @@ fn method(request: Request, by_chain: Option<bool>) -> Result<Method> {
     }
     Ok(Method::new("rejection", Some(seconds), move || {
         let mut clash_free = ClashFree::new(shape, clues);
-        Box::new(move |_, rng, stop| clash_free.draw(rng, stop).map(Draw::from))
+        Box::new(move |stream| clash_free.draw(stream).map(Draw::from))
     }))
 }

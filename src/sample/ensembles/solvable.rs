@@ -55,7 +55,7 @@ fn from_planted(request: Request) -> Result<Method> {
         (pattern.start(shape, clues), Rng::new(0), pilot_size(request, 100.0));
     let mut acceptance = 0.0;
     for grid in pilot_grids(shape).iter().cycle().take(tries) {
-        let puzzle = masks.reveal(grid, &mut rng, NEVER)?;
+        let puzzle = masks(grid, &mut rng, NEVER)?;
         let count = exact::count_near(&puzzle, Some(grid), PILOT_LIMIT, &mut pilot_meter(shape));
         acceptance += count
             .filter(|&count| count < PILOT_LIMIT)
@@ -67,14 +67,13 @@ fn from_planted(request: Request) -> Result<Method> {
     let seconds = (grid_seconds + 3.0 * solve_seconds(shape)) / acceptance;
     Ok(Method::new("rejection from planted", Some(seconds), move || {
         let mut masks = pattern.start(shape, clues);
-        Box::new(move |grids, rng, stop| {
-            first_accepted(stop, || {
-                let grid = grids.next(rng, stop)?;
-                let puzzle = masks.reveal(&grid, rng, stop)?;
+        Box::new(move |stream| {
+            first_accepted(stream.stop, || {
+                let (puzzle, grid) = stream.planted(&mut masks)?;
                 // S ≤ 1 / U has chance 1 / S, and needs counting only that far.
-                let most = (1.0 / (1.0 - rng.unit())) as u64;
+                let most = (1.0 / (1.0 - stream.rng.unit())) as u64;
                 let count =
-                    decided(stop, |m| exact::count_near(&puzzle, Some(&grid), most + 1, m))?;
+                    decided(stream.stop, |m| exact::count_near(&puzzle, Some(&grid), most + 1, m))?;
                 let draw = Draw { puzzle, solution: Some(grid), known_unique: count == 1 };
                 Ok((count <= most).then_some(draw))
             })
@@ -102,10 +101,10 @@ fn from_random(request: Request) -> Result<Method> {
     let seconds = (!is_hard).then(|| (dealing + 5.0 * solve_seconds(shape)) * all / solvable);
     Ok(Method::new("rejection from random", seconds, move || {
         let mut clash_free = ClashFree::new(shape, clues);
-        Box::new(move |_, rng, stop| {
-            first_accepted(stop, || {
-                let puzzle = clash_free.draw(rng, stop)?;
-                let solution = decided(stop, |meter| exact::solve_near(&puzzle, None, meter))?;
+        Box::new(move |stream| {
+            first_accepted(stream.stop, || {
+                let puzzle = clash_free.draw(stream)?;
+                let solution = decided(stream.stop, |m| exact::solve_near(&puzzle, None, m))?;
                 Ok(solution.is_some().then(|| Draw { solution, ..puzzle.into() }))
             })
         })

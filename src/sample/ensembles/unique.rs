@@ -79,7 +79,7 @@ impl Unique {
     fn acceptance(&self, Request { shape, clues, pattern, .. }: Request, seconds: f64) -> f64 {
         let mut masks = pattern.start(shape, clues);
         hit_rate(shape, seconds / (solve_seconds(shape) + pattern.seconds(shape)), |grid, rng| {
-            masks.reveal(grid, rng, NEVER).is_ok_and(|puzzle| {
+            masks(grid, rng, NEVER).is_ok_and(|puzzle| {
                 exact::is_unique(&puzzle, Some(grid), &mut pilot_meter(shape)) == Some(true)
                     && (!self.only_minimal
                         || Walker::new(puzzle, grid.clone()).is_minimal(NEVER).unwrap_or(false))
@@ -93,10 +93,10 @@ impl Unique {
         let seconds = (grid_seconds + pattern.seconds(shape) + solve_seconds(shape)) / acceptance;
         Method::new("rejection", Some(seconds), move || {
             let mut masks = pattern.start(shape, clues);
-            Box::new(move |grids, rng, stop| {
+            Box::new(move |stream| {
                 loop {
-                    let mut walker = Walker::by_rejection(&mut masks, grids, rng, stop)?;
-                    if !only_minimal || walker.is_minimal(stop)? {
+                    let mut walker = Walker::by_rejection(&mut masks, stream)?;
+                    if !only_minimal || walker.is_minimal(stream.stop)? {
                         return Ok(walker.into_draw());
                     }
                 }

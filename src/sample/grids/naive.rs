@@ -9,7 +9,7 @@ use crate::sample::method::first_accepted;
 use crate::sample::{Guarantee, Pattern};
 use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
 use crate::solve::{Meter, Stop, Verdict, first_solution};
-use crate::{Error, Grid, Result, Rng, Shape};
+use crate::{Error, Grid, Result, Shape};
 
 pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
     name: "naive",
@@ -80,16 +80,16 @@ impl Sampler for Naive {
         check_keep(&self.in_force.label, self.keep(shape), shape)
     }
 
-    fn start(&self, shape: Shape) -> Box<dyn Grids> {
+    fn start(&self, shape: Shape) -> Grids {
         let (keep, rounds, mut first) = (self.keep(shape), self.rounds, None);
-        Box::new(move |rng: &mut Rng, stop: Stop<'_>| {
+        Box::new(move |rng, stop| {
             let solve_blank =
                 || complete(&Grid::blank(shape), stop).unwrap_or(Grid::shifted_rows(shape));
             let mut labels: Vec<u8> = (0..=shape.side() as u8).collect();
             let mut masks = Pattern::Uniform.start(shape, keep);
             (0..rounds).try_fold(first.get_or_insert_with(solve_blank).clone(), |grid, _| {
                 first_accepted(stop, || {
-                    let mut puzzle = masks.reveal(&grid, rng, stop)?;
+                    let mut puzzle = masks(&grid, rng, stop)?;
                     rng.shuffle(&mut labels[1..]);
                     puzzle.cells_mut().iter_mut().for_each(|at| *at = labels[usize::from(*at)]);
                     Ok(complete(&puzzle, stop))

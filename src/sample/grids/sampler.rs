@@ -14,7 +14,7 @@ pub(crate) trait Sampler: Send + Sync {
     /// Refuses a shape that it cannot serve.
     fn check(&self, shape: Shape) -> Result<()>;
     /// A stream of grids that shares nothing with any other.
-    fn start(&self, shape: Shape) -> Box<dyn Grids>;
+    fn start(&self, shape: Shape) -> Grids;
 
     /// Raised whenever the seeded output changes.
     fn revision(&self) -> u32 {
@@ -39,17 +39,8 @@ pub(crate) trait Sampler: Send + Sync {
 
 pub(super) const BIASED: &str = "is biased: its grids are not uniform";
 
-/// One stream of full grids.
-pub(crate) trait Grids {
-    /// Fails only if `stop` interrupts it.
-    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid>;
-}
-
-impl<F: FnMut(&mut Rng, Stop<'_>) -> Result<Grid>> Grids for F {
-    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
-        self(rng, stop)
-    }
-}
+/// One stream of full grids. It fails only if it is interrupted.
+pub(crate) type Grids = Box<dyn FnMut(&mut Rng, Stop<'_>) -> Result<Grid>>;
 
 /// Refuses a sampler's `keep` parameter if it leaves nothing to knock out.
 pub(super) fn check_keep(sampler: &str, keep: usize, shape: Shape) -> Result<()> {

@@ -91,84 +91,62 @@ impl Pattern {
     /// A stream of sets of `clues` cells. The count must have passed [`Self::check`].
     pub(super) fn start(self, shape: Shape, clues: usize) -> Masks {
         let (side, last) = (shape.side(), shape.cells() - 1);
-        let kind = match self {
-            Self::Uniform => Kind::Uniform(Vec::from_iter(0..=last)),
-            Self::Balanced => Kind::Balanced(Box::new(Balanced::new(shape, clues))),
-            Self::Digits => Kind::Digits,
-            Self::HalfTurn => Kind::paired(shape, clues, |cell| last - cell),
-            Self::Mirror => {
-                Kind::paired(shape, clues, |cell| cell / side * side + side - 1 - cell % side)
+        match self {
+            Self::Uniform if clues == shape.cells() => Box::new(|grid, _, _| Ok(grid.clone())),
+            Self::Uniform => {
+                let mut cells = Vec::from_iter(0..=last);
+                Box::new(move |grid, rng, _| Ok(grid.keeping(rng.choose(&mut cells, clues))))
             }
-            Self::Diagonal => Kind::paired(shape, clues, |cell| cell % side * side + cell / side),
-        };
-        Masks { clues, kind }
+            Self::Balanced => {
+                let mut balanced = Balanced::new(shape, clues);
+                Box::new(move |grid, rng, stop| Ok(grid.keeping(&balanced.next(rng, stop)?)))
+            }
+            Self::Digits => Box::new(move |grid, rng, _| Ok(even_digits(grid, clues, rng))),
+            Self::HalfTurn => paired(shape, clues, |cell| last - cell),
+            Self::Mirror => paired(shape, clues, |at| at / side * side + side - 1 - at % side),
+            Self::Diagonal => paired(shape, clues, |cell| cell % side * side + cell / side),
+        }
     }
 }
 
-pub(super) struct Masks {
-    clues: usize,
-    kind: Kind,
-}
-
-enum Kind {
-    Uniform(Vec<usize>),
-    Balanced(Box<Balanced>),
-    Digits,
-    Paired {
-        /// The cells that are their own image.
-        axis: Vec<usize>,
-        pairs: Vec<[usize; 2]>,
-        /// Each possible number of clues on the axis, and its share of the sets.
-        on_axis: Vec<usize>,
-        shares: WeightedIndex<f64>,
-    },
-}
+/// Shows each grid that it is given through the next set of cells.
+pub(super) type Masks = Box<dyn FnMut(&Grid, &mut Rng, Stop<'_>) -> Result<Grid>>;
 
 pub(crate) fn ln_choose(n: usize, k: usize) -> f64 {
     let ln_factorial = |n: usize| libm::lgamma(n as f64 + 1.0);
     ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k)
 }
 
-impl Kind {
-    fn paired(shape: Shape, clues: usize, image: impl Fn(usize) -> usize) -> Self {
-        let axis: Vec<usize> = (0..shape.cells()).filter(|&cell| image(cell) == cell).collect();
-        let pairs: Vec<[usize; 2]> =
-            (0..shape.cells()).map(|cell| [cell, image(cell)]).filter(|[a, b]| a < b).collect();
-        let counts = (clues % 2..=clues.min(axis.len())).step_by(2);
-        let on_axis = Vec::from_iter(counts.filter(|on| (clues - on) / 2 <= pairs.len()));
-        let ln_sets = |&on| ln_choose(axis.len(), on) + ln_choose(pairs.len(), (clues - on) / 2);
-        let most = on_axis.iter().map(ln_sets).fold(f64::MIN, f64::max);
-        let shares = WeightedIndex::new(on_axis.iter().map(|on| libm::exp(ln_sets(on) - most)));
-        Self::Paired { axis, pairs, on_axis, shares: shares.expect("the clue count was checked") }
-    }
+/// The sets that hold the `image` of each of their cells.
+fn paired(shape: Shape, clues: usize, image: impl Fn(usize) -> usize) -> Masks {
+    let cells = 0..shape.cells();
+    let mut axis = Vec::from_iter(cells.clone().filter(|&cell| image(cell) == cell));
+    let mut pairs = Vec::from_iter(cells.map(|cell| [cell, image(cell)]).filter(|[a, b]| a < b));
+    // Each possible number of clues on the axis, and its share of the sets.
+    let counts = (clues % 2..=clues.min(axis.len())).step_by(2);
+    let on_axis = Vec::from_iter(counts.filter(|on| (clues - on) / 2 <= pairs.len()));
+    let ln_sets = |&on| ln_choose(axis.len(), on) + ln_choose(pairs.len(), (clues - on) / 2);
+    let most = on_axis.iter().map(ln_sets).fold(f64::MIN, f64::max);
+    let shares = WeightedIndex::new(on_axis.iter().map(|on| libm::exp(ln_sets(on) - most)));
+    let shares = shares.expect("the clue count was checked");
+    Box::new(move |grid, rng, _| {
+        let on = on_axis[rng.sample(&shares)];
+        let singly = rng.choose(&mut axis, on);
+        let in_pairs = rng.choose(&mut pairs, (clues - on) / 2);
+        Ok(grid.keeping(&[singly, in_pairs.as_flattened()].concat()))
+    })
 }
 
-impl Masks {
-    /// `grid`, seen through the next set of cells.
-    pub(super) fn reveal(&mut self, grid: &Grid, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
-        let (clues, side) = (self.clues, grid.shape().side());
-        Ok(match &mut self.kind {
-            Kind::Uniform(cells) if clues == cells.len() => grid.clone(),
-            Kind::Uniform(cells) => grid.keeping(rng.choose(cells, clues)),
-            Kind::Balanced(balanced) => grid.keeping(&balanced.next(rng, stop)?),
-            // Every grid has as many such sets as any other, so the grid stays uniform.
-            Kind::Digits => {
-                let mut cells: Vec<usize> = (0..side * side).collect();
-                cells.sort_by_key(|&cell| grid.cells()[cell]);
-                let mut by_digit: Vec<&mut [usize]> = cells.chunks_exact_mut(side).collect();
-                rng.shuffle(&mut by_digit);
-                let mut kept = Vec::with_capacity(clues);
-                for (rank, cells) in by_digit.into_iter().enumerate() {
-                    kept.extend(rng.choose(cells, clues / side + usize::from(rank < clues % side)));
-                }
-                grid.keeping(&kept)
-            }
-            Kind::Paired { axis, pairs, on_axis, shares } => {
-                let on = on_axis[rng.sample(shares)];
-                let kept =
-                    [rng.choose(axis, on), rng.choose(pairs, (clues - on) / 2).as_flattened()];
-                grid.keeping(&kept.concat())
-            }
-        })
+/// Every grid has as many such sets as any other, so the grid stays uniform.
+fn even_digits(grid: &Grid, clues: usize, rng: &mut Rng) -> Grid {
+    let side = grid.shape().side();
+    let mut cells: Vec<usize> = (0..side * side).collect();
+    cells.sort_by_key(|&cell| grid.cells()[cell]);
+    let mut by_digit: Vec<&mut [usize]> = cells.chunks_exact_mut(side).collect();
+    rng.shuffle(&mut by_digit);
+    let mut kept = Vec::with_capacity(clues);
+    for (rank, cells) in by_digit.into_iter().enumerate() {
+        kept.extend(rng.choose(cells, clues / side + usize::from(rank < clues % side)));
     }
+    grid.keeping(&kept)
 }

@@ -16,8 +16,8 @@ pub(super) use self::walker::Walker;
 use self::walker::{Gibbs, Mover};
 use super::digging::dig_to;
 use super::forecast::Forecast;
-use super::grids::{Grids, default_sampler};
-use super::method::{Method, Request};
+use super::grids::default_sampler;
+use super::method::{Method, Request, Stream};
 use super::{Guarantee, Pattern, Subject};
 use crate::setting::{AUTO, Parameter, Setting};
 use crate::solve::Stop;
@@ -120,11 +120,11 @@ impl Splitting {
         let schedule = Arc::new(Mutex::new((!has_pilot).then(|| descent.even())));
         let method = Method::new(&name, seconds, move || {
             let (schedule, mut ready) = (schedule.clone(), Vec::<Walker>::new());
-            Box::new(move |grids, rng, stop| {
+            Box::new(move |stream| {
                 if ready.is_empty() {
-                    let schedule = descent.piloted_once(&schedule, stop)?;
-                    ready = descent.draw_all(&schedule, only_minimal, grids, rng, stop)?;
-                    rng.shuffle(&mut ready);
+                    let schedule = descent.piloted_once(&schedule, stream.stop)?;
+                    ready = descent.draw_all(&schedule, only_minimal, stream)?;
+                    stream.rng.shuffle(&mut ready);
                     ready.truncate(block);
                 }
                 Ok(ready.swap_remove(0).into_draw())
@@ -152,11 +152,12 @@ impl Splitting {
             thin: level,
             relies_on_mixing: false,
             start: Box::new(move |number, rng, stop| {
-                let grids = &mut *default_sampler(shape).start(shape);
+                let grids = &mut default_sampler(shape).start(shape);
+                let stream = &mut Stream { grids, rng, stop };
                 let walker = if can_dig && number % 2 == 1 {
-                    dig_to(clues, grids, rng, stop)?
+                    dig_to(clues, stream)?
                 } else {
-                    descent.draw_all(&descent.even(), false, grids, rng, stop)?.swap_remove(0)
+                    descent.draw_all(&descent.even(), false, stream)?.swap_remove(0)
                 };
                 Ok(Box::new(Gibbs { walker, mover: Mover::new(shape, cap) }))
             }),
@@ -176,38 +177,26 @@ impl Descent {
         if let Some(schedule) = &*known {
             return Ok(schedule.clone());
         }
-        let (mut grids, rng) = (default_sampler(self.shape).start(self.shape), &mut Rng::new(0));
-        let founders = self.founders(PILOT_WALKERS, &mut *grids, rng, stop)?;
+        let (grids, rng) = (&mut default_sampler(self.shape).start(self.shape), &mut Rng::new(0));
+        let founders = self.founders(PILOT_WALKERS, &mut Stream { grids, rng, stop })?;
         let pilot = Population::new(&founders, PILOT_WALKERS, rng);
         Ok(known.insert(self.even().piloted(GROWTH, pilot, rng, stop)?).clone())
     }
 
-    fn founders(
-        self,
-        count: usize,
-        grids: &mut dyn Grids,
-        rng: &mut Rng,
-        stop: Stop<'_>,
-    ) -> Result<Vec<Walker>> {
+    fn founders(self, count: usize, stream: &mut Stream) -> Result<Vec<Walker>> {
         let mut masks = Pattern::Uniform.start(self.shape, self.start);
-        (0..count).map(|_| Walker::by_rejection(&mut masks, grids, rng, stop)).collect()
+        (0..count).map(|_| Walker::by_rejection(&mut masks, stream)).collect()
     }
 
     /// A population at the last level. One that starves on the way is replaced.
-    fn last_level(
-        self,
-        schedule: &Schedule,
-        grids: &mut dyn Grids,
-        rng: &mut Rng,
-        stop: Stop<'_>,
-    ) -> Result<Population> {
+    fn last_level(self, schedule: &Schedule, stream: &mut Stream) -> Result<Population> {
         loop {
-            let founders = self.founders(schedule.walkers(0), grids, rng, stop)?;
-            let mut population = Population::new(&founders, founders.len(), rng);
+            let founders = self.founders(schedule.walkers(0), stream)?;
+            let mut population = Population::new(&founders, founders.len(), stream.rng);
             for (stage, next) in schedule.0.iter().zip(&schedule.0[1..]) {
                 if !population.is_starved() {
-                    population.explore(stage.pace, false, rng, stop)?;
-                    population.descend(next.walkers, rng);
+                    population.explore(stage.pace, false, stream.rng, stream.stop)?;
+                    population.descend(next.walkers, stream.rng);
                 }
             }
             if !population.is_starved() {
@@ -221,19 +210,16 @@ impl Descent {
         self,
         schedule: &Schedule,
         only_minimal: bool,
-        grids: &mut dyn Grids,
-        rng: &mut Rng,
-        stop: Stop<'_>,
+        stream: &mut Stream,
     ) -> Result<Vec<Walker>> {
-        let (mut population, mut found) =
-            (self.last_level(schedule, grids, rng, stop)?, Vec::new());
+        let (mut population, mut found) = (self.last_level(schedule, stream)?, Vec::new());
         let pace = Forecast::of(self.shape).pace(self.clues).shortened();
-        (1..FINAL_ROUNDS).try_for_each(|_| population.sweep(pace, rng, stop))?;
+        (1..FINAL_ROUNDS).try_for_each(|_| population.sweep(pace, stream.rng, stream.stop))?;
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
         while found.len() < self.walkers / 2 {
-            population.sweep(pace, rng, stop)?;
+            population.sweep(pace, stream.rng, stream.stop)?;
             for walker in population.walkers() {
-                if !only_minimal || walker.is_minimal(stop)? {
+                if !only_minimal || walker.is_minimal(stream.stop)? {
                     found.push(walker.clone());
                 }
             }
@@ -249,13 +235,13 @@ mod tests {
 
     /// The mean ancestors of the last level, over a few populations.
     fn ancestors(descent: Descent, schedule: &Schedule) -> f64 {
-        let (mut grids, rng) =
-            (default_sampler(descent.shape).start(descent.shape), &mut Rng::new(1));
+        let grids = &mut default_sampler(descent.shape).start(descent.shape);
+        let stream = &mut Stream { grids, rng: &mut Rng::new(1), stop: NEVER };
         let above = Schedule(schedule.0[..schedule.0.len() - 1].to_vec());
         let pace = above.0.last().unwrap().pace;
         let count = |_| {
-            let mut population = descent.last_level(&above, &mut *grids, rng, NEVER).unwrap();
-            population.explore(pace, false, rng, NEVER).unwrap().ancestors
+            let mut population = descent.last_level(&above, stream).unwrap();
+            population.explore(pace, false, stream.rng, NEVER).unwrap().ancestors
         };
         (0..2).map(count).sum::<f64>() / 2.0
     }

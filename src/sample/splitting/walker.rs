@@ -8,9 +8,8 @@
 use std::rc::Rc;
 
 use crate::sample::Draw;
-use crate::sample::grids::Grids;
 use crate::sample::markov::{Markov, fingerprint};
-use crate::sample::method::{decided, first_accepted};
+use crate::sample::method::{Stream, decided, first_accepted};
 use crate::sample::pattern::Masks;
 use crate::solve::Stop;
 use crate::solve::exact::{self, CandidateCounts, Clue};
@@ -61,16 +60,10 @@ impl Walker {
     }
 
     /// Draws planted puzzles until one is unique.
-    pub(crate) fn by_rejection(
-        masks: &mut Masks,
-        grids: &mut dyn Grids,
-        rng: &mut Rng,
-        stop: Stop<'_>,
-    ) -> Result<Self> {
-        first_accepted(stop, || {
-            let grid = grids.next(rng, stop)?;
-            let puzzle = masks.reveal(&grid, rng, stop)?;
-            let is_unique = decided(stop, |meter| exact::is_unique(&puzzle, Some(&grid), meter))?;
+    pub(crate) fn by_rejection(masks: &mut Masks, stream: &mut Stream) -> Result<Self> {
+        first_accepted(stream.stop, || {
+            let (puzzle, grid) = stream.planted(masks)?;
+            let is_unique = decided(stream.stop, |m| exact::is_unique(&puzzle, Some(&grid), m))?;
             Ok(is_unique.then(|| Self::new(puzzle, grid)))
         })
     }

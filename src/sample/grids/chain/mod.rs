@@ -128,7 +128,8 @@ impl Sampler for Chain {
         check_keep(&self.in_force.label, self.plan.keep(shape), shape)
     }
 
-    fn start(&self, shape: Shape) -> Box<dyn Grids> {
-        Box::new(Walk::new(shape, self.plan))
+    fn start(&self, shape: Shape) -> Grids {
+        let mut walk = Walk::new(shape, self.plan);
+        Box::new(move |rng, stop| walk.next(rng, stop))
     }
 }

@@ -3,7 +3,6 @@
 use super::knockout::KnockOut;
 use super::refill::Refiller;
 use crate::board::scramble;
-use crate::sample::grids::Grids;
 use crate::sample::markov::Markov;
 use crate::solve::Stop;
 use crate::{Grid, Result, Rng, Shape};
@@ -72,6 +71,15 @@ impl Walk {
         };
         Ok(Self { grid, ..Self::new(shape, plan) })
     }
+
+    pub(super) fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
+        let shape = self.grid.shape();
+        let steps = if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) };
+        self.advance(steps, rng, stop)?;
+        self.burnt_in = true;
+        self.grid = scramble(&self.grid, rng);
+        Ok(self.grid.clone())
+    }
 }
 
 /// The grid in which each box is the first, with its rows and its columns rotated.
@@ -123,17 +131,6 @@ impl Markov for Walk {
         let rows = repeats(grid, |[row, _, its_box]| its_box * side + row);
         let columns = repeats(grid, |[_, column, its_box]| its_box * side + column);
         Ok(vec![grid.rectangles() as f64, rows, columns])
-    }
-}
-
-impl Grids for Walk {
-    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
-        let shape = self.grid.shape();
-        let steps = if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) };
-        self.advance(steps, rng, stop)?;
-        self.burnt_in = true;
-        self.grid = scramble(&self.grid, rng);
-        Ok(self.grid.clone())
     }
 }
 

@@ -13,8 +13,8 @@ use super::{Grids, Sampler};
 use crate::board::{PerShape, scramble};
 use crate::sample::Guarantee;
 use crate::setting::Entry;
-use crate::solve::{Stop, exact};
-use crate::{Error, Grid, Result, Rng, Shape};
+use crate::solve::exact;
+use crate::{Error, Grid, Result, Shape};
 
 pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
     name: "exact",
@@ -74,8 +74,8 @@ impl Sampler for Exact {
         })
     }
 
-    fn start(&self, shape: Shape) -> Box<dyn Grids> {
-        Box::new(move |rng: &mut Rng, _: Stop<'_>| match shape {
+    fn start(&self, shape: Shape) -> Grids {
+        Box::new(move |rng, _| match shape {
             Shape::NINE => Ok(nine::tables().draw(rng)),
             _ => Ok(scramble(&listed(shape)[rng.below(listed(shape).len())], rng)),
         })
