@@ -21,11 +21,8 @@ pub(super) const CHEAP: f64 = 0.1;
 
 /// A meter for one search of a pilot. A search that needs more is too dear to forecast.
 pub(super) fn pilot_meter(shape: Shape) -> Meter<'static> {
-    Meter::new(
-        if shape == Shape::NINE { 100_000 } else { 2000 + shape.cells() as u64 },
-        None,
-        NEVER,
-    )
+    let steps = if shape == Shape::NINE { 100_000 } else { 2000 + shape.cells() as u64 };
+    Meter::new(steps, None, NEVER)
 }
 
 /// One easy search.
@@ -42,23 +39,6 @@ pub(super) fn pilot_grids(shape: Shape) -> &'static [Grid] {
             ((0.02 / sampler.seconds(shape)).clamp(1.0, 256.0) as usize, sampler.start(shape));
         (0..count).map(|_| grids(&mut rng, NEVER).expect("nothing interrupts it")).collect()
     })
-}
-
-/// The share of pilot tries that succeed; 0 if fewer than 3 do within `tries`.
-pub(super) fn hit_rate(
-    shape: Shape,
-    tries: f64,
-    mut attempt: impl FnMut(&Grid, &mut Rng) -> bool,
-) -> f64 {
-    let (mut rng, mut hits, mut tried) = (Rng::new(0), 0.0, 0.0);
-    for grid in pilot_grids(shape).iter().cycle() {
-        hits += f64::from(attempt(grid, &mut rng));
-        tried += 1.0;
-        if hits >= 10.0 || tried >= tries.max(20.0) {
-            break;
-        }
-    }
-    if hits < 3.0 { 0.0 } else { hits / tried }
 }
 
 /// The fewest of `order`'s cells that make `grid` unique, or `floor` if that many already do.
@@ -112,23 +92,16 @@ impl Forecast {
         let mut thresholds: Vec<usize> =
             grids.iter().cycle().take(affordable(8, 10.0)).map(first_unique).collect();
         thresholds.sort_unstable();
+        let start = thresholds[thresholds.len() / 100];
 
-        let digs: Vec<_> = grids
-            .iter()
-            .cycle()
-            .take(affordable(cells, 1.0))
-            .map(|grid| dig(grid, 0, &mut rng, &|| pilot_meter(shape)))
-            .collect();
-        let left: Vec<f64> = digs.iter().map(|(puzzle, _)| puzzle.clues() as f64).collect();
-        let mean = left.iter().sum::<f64>() / left.len() as f64;
-        // The spread is close to an eighth of the side wherever it has been measured.
-        let dug = (mean, shape.side() as f64 / 8.0);
-        Self {
-            shape,
-            start: thresholds[thresholds.len() / 100],
-            dug,
-            is_hard: digs.iter().any(|(_, is_done)| !is_done),
+        let (digs, mut left, mut is_hard) = (affordable(cells, 1.0), 0.0, false);
+        for grid in grids.iter().cycle().take(digs) {
+            let (puzzle, is_done) = dig(grid, 0, &mut rng, &|| pilot_meter(shape));
+            left += puzzle.clues() as f64;
+            is_hard |= !is_done;
         }
+        // The spread is close to an eighth of the side wherever it has been measured.
+        Self { shape, start, dug: (left / digs as f64, shape.side() as f64 / 8.0), is_hard }
     }
 
     /// Whether searches at this clue count may take any time at all.
@@ -198,33 +171,20 @@ fn in_words(seconds: f64) -> String {
 }
 
 /// Refuses `what` if one of it would take over a year.
-pub(super) fn check_cost(
-    what: &str,
-    seconds: Option<f64>,
-    cure: impl FnOnce() -> String,
-) -> Result<()> {
-    match seconds {
-        Some(seconds) if seconds > HOPELESS => Err(Error::input(format!(
-            "{what} would take roughly {}; {}",
-            in_words(seconds),
-            cure()
-        ))),
-        _ => Ok(()),
-    }
+pub(super) fn check_cost(what: &str, seconds: Option<f64>, cure: &str) -> Result<()> {
+    let Some(seconds) = seconds.filter(|&seconds| seconds > HOPELESS) else { return Ok(()) };
+    Err(Error::input(format!("{what} would take roughly {}; {cure}", in_words(seconds))))
 }
 
 /// What to say before sampling that takes this long on one core, if it is long.
 pub(crate) fn cost_note(seconds: Option<f64>) -> Option<String> {
     let threads = rayon::current_num_threads();
-    match seconds.map(|seconds| seconds / threads as f64) {
-        None => Some(
-            "searches at this size and clue count have no useful bound: this may take days"
-                .to_owned(),
-        ),
-        Some(seconds) if seconds > 300.0 => Some(format!(
-            "sampling will take roughly {} on {threads} threads, give or take a factor of 10",
-            in_words(seconds)
-        )),
-        Some(_) => None,
-    }
+    let Some(seconds) = seconds.map(|seconds| seconds / threads as f64) else {
+        let note = "searches at this size and clue count have no useful bound: this may take days";
+        return Some(note.to_owned());
+    };
+    let time = (seconds > 300.0).then(|| in_words(seconds))?;
+    Some(format!(
+        "sampling will take roughly {time} on {threads} threads, give or take a factor of 10"
+    ))
 }

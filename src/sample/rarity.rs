@@ -33,7 +33,8 @@ pub(crate) struct Chances {
     pub(crate) minimal: f64,
 }
 
-/// What a replica spends on splitting.
+/// What a replica spends on splitting. Users' `estimate.toml` files store it, so its field names
+/// must stay, and those of [`Schedule`], [`Stage`] and its `Pace`.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Effort {
     /// The grids that it tests at the starting level.
@@ -94,9 +95,8 @@ impl Rarity {
             (!forecast.is_unknown(down_to)).then_some(0.0)
         };
         let seconds = splitting.map(|splitting| revealing + splitting);
-        check_cost(&format!("one replica down to {down_to} clues on {shape}"), seconds, || {
-            "ask for more clues".to_owned()
-        })?;
+        let what = format!("one replica down to {down_to} clues on {shape}");
+        check_cost(&what, seconds, "ask for more clues")?;
         Ok(Self { shape, sampler, down_to, start, walkers, has_pilot, effort, seconds })
     }
 

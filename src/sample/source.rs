@@ -25,15 +25,9 @@ pub struct Source {
 impl Source {
     /// Full grids of this shape.
     pub fn new(shape: Shape) -> Self {
-        let ensemble =
-            super::ensemble(ENSEMBLES[0].name).expect("the default takes no parameters").into();
-        Self {
-            shape,
-            ensemble,
-            sampler: default_sampler(shape).into(),
-            pattern: Pattern::default(),
-            clues: None,
-        }
+        let ensemble = super::ensemble(ENSEMBLES[0].name).expect("the default takes no parameters");
+        let (ensemble, sampler) = (ensemble.into(), default_sampler(shape).into());
+        Self { shape, ensemble, sampler, pattern: Pattern::default(), clues: None }
     }
 
     /// Sets the ensemble by name and parameters, such as `unique:method=rejection`.
@@ -78,55 +72,48 @@ impl Source {
     pub fn draw(&self, count: usize, seed: u64) -> Result<Vec<Grid>> {
         let supply = self.prepare()?;
         let batches = (0..count.div_ceil(supply.batch_size())).into_par_iter();
-        Ok(batches
-            .map(|number| supply.batch(number, count, seed, NEVER))
-            .collect::<Result<Vec<_>>>()?
-            .concat())
+        let batches = batches.map(|number| supply.batch(number, count, seed, NEVER));
+        Ok(batches.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// Refuses a pattern that the ensemble cannot keep.
     pub(crate) fn check_pattern(&self) -> Result<()> {
+        let (name, pattern) = (self.ensemble.name(), self.pattern.name());
         Error::unless(self.pattern == Pattern::Uniform || self.ensemble.takes_patterns, || {
-            format!(
-                "`{}` cannot keep the `{}` pattern; only `planted` can, and `unique` by rejection",
-                self.ensemble.name(),
-                self.pattern.name()
-            )
+            let cure = "only `planted` can, and `unique` by rejection";
+            format!("`{name}` cannot keep the `{pattern}` pattern; {cure}")
         })
     }
 
     fn request(&self) -> Result<Request> {
-        let (shape, clues) = (self.shape, self.clues.unwrap_or(self.shape.cells()));
+        let Self { shape, pattern, .. } = *self;
+        let clues = self.clues.unwrap_or(shape.cells());
         shape.check_clues(clues)?;
         self.check_pattern()?;
-        self.pattern.check(shape, clues)?;
-        Ok(Request {
-            shape,
-            clues,
-            pattern: self.pattern,
-            grid_seconds: self.sampler.seconds(shape),
-        })
+        pattern.check(shape, clues)?;
+        Ok(Request { shape, clues, pattern, grid_seconds: self.sampler.seconds(shape) })
     }
 
     /// Refuses to go without a clue count, unless the ensemble settles that by itself.
     pub(crate) fn check_uncounted(&self) -> Result<()> {
         self.request()?;
+        let (name, usual) = (self.ensemble.name(), self.shape.cells() * 2 / 5);
         Error::unless(self.ensemble.method_without_count.is_some(), || {
-            format!(
-                "`{}` puzzles need a clue count, such as {}; for full grids, name no ensemble or pattern",
-                self.ensemble.name(),
-                self.shape.cells() * 2 / 5
-            )
+            let or_else = "for full grids, name no ensemble or pattern";
+            format!("`{name}` puzzles need a clue count, such as {usual}; {or_else}")
         })
     }
 
-    fn is_default_law(&self) -> bool {
-        self.pattern == Pattern::Uniform && self.ensemble.name() == ENSEMBLES[0].name
+    /// Whether it has no clue count, although it names an ensemble or a pattern.
+    fn lacks_count(&self) -> bool {
+        let is_default =
+            self.pattern == Pattern::Uniform && self.ensemble.name() == ENSEMBLES[0].name;
+        self.clues.is_none() && !is_default
     }
 
     /// Chooses the method, or says why there is none.
     pub(crate) fn prepare(&self) -> Result<Supply> {
-        if self.clues.is_none() && !self.is_default_law() {
+        if self.lacks_count() {
             self.check_uncounted()?;
         }
         let request = self.request()?;
@@ -135,13 +122,9 @@ impl Source {
             _ => (self.ensemble.method)(request)?,
         };
         let (name, Request { shape, clues, .. }) = (self.ensemble.name(), request);
-        let what = format!(
-            "one `{name}` {shape} puzzle with {clues} clues, by {},",
-            base_name(&method.name)
-        );
-        check_cost(&what, method.seconds, || {
-            "`montedoku list` gives each ensemble's range".to_owned()
-        })?;
+        let by = base_name(&method.name);
+        let what = format!("one `{name}` {shape} puzzle with {clues} clues, by {by},");
+        check_cost(&what, method.seconds, "`montedoku list` gives each ensemble's range")?;
         Ok(Supply { source: self.clone(), method })
     }
 
@@ -150,10 +133,8 @@ impl Source {
     pub(crate) fn default_clues(&self) -> Vec<usize> {
         let limit = 3.0 * CHEAP + 10.0 * self.sampler.seconds(self.shape);
         let is_quick = |&clues: &usize| {
-            self.clone()
-                .clues(clues)
-                .prepare()
-                .is_ok_and(|supply| supply.method.seconds.is_some_and(|each| each <= limit))
+            let supply = self.clone().clues(clues).prepare();
+            supply.is_ok_and(|supply| supply.method.seconds.is_some_and(|each| each <= limit))
         };
         let last = self.shape.cells() * 3 / 4;
         let step = (last / 30).max(1);
@@ -170,7 +151,7 @@ impl Source {
     /// The Markov chain behind it: the ensemble's, or else the pattern's, or else the sampler's.
     pub(crate) fn chain(&self) -> Result<Option<Subject>> {
         let request = self.request()?;
-        if self.clues.is_none() && !self.is_default_law() {
+        if self.lacks_count() {
             return Err(Error::input("the chain of an ensemble or a pattern needs a clue count"));
         }
         let own = match self.pattern {
@@ -202,10 +183,8 @@ impl Supply {
     /// What a reader of the results must know.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
         let Source { shape, sampler, .. } = &self.source;
-        let of_sampler = sampler
-            .warning(*shape)
-            .map(|warning| format!("the sampler `{}` {warning}", sampler.name()));
-        of_sampler.into_iter().chain(self.method.warning.clone())
+        let named = |warning| format!("the sampler `{}` {warning}", sampler.name());
+        sampler.warning(*shape).map(named).into_iter().chain(self.method.warning.clone())
     }
 
     /// How many puzzles [`Source::draw`] takes from one block. Quick ones share a sampler's

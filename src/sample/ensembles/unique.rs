@@ -6,12 +6,12 @@
 
 use super::Ensemble;
 use crate::sample::Pattern;
-use crate::sample::forecast::{CHEAP, Forecast, hit_rate, pilot_meter, solve_seconds};
+use crate::sample::forecast::{CHEAP, Forecast, pilot_grids, pilot_meter, solve_seconds};
 use crate::sample::method::{Method, Request};
 use crate::sample::splitting::{self, Splitting, Walker};
 use crate::setting::{AUTO, Entry, Parameter, Setting};
 use crate::solve::{NEVER, exact};
-use crate::{Error, Result, Shape};
+use crate::{Error, Result, Rng, Shape};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter { name: "method", default: AUTO, about: "auto, rejection or splitting" },
@@ -75,16 +75,23 @@ struct Unique {
 }
 
 impl Unique {
-    /// The share of tries that a pilot of about this many seconds accepts.
+    /// The share of tries that a pilot of about this many seconds accepts; 0 if fewer than 3.
     fn acceptance(&self, Request { shape, clues, pattern, .. }: Request, seconds: f64) -> f64 {
-        let mut masks = pattern.start(shape, clues);
-        hit_rate(shape, seconds / (solve_seconds(shape) + pattern.seconds(shape)), |grid, rng| {
-            masks(grid, rng, NEVER).is_ok_and(|puzzle| {
+        let tries = (seconds / (solve_seconds(shape) + pattern.seconds(shape))).max(20.0);
+        let (mut masks, mut rng) = (pattern.start(shape, clues), Rng::new(0));
+        let (mut hits, mut tried) = (0.0, 0.0);
+        for grid in pilot_grids(shape).iter().cycle() {
+            hits += f64::from(masks(grid, &mut rng, NEVER).is_ok_and(|puzzle| {
                 exact::is_unique(&puzzle, Some(grid), &mut pilot_meter(shape)) == Some(true)
                     && (!self.only_minimal
                         || Walker::new(puzzle, grid.clone()).is_minimal(NEVER).unwrap_or(false))
-            })
-        })
+            }));
+            tried += 1.0;
+            if hits >= 10.0 || tried >= tries {
+                break;
+            }
+        }
+        if hits < 3.0 { 0.0 } else { hits / tried }
     }
 
     fn rejection(&self, request: Request, acceptance: f64) -> Method {

@@ -45,9 +45,8 @@ pub(crate) const PATTERNS: [(Pattern, &str, &str); 6] = [
 impl Pattern {
     pub(crate) fn named(label: &str) -> Result<Self> {
         let found = PATTERNS.iter().find(|(_, name, _)| *name == label.trim());
-        found
-            .map(|(pattern, ..)| *pattern)
-            .ok_or_else(|| Error::unknown("pattern", label, &PATTERNS.map(|(_, name, _)| name)))
+        let unknown = || Error::unknown("pattern", label, &PATTERNS.map(|(_, name, _)| name));
+        Ok(found.ok_or_else(unknown)?.0)
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -58,24 +57,18 @@ impl Pattern {
     pub(super) fn check(self, shape: Shape, clues: usize) -> Result<()> {
         let pairs_every_cell =
             matches!(self, Self::HalfTurn | Self::Mirror) && shape.side().is_multiple_of(2);
-        if pairs_every_cell && clues % 2 == 1 {
-            return Err(Error::input(format!(
-                "the `{}` pattern pairs every cell of a {shape} board, so it cannot have {clues} \
-                 clues; the nearest are {} and {}, and a range takes a step of 2",
-                self.name(),
-                clues - 1,
-                clues + 1
-            )));
-        }
-        Ok(())
+        Error::unless(!pairs_every_cell || clues.is_multiple_of(2), || {
+            let (name, fewer, more) = (self.name(), clues - 1, clues + 1);
+            format!(
+                "the `{name}` pattern pairs every cell of a {shape} board, so it cannot have \
+                 {clues} clues; the nearest are {fewer} and {more}, and a range takes a step of 2"
+            )
+        })
     }
 
     pub(super) fn guarantee(self, shape: Shape) -> Guarantee {
-        if self == Self::Balanced && !balanced::is_exact(shape) {
-            Guarantee::Asymptotic
-        } else {
-            Guarantee::Exact
-        }
+        let is_exact = self != Self::Balanced || balanced::is_exact(shape);
+        if is_exact { Guarantee::Exact } else { Guarantee::Asymptotic }
     }
 
     /// Roughly what a set of cells takes on one core.

@@ -84,15 +84,13 @@ impl Splitting {
     }
 
     fn descent(self, shape: Shape, clues: usize) -> Result<Descent> {
-        let start = self
-            .start
-            .unwrap_or_else(|| Forecast::of(shape).start.max(clues + 1).min(shape.cells()));
-        if !(clues..=shape.cells()).contains(&start) {
-            return Err(Error::input(format!(
-                "splitting cannot go from {start} clues down to {clues} on {shape}; set start from {clues} to {}",
-                shape.cells()
-            )));
-        }
+        let cells = shape.cells();
+        let start =
+            self.start.unwrap_or_else(|| Forecast::of(shape).start.max(clues + 1).min(cells));
+        Error::unless((clues..=cells).contains(&start), || {
+            let cure = format!("set start from {clues} to {cells}");
+            format!("splitting cannot go from {start} clues down to {clues} on {shape}; {cure}")
+        })?;
         Ok(Descent { shape, walkers: self.walkers.unwrap_or(USUAL_WALKERS), start, clues })
     }
 
@@ -101,8 +99,8 @@ impl Splitting {
         let Request { shape, clues, grid_seconds, .. } = request;
         let (descent, forecast) = (self.descent(shape, clues)?, Forecast::of(shape));
         let Descent { walkers, start, .. } = descent;
-        let has_pilot =
-            self.walkers.is_none() && start > clues && forecast.may_be_scarce(clues + 1);
+        let is_scarce = forecast.may_be_scarce(clues + 1);
+        let has_pilot = self.walkers.is_none() && start > clues && is_scarce;
         let likely = descent.even().likely(if has_pilot { GROWTH } else { 1 }, forecast);
         let block = walkers / WALKERS_A_PUZZLE;
         let share = if only_minimal { forecast.minimal_share(clues) } else { 1.0 };
@@ -131,8 +129,8 @@ impl Splitting {
             })
         });
         let most = likely.0.iter().map(|stage| stage.walkers).max().unwrap_or(walkers);
-        let is_thin = forecast.may_be_scarce(clues + 1)
-            && forecast.ancestor_share(clues + 1) * (most as f64) < FEW_ANCESTORS;
+        let is_thin =
+            is_scarce && forecast.ancestor_share(clues + 1) * (most as f64) < FEW_ANCESTORS;
         let warning = is_thin.then(|| {
             format!("at {clues} clues a population of {most} walkers has few ancestors, so its bias may be large: raise `walkers`")
         });
@@ -218,7 +216,7 @@ impl Descent {
         // Whole rounds only: stopping at a find would favour the puzzles that are entered first.
         while found.len() < self.walkers / 2 {
             population.sweep(pace, stream.rng, stream.stop)?;
-            for walker in population.walkers() {
+            for walker in &mut population.walkers {
                 if !only_minimal || walker.is_minimal(stream.stop)? {
                     found.push(walker.clone());
                 }

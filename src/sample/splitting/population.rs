@@ -80,7 +80,7 @@ impl fmt::Display for Pace {
 }
 
 pub(crate) struct Population {
-    walkers: Vec<Walker>,
+    pub(super) walkers: Vec<Walker>,
     /// By walker. Resampling keeps the order, so relatives are neighbours.
     lineages: Vec<Lineage>,
     /// What [`Self::explore`] found: a puzzle of the next level for each spare clue that was met.
@@ -98,10 +98,6 @@ impl Population {
     /// Whether a level above found no spare clue.
     pub(crate) fn is_starved(&self) -> bool {
         self.walkers.is_empty()
-    }
-
-    pub(super) fn walkers(&mut self) -> &mut [Walker] {
-        &mut self.walkers
     }
 
     /// Sweeps every walker for this level's time.
@@ -148,16 +144,14 @@ impl Population {
         let families = self.children.chunk_by(|(_, a), (_, b)| a.last() == b.last());
         let ancestors = effective_count(&Vec::from_iter(families.map(|all| all.len() as f64)));
         let sweeps = self.walkers.len() * pace.sweeps;
-        Ok(Level {
-            spare_share: self.children.len() as f64
-                / (sweeps * self.walkers[0].clues()).max(1) as f64,
-            minimal_share: if counts_minimal && !is_watched {
-                self.poll(pace.poll, rng, stop)?
-            } else {
-                minimal / sweeps.max(1) as f64
-            },
-            ancestors,
-        })
+        let moves = sweeps * self.walkers[0].clues();
+        let spare_share = self.children.len() as f64 / moves.max(1) as f64;
+        let minimal_share = if counts_minimal && !is_watched {
+            self.poll(pace.poll, rng, stop)?
+        } else {
+            minimal / sweeps.max(1) as f64
+        };
+        Ok(Level { spare_share, minimal_share, ancestors })
     }
 
     /// The puzzles that [`Self::explore`] found for the next level.

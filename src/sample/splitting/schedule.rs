@@ -50,7 +50,7 @@ impl Schedule {
         rng: &mut Rng,
         stop: Stop<'_>,
     ) -> Result<Self> {
-        let size = pilot.walkers().len();
+        let size = pilot.walkers.len();
         let mut shares = vec![0.0; self.0.len() - 1];
         for (index, share) in shares.iter_mut().enumerate() {
             if pilot.is_starved() {
