@@ -7,7 +7,7 @@
 use super::sampler::{Grids, Sampler, check_keep};
 use crate::sample::method::first_accepted;
 use crate::sample::{Guarantee, Pattern};
-use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
+use crate::setting::{AUTO, Entry, InForce, Parameter};
 use crate::solve::{Meter, Stop, Verdict, first_solution};
 use crate::{Error, Grid, Result, Shape};
 
@@ -18,7 +18,11 @@ pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
         Parameter { name: "keep", default: AUTO, about: "cells kept, by default a quarter" },
         Parameter { name: "rounds", default: "5", about: "knock-outs for each grid" },
     ],
-    build: |setting| Ok(Box::new(Naive::read(setting)?)),
+    build: |setting| {
+        let keep = setting.number_or_auto("keep", 0..=MAX_SIDE * MAX_SIDE)?;
+        let rounds = setting.number("rounds", 1..=1_000_000)?;
+        Ok(Box::new(Naive { keep, rounds, in_force: setting.in_force() }))
+    },
 };
 
 /// Past this side, plain search does not finish the recipe's boards.
@@ -33,14 +37,6 @@ struct Naive {
 }
 
 impl Naive {
-    fn read(setting: &Setting<'_>) -> Result<Self> {
-        Ok(Self {
-            keep: setting.number_or_auto("keep", 0..=MAX_SIDE * MAX_SIDE)?,
-            rounds: setting.number("rounds", 1..=1_000_000)?,
-            in_force: setting.in_force(),
-        })
-    }
-
     fn keep(&self, shape: Shape) -> usize {
         self.keep.unwrap_or(shape.cells() / 4)
     }

@@ -95,9 +95,8 @@ impl Balanced {
             self.burnt_in = true;
             scramble(&self.as_grid(), rng)
         };
-        Ok((0..self.shape.cells())
-            .filter(|&cell| (marks.cells()[cell] == 0) == self.marks_blanks)
-            .collect())
+        let is_clue = |&cell: &usize| (marks.cells()[cell] == 0) == self.marks_blanks;
+        Ok((0..self.shape.cells()).filter(is_clue).collect())
     }
 
     fn as_grid(&self) -> Grid {

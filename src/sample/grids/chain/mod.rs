@@ -15,7 +15,7 @@ pub(super) use self::refill::Refiller;
 use self::walk::{Plan, Walk};
 use super::sampler::{BIASED, Grids, Sampler, check_keep};
 use crate::sample::{Guarantee, Subject};
-use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
+use crate::setting::{AUTO, Entry, InForce, Parameter};
 use crate::{Result, Shape};
 
 pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
@@ -42,16 +42,7 @@ pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
             about: "metropolis, or all: BIASED, a negative control",
         },
     ],
-    build: |setting| Ok(Box::new(Chain::read(setting)?)),
-};
-
-struct Chain {
-    plan: Plan,
-    in_force: InForce,
-}
-
-impl Chain {
-    fn read(setting: &Setting<'_>) -> Result<Self> {
+    build: |setting| {
         let kinds = [
             ("mixed", None),
             ("cells", Some(KnockOut::Cells)),
@@ -70,8 +61,13 @@ impl Chain {
             },
             accept_all: setting.choice("accept", &[("metropolis", false), ("all", true)])?,
         };
-        Ok(Self { plan, in_force: setting.in_force() })
-    }
+        Ok(Box::new(Chain { plan, in_force: setting.in_force() }))
+    },
+};
+
+struct Chain {
+    plan: Plan,
+    in_force: InForce,
 }
 
 impl Sampler for Chain {

@@ -114,12 +114,8 @@ fn repeats(grid: &Grid, line: impl Fn([usize; 3]) -> usize) -> f64 {
 impl Markov for Walk {
     fn step(&mut self, rng: &mut Rng, _: Stop<'_>) -> Result<bool> {
         let knockout = self.plan.only.unwrap_or_else(|| MIXED[rng.below(MIXED.len())]);
-        knockout.choose(
-            &self.grid,
-            self.plan.keep(self.grid.shape()),
-            &mut self.refiller.holes,
-            rng,
-        );
+        let keep = self.plan.keep(self.grid.shape());
+        knockout.choose(&self.grid, keep, &mut self.refiller.holes, rng);
         let Some(new) = self.refiller.propose(&self.grid, rng) else { return Ok(false) };
         let is_accepted = self.plan.accept_all
             || rng.unit() < libm::exp(new - self.refiller.log_weight(&self.grid));
@@ -141,11 +137,8 @@ mod tests {
     #[test]
     fn both_ordered_starts_are_lawful() {
         for shape in Shape::defaults().chain(Shape::new(5, 3)) {
-            assert!(
-                [Grid::shifted_rows(shape), shifted_boxes(shape)]
-                    .iter()
-                    .all(|grid| grid.solves(grid))
-            );
+            let starts = [Grid::shifted_rows(shape), shifted_boxes(shape)];
+            assert!(starts.iter().all(|grid| grid.solves(grid)));
         }
     }
 }

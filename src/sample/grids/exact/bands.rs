@@ -4,7 +4,9 @@
 //! so do a digit's three copies. Up to relabelling and the order of boxes there are 44 kinds of
 //! band, so each kind's fillings are listed once and carried over to the rest.
 
-use super::partitions::{Columns, PARTITIONS, Partitions, Relabelling};
+use itertools::iproduct;
+
+use super::partitions::{Columns, PARTITIONS, Partitions, Relabelling, by_digit, remainder};
 use crate::Rng;
 
 /// By box and digit: the row.
@@ -56,10 +58,7 @@ impl Link {
     /// The new band's box `b` is this one's `order[b]`.
     fn moved(self, relabelling: Relabelling, order: [usize; 3]) -> Self {
         let mut digits = [0; 9];
-        relabelling
-            .iter()
-            .zip(self.digits)
-            .for_each(|(&new, target)| digits[usize::from(new)] = target);
+        (0..9).for_each(|old| digits[usize::from(relabelling[old])] = self.digits[old]);
         Self { class: self.class, digits, boxes: order.map(|old| self.boxes[old]) }
     }
 }
@@ -76,9 +75,7 @@ impl Bands {
         let keepers = KEEPERS.map(|relabelling| (relabelling, partitions.images(relabelling)));
         let mut links: Vec<Option<Link>> = vec![None; PARTITIONS * PARTITIONS];
         let mut classes = Vec::new();
-        for first in
-            (0..PARTITIONS as u16).flat_map(|a| (0..PARTITIONS as u16).map(move |b| [a, b]))
-        {
+        for first in iproduct!(0..PARTITIONS as u16, 0..PARTITIONS as u16).map(<[u16; 2]>::from) {
             let own = Link { class: classes.len() as u8, digits: IDENTITY, boxes: [0, 1, 2] };
             let (mut waiting, mut size) = (vec![(first, own)], 0);
             while let Some((band @ [a, b], link)) = waiting.pop() {
@@ -88,10 +85,8 @@ impl Bands {
                 links[index(band)] = Some(link);
                 size += 1;
                 for (relabelling, images) in &keepers {
-                    waiting.push((
-                        band.map(|p| images[usize::from(p)]),
-                        link.moved(*relabelling, [0, 1, 2]),
-                    ));
+                    let relabelled = band.map(|p| images[usize::from(p)]);
+                    waiting.push((relabelled, link.moved(*relabelling, [0, 1, 2])));
                 }
                 waiting.push(([b, a], link.moved(IDENTITY, [0, 2, 1])));
                 let from_second =
@@ -150,16 +145,13 @@ fn arrangements(columns: Columns) -> Vec<[u16; 3]> {
 
 fn fillings(band: [Columns; 3]) -> Vec<Filling> {
     let [first, second, third] = band.map(arrangements);
-    let rows_by_digit = |rows: [u16; 3]| {
-        std::array::from_fn(|digit| (rows[1] >> digit & 1) as u8 + 2 * (rows[2] >> digit & 1) as u8)
-    };
     let mut fillings = Vec::new();
     for a in &first {
         for b in second.iter().filter(|b| (0..3).all(|row| a[row] & b[row] == 0)) {
-            let c = [0, 1, 2].map(|row| 0o777 ^ a[row] ^ b[row]);
+            let c = remainder(*a, *b);
             // The list is in order of its first two rows.
             if third.binary_search(&c).is_ok() {
-                fillings.push([*a, *b, c].map(rows_by_digit));
+                fillings.push([*a, *b, c].map(by_digit));
             }
         }
     }

@@ -8,7 +8,7 @@
 use std::sync::OnceLock;
 
 use super::bands::Bands;
-use super::partitions::{below, remainder};
+use super::partitions::{below, by_digit, remainder};
 use crate::{Grid, Rng, Shape};
 
 const CHOICES: usize = 56;
@@ -66,21 +66,13 @@ impl Tables {
             let first = bands.partitions.list[usize::from(partition)];
             let stack = |second| {
                 let sets = [first, second, remainder(first, second)];
-                let column = |sets: [u16; 3], digit| {
-                    (sets[1] >> digit & 1) as u8 + 2 * (sets[2] >> digit & 1) as u8
-                };
-                Stack {
-                    numbers: sets.map(|sets| bands.partitions.number(sets)),
-                    columns: sets.map(|sets| std::array::from_fn(|digit| column(sets, digit))),
-                }
+                let numbers = sets.map(|sets| bands.partitions.number(sets));
+                Stack { numbers, columns: sets.map(by_digit) }
             };
             below(first).into_iter().map(stack).collect()
         };
-        let stacks: Vec<_> = bands
-            .classes
-            .iter()
-            .map(|class| [0, class.first[0], class.first[1]].map(choices))
-            .collect();
+        let firsts = bands.classes.iter().map(|class| [0, class.first[0], class.first[1]]);
+        let stacks = Vec::from_iter(firsts.map(|band| band.map(choices)));
         let (mut totals, mut total) = (Vec::new(), 0);
         for (class, [left, middle, right]) in bands.classes.iter().zip(&stacks) {
             for (a, b) in left.iter().flat_map(|a| middle.iter().map(move |b| (a, b))) {

@@ -31,14 +31,18 @@ fn ordered() -> impl Iterator<Item = Columns> {
 
 /// The 56 ways to fill a box's columns below a box with the columns `above`.
 pub(super) fn below(above: Columns) -> Vec<Columns> {
-    ordered()
-        .filter(|columns| columns.iter().zip(above).all(|(ours, theirs)| ours & theirs == 0))
-        .collect()
+    let is_apart = |ours: &Columns| ours.iter().zip(above).all(|(ours, theirs)| ours & theirs == 0);
+    ordered().filter(is_apart).collect()
 }
 
-/// The columns that are left for the third box of a stack.
+/// The columns that are left for the third box of a stack, or the rows for that of a band.
 pub(super) fn remainder(first: Columns, second: Columns) -> Columns {
     [0, 1, 2].map(|column| ALL ^ first[column] ^ second[column])
+}
+
+/// By digit: which of the three sets holds it.
+pub(super) fn by_digit([_, second, third]: [u16; 3]) -> [u8; 9] {
+    std::array::from_fn(|digit| (second >> digit & 1) as u8 + 2 * (third >> digit & 1) as u8)
 }
 
 impl Partitions {
@@ -49,9 +53,8 @@ impl Partitions {
             numbers[usize::from(a) << 9 | usize::from(b)] = number
         });
         let mut partitions = Self { list, numbers, seen_from: Vec::new() };
-        partitions.seen_from = (0..PARTITIONS as u16)
-            .map(|p| partitions.images(partitions.standardising(p)))
-            .collect();
+        let seen_from = |p| partitions.images(partitions.standardising(p));
+        partitions.seen_from = (0..PARTITIONS as u16).map(seen_from).collect();
         partitions
     }
 
