@@ -6,7 +6,8 @@ use crate::solve::{Meter, exact};
 use crate::{Grid, Result, Rng, Shape};
 
 /// Why a puzzle has no value.
-pub(super) type Reason = &'static str;
+type Reason = &'static str;
+pub(super) type OrReason<T> = Result<T, Reason>;
 
 pub(super) const NO_SOLUTION: Reason = "no solution";
 pub(super) const NO_BLANKS: Reason = "no blanks";
@@ -22,7 +23,9 @@ pub(super) const EFFORT: Parameter = Parameter {
 /// The budget for one puzzle. Steps grow dearer with the board, so a larger one gets fewer.
 pub(super) struct Work<'a, 'stop> {
     meter: &'a mut Meter<'stop>,
-    allowances: [u64; 2],
+    /// The steps that [`Self::search`] has left, and those that [`Self::walk`] has.
+    search_left: u64,
+    pub(super) walk_left: u64,
 }
 
 /// The nodes of exact search, and the digits placed on a [`PartialGrid`](crate::board::PartialGrid).
@@ -34,54 +37,44 @@ fn allowances(shape: Shape, effort: u64) -> [u64; 2] {
 
 impl<'a, 'stop> Work<'a, 'stop> {
     pub(super) fn new(meter: &'a mut Meter<'stop>, shape: Shape, effort: u64) -> Self {
-        Self { meter, allowances: allowances(shape, effort) }
+        let [search_left, walk_left] = allowances(shape, effort);
+        Self { meter, search_left, walk_left }
     }
 
     /// Runs exact searches, which give `None` if the meter ends first.
-    pub(super) fn search<T>(
-        &mut self,
-        job: impl FnOnce(&mut Meter<'_>) -> Option<T>,
-    ) -> Result<T, Reason> {
-        self.spend(0, job)
+    pub(super) fn search<T>(&mut self, job: impl FnOnce(&mut Meter) -> Option<T>) -> OrReason<T> {
+        spend(self.meter, &mut self.search_left, job)
     }
 
     /// [`Self::search`], for a job whose steps are digits placed.
-    pub(super) fn walk<T>(
-        &mut self,
-        job: impl FnOnce(&mut Meter<'_>) -> Option<T>,
-    ) -> Result<T, Reason> {
-        self.spend(1, job)
+    pub(super) fn walk<T>(&mut self, job: impl FnOnce(&mut Meter) -> Option<T>) -> OrReason<T> {
+        spend(self.meter, &mut self.walk_left, job)
     }
 
-    /// The steps that [`Self::walk`] has left.
-    pub(super) fn walk_left(&self) -> u64 {
-        self.allowances[1]
-    }
-
-    fn spend<T>(
-        &mut self,
-        kind: usize,
-        job: impl FnOnce(&mut Meter<'_>) -> Option<T>,
-    ) -> Result<T, Reason> {
-        let before = self.meter.steps();
-        let result = self.meter.within(self.allowances[kind], job);
-        self.allowances[kind] -= self.meter.steps() - before;
-        result.ok_or(OUT_OF_BUDGET)
-    }
-
-    pub(super) fn any_solution(&mut self, puzzle: &Grid) -> Result<Grid, Reason> {
+    pub(super) fn any_solution(&mut self, puzzle: &Grid) -> OrReason<Grid> {
         self.search(|meter| exact::solve_near(puzzle, None, meter))?.ok_or(NO_SOLUTION)
     }
 
-    pub(super) fn only_solution(&mut self, puzzle: &Grid) -> Result<Grid, Reason> {
+    pub(super) fn only_solution(&mut self, puzzle: &Grid) -> OrReason<Grid> {
         let solution = self.any_solution(puzzle)?;
         let is_unique = self.search(|meter| exact::is_unique(puzzle, Some(&solution), meter))?;
         is_unique.then_some(solution).ok_or(SEVERAL_SOLUTIONS)
     }
 }
 
+fn spend<T>(
+    meter: &mut Meter,
+    left: &mut u64,
+    job: impl FnOnce(&mut Meter) -> Option<T>,
+) -> OrReason<T> {
+    let before = meter.steps();
+    let result = meter.within(*left, job);
+    *left -= meter.steps() - before;
+    result.ok_or(OUT_OF_BUDGET)
+}
+
 /// `count` as a share of the puzzle's blanks.
-pub(super) fn share_of_blanks(count: usize, puzzle: &Grid) -> Result<Reading, Reason> {
+pub(super) fn share_of_blanks(count: usize, puzzle: &Grid) -> OrReason<Reading> {
     match puzzle.shape().cells() - puzzle.clues() {
         0 => Err(NO_BLANKS),
         blanks => Ok(Reading::Value(count as f64 / blanks as f64)),
@@ -92,7 +85,7 @@ pub(super) fn share_of_blanks(count: usize, puzzle: &Grid) -> Result<Reading, Re
 pub(super) fn budgeted(
     setting: &Setting<'_>,
     axis: &'static str,
-    read: impl Fn(&Grid, &mut Work, &mut Rng) -> Result<Reading, Reason> + Send + Sync + 'static,
+    read: impl Fn(&Grid, &mut Work, &mut Rng) -> OrReason<Reading> + Send + Sync + 'static,
 ) -> Result<Box<dyn Measure>> {
     Ok(Box::new(Budgeted::new(setting, axis, Box::new(read))?))
 }
@@ -101,13 +94,13 @@ pub(super) fn budgeted(
 pub(super) fn budgeted_share(
     setting: &Setting<'_>,
     axis: &'static str,
-    count: fn(&Grid, &mut Work<'_, '_>) -> Result<usize, Reason>,
+    count: fn(&Grid, &mut Work<'_, '_>) -> OrReason<usize>,
 ) -> Result<Box<dyn Measure>> {
     let read: Read = Box::new(move |grid, work, _| share_of_blanks(count(grid, work)?, grid));
     Ok(Box::new(Budgeted { is_share: true, ..Budgeted::new(setting, axis, read)? }))
 }
 
-type Read = Box<dyn Fn(&Grid, &mut Work, &mut Rng) -> Result<Reading, Reason> + Send + Sync>;
+type Read = Box<dyn Fn(&Grid, &mut Work, &mut Rng) -> OrReason<Reading> + Send + Sync>;
 
 struct Budgeted {
     name: String,
@@ -146,6 +139,6 @@ impl Measure for Budgeted {
     }
 }
 
-pub(super) fn or_undefined(result: Result<Reading, Reason>) -> Reading {
+pub(super) fn or_undefined(result: OrReason<Reading>) -> Reading {
     result.unwrap_or_else(|reason| Reading::Undefined(reason.to_owned()))
 }

@@ -2,7 +2,7 @@
 
 use super::Measure;
 use super::builtin::{EFFORT, budgeted};
-use super::play::{PLAYS, Player, Turn, mean};
+use super::play::{PLAYS, Player, mean};
 use crate::setting::{Entry, Parameter};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
@@ -17,11 +17,11 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     build: |setting| {
         let player = Player { moves: setting.number("moves", 1..=4096)?, ..Player::new(setting)? };
         budgeted(setting, "Cells open to a single (dependency)", move |puzzle, work, rng| {
-            let tally = |(open, moves): &mut (f64, f64), turn: &Turn<'_>| {
-                *open += turn.board.singles.len() as f64;
-                *moves += 1.0;
-            };
-            let plays = player.play(puzzle, work, rng, tally)?;
+            let plays =
+                player.play(puzzle, work, rng, |(open, moves): &mut (f64, f64), board, _| {
+                    *open += board.singles.len() as f64;
+                    *moves += 1.0;
+                })?;
             Ok(mean(&Vec::from_iter(plays.iter().map(|(open, moves)| open / moves))))
         })
     },

@@ -44,12 +44,10 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
                 Reading::Value(count @ 1.0..) => return Ok(Reading::Value(libm::log2(count))),
                 _ => return Err(NO_SOLUTION),
             };
-            Ok(match estimate(puzzle, aim, work, rng) {
-                Some((value, standard_error)) => {
-                    Reading::Estimate { value: value.max(least), standard_error }
-                }
-                None => Reading::AtLeast(least),
-            })
+            let Some((value, standard_error)) = estimate(puzzle, aim, work, rng) else {
+                return Ok(Reading::AtLeast(least));
+            };
+            Ok(Reading::Estimate { value: value.max(least), standard_error })
         })
     },
 };
@@ -71,14 +69,14 @@ fn estimate(puzzle: &Grid, aim: f64, work: &mut Work<'_, '_>, rng: &mut Rng) -> 
     work.walk(|meter| root.place_singles(|_| meter.step())).ok()?;
     let (mut walkers, mut trusted) = (FIRST_WALKERS, None);
     while walkers * puzzle.shape().cells() <= MAX_CELLS {
-        let before = work.walk_left();
+        let before = work.walk_left;
         let round = |meter: &mut Meter<'_>| {
             (0..REPLICAS).map(|_| replica(&root, walkers, meter, rng)).collect::<Option<Vec<_>>>()
         };
         let Ok(logs) = work.walk(round) else { break };
         trusted = average(&logs).filter(|&(_, error)| error <= MAX_ERROR);
-        let next_cost = (before - work.walk_left()) * GROWTH as u64;
-        if trusted.is_some_and(|(_, error)| error <= aim) || next_cost > work.walk_left() {
+        let next_cost = (before - work.walk_left) * GROWTH as u64;
+        if trusted.is_some_and(|(_, error)| error <= aim) || next_cost > work.walk_left {
             break;
         }
         walkers *= GROWTH;

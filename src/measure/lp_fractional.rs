@@ -6,7 +6,7 @@
 //! candidates not yet seen positive, until none can be.
 
 use super::Measure;
-use super::builtin::{EFFORT, NO_SOLUTION, Reason, Work, budgeted_share};
+use super::builtin::{EFFORT, NO_SOLUTION, OrReason, Work, budgeted_share};
 use crate::Grid;
 use crate::setting::Entry;
 use crate::solve::ilp::{MAX_CANDIDATES, Model, slow_step};
@@ -23,7 +23,7 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
 /// Ten times microlp's tolerance.
 const POSITIVE: f64 = 1e-6;
 
-fn fractional_cells(puzzle: &Grid, work: &mut Work<'_, '_>) -> Result<usize, Reason> {
+fn fractional_cells(puzzle: &Grid, work: &mut Work<'_, '_>) -> OrReason<usize> {
     let model = Model::new(puzzle).ok_or(NO_SOLUTION)?;
     let candidates = model.candidates();
     if candidates.len() > MAX_CANDIDATES {

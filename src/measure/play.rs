@@ -5,7 +5,7 @@
 //! through the wrong cases of a constraint with the fewest candidates.
 
 use super::Reading;
-use super::builtin::{NO_BLANKS, Reason, Work};
+use super::builtin::{NO_BLANKS, OrReason, Work};
 use crate::board::{Candidate, Cover, PartialGrid, Single};
 use crate::setting::{Parameter, Setting};
 use crate::solve::Meter;
@@ -14,13 +14,6 @@ use crate::{Grid, Result, Rng};
 
 pub(super) const PLAYS: Parameter =
     Parameter { name: "plays", default: "30", about: "The random plays that are averaged." };
-
-/// What the player sees before a move.
-pub(super) struct Turn<'a> {
-    pub(super) board: &'a PartialGrid<'a>,
-    /// The placements that refuted the cell's wrong candidates; 0 if there is a single.
-    pub(super) refutation: u64,
-}
 
 pub(super) struct Player {
     pub(super) plays: usize,
@@ -37,14 +30,15 @@ impl Player {
         Ok(Self { plays, moves: usize::MAX, prefers_hidden: false })
     }
 
-    /// For each play of a unique puzzle, what `tally` has made of its turns.
+    /// For each play of a unique puzzle, what `tally` has made of its moves. It gets the board
+    /// before each, and the placements that refuted the cell's wrong candidates: 0 for a single.
     pub(super) fn play<T: Default>(
         &self,
         puzzle: &Grid,
         work: &mut Work<'_, '_>,
         rng: &mut Rng,
-        tally: impl Fn(&mut T, &Turn<'_>),
-    ) -> Result<Vec<T>, Reason> {
+        tally: impl Fn(&mut T, &PartialGrid, u64),
+    ) -> OrReason<Vec<T>> {
         let solution = work.only_solution(puzzle)?;
         let cover = Cover::new(puzzle).expect("it has a solution");
         let start = PartialGrid::new(&cover);
@@ -58,7 +52,7 @@ impl Player {
                     Some(single) => (single.candidate, 0),
                     None => cheapest_refutation(&board, &solution, meter, rng)?,
                 };
-                tally(&mut total, &Turn { board: &board, refutation });
+                tally(&mut total, &board, refutation);
                 meter.step().then(|| board.place(candidate))?;
             }
             Some(total)

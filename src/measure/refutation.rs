@@ -1,7 +1,7 @@
 //! `refutation`.
 
 use super::builtin::{EFFORT, budgeted};
-use super::play::{PLAYS, Player, Turn, mean};
+use super::play::{PLAYS, Player, mean};
 use super::{Measure, Reading};
 use crate::setting::Entry;
 
@@ -13,8 +13,7 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     build: |setting| {
         let player = Player::new(setting)?;
         budgeted(setting, "Placements to refute wrong candidates", move |puzzle, work, rng| {
-            let tally = |sum: &mut f64, turn: &Turn<'_>| *sum += turn.refutation as f64;
-            let plays = player.play(puzzle, work, rng, tally)?;
+            let plays = player.play(puzzle, work, rng, |sum, _, cost| *sum += cost as f64)?;
             // Whether singles solve a puzzle does not depend on their order.
             Ok(if plays[0] == 0.0 { Reading::Value(0.0) } else { mean(&plays) })
         })

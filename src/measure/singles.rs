@@ -1,6 +1,6 @@
 //! `singles`.
 
-use super::builtin::{NO_SOLUTION, Reason, or_undefined, share_of_blanks};
+use super::builtin::{NO_SOLUTION, OrReason, or_undefined, share_of_blanks};
 use super::{Custom, Measure, Reading};
 use crate::Grid;
 use crate::board::{Cover, PartialGrid};
@@ -16,7 +16,7 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     },
 };
 
-fn read(puzzle: &Grid) -> Result<Reading, Reason> {
+fn read(puzzle: &Grid) -> OrReason<Reading> {
     let cover = Cover::new(puzzle).ok_or(NO_SOLUTION)?;
     let mut grid = PartialGrid::new(&cover);
     grid.place_singles(|_| true).filter(|()| !grid.is_broken).ok_or(NO_SOLUTION)?;

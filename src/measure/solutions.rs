@@ -1,6 +1,6 @@
 //! `solutions`.
 
-use super::builtin::{EFFORT, Reason, Work, budgeted};
+use super::builtin::{EFFORT, OrReason, Work, budgeted};
 use super::{Measure, Reading};
 use crate::Grid;
 use crate::setting::{Entry, Parameter};
@@ -24,7 +24,7 @@ pub(super) const MAX_LIMIT: u64 = 1_000_000_000_000_000;
 
 /// Counts to ever higher limits, so that a budget that ends on the way still leaves a bound,
 /// which is never 0.
-pub(super) fn count(puzzle: &Grid, limit: u64, work: &mut Work) -> Result<Reading, Reason> {
+pub(super) fn count(puzzle: &Grid, limit: u64, work: &mut Work) -> OrReason<Reading> {
     let lower = |&stage: &u64| (stage > 2).then_some((stage / 32).max(2));
     let stages = Vec::from_iter(std::iter::successors(Some(limit), lower));
     let mut reached = 0;

@@ -29,6 +29,7 @@ struct Notation {
     has_semicolons: bool,
 }
 
+const UNITS: [&str; 5] = ["s", "ms", "min", "m:ss", "h:mm:ss"];
 const MARKS: [char; 2] = ['.', ','];
 
 /// Whether the one mark in `field` may part its thousands, as well as start its decimals.
@@ -50,13 +51,7 @@ impl Notation {
             | "min:sec" | "h:mm:ss" | "hh:mm:ss" => 1.0,
             "ms" | "milliseconds" => 1e-3,
             "min" | "mins" | "minute" | "minutes" => 60.0,
-            _ => {
-                return Err(Error::unknown(
-                    "unit of time",
-                    unit,
-                    &["s", "ms", "min", "m:ss", "h:mm:ss"],
-                ));
-            }
+            _ => return Err(Error::unknown("unit of time", unit, &UNITS)),
         };
         // A spreadsheet takes a typed 5:03 for a time of day, and saves it as 05:03:00.
         let is_clock = |field: &&str| field.matches(':').count() == 2 && field.ends_with(":00");
@@ -103,24 +98,20 @@ impl Notation {
         };
         let sixtieths = |total: f64, part: &str| {
             let is_plain = part.find('.').unwrap_or(part.len()) == 2;
-            part.parse()
-                .ok()
-                .filter(|part| is_plain && (0.0..60.0).contains(part))
-                .map(|part: f64| 60.0 * total + part)
+            let part = part.parse::<f64>().ok()?;
+            (is_plain && (0.0..60.0).contains(&part)).then_some(60.0 * total + part)
         };
         let seconds = match Vec::from_iter(number.split(':'))[..] {
             [number] => number.parse().ok().map(|number: f64| number * self.unit),
-            [first, ref rest @ ..] if rest.len() <= 2 => first
-                .parse::<u32>()
-                .ok()
-                .and_then(|first| rest.iter().copied().try_fold(first.into(), sixtieths)),
+            [first, ref rest @ ..] if rest.len() <= 2 => {
+                let first = first.parse::<u32>().ok();
+                first.and_then(|first| rest.iter().copied().try_fold(first.into(), sixtieths))
+            }
             _ => None,
         };
-        seconds.filter(|seconds| (1e-9..1e12).contains(seconds)).ok_or_else(|| {
-            Error::input(format!(
-                "`{shown}` is not a time: write seconds above 0, as in 312.5 or 5:12"
-            ))
-        })
+        let cure = "write seconds above 0, as in 312.5 or 5:12";
+        let seconds = seconds.filter(|seconds| (1e-9..1e12).contains(seconds));
+        seconds.ok_or_else(|| Error::input(format!("`{shown}` is not a time: {cure}")))
     }
 }
 

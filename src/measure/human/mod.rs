@@ -6,8 +6,8 @@
 mod fit;
 
 pub(crate) use self::fit::{FOLDS, fit, terms_of};
-use super::builtin::{EFFORT, Reason, Work, budgeted};
-use super::play::{PLAYS, Player, Turn};
+use super::builtin::{EFFORT, OrReason, Work, budgeted};
+use super::play::{PLAYS, Player};
 use super::{Measure, Reading};
 use crate::setting::{Entry, Parameter};
 use crate::{Grid, Rng};
@@ -64,22 +64,17 @@ pub(crate) type Terms = [f64; TERMS];
 /// refutations.
 type Sums = [f64; 3];
 
-fn play(
-    puzzle: &Grid,
-    plays: usize,
-    work: &mut Work<'_, '_>,
-    rng: &mut Rng,
-) -> Result<Vec<Sums>, Reason> {
-    let tally = |sums: &mut Sums, Turn { board, refutation }: &Turn<'_>| {
+fn play(puzzle: &Grid, plays: usize, work: &mut Work, rng: &mut Rng) -> OrReason<Vec<Sums>> {
+    let player = Player { plays, moves: usize::MAX, prefers_hidden: true };
+    player.play(puzzle, work, rng, |sums: &mut Sums, board, refutation| {
         // A hidden single is half as easy to see in a line as in a box. A naked one is not seen.
         let hidden = board.singles.iter().filter(|single| single.is_hidden());
         let seen: f64 =
             hidden.map(|single| if single.is_hidden_in_region() { 1.0 } else { 0.5 }).sum();
         sums[0] += board.blanks as f64 / (1.0 + seen);
         sums[1] += board.candidates as f64 / (1.0 + seen);
-        sums[2] += *refutation as f64;
-    };
-    Player { plays, moves: usize::MAX, prefers_hidden: true }.play(puzzle, work, rng, tally)
+        sums[2] += refutation as f64;
+    })
 }
 
 fn means(plays: &[Sums]) -> Sums {
@@ -95,7 +90,7 @@ fn log_seconds(model: &Terms, terms: &Terms) -> f64 {
 }
 
 /// The prediction, with the jackknife's standard error over plays.
-fn seconds(model: &Terms, plays: &[Sums]) -> Result<Reading, Reason> {
+fn seconds(model: &Terms, plays: &[Sums]) -> OrReason<Reading> {
     let (all, others) = (means(plays), plays.len() as f64 - 1.0);
     let predict = |means| libm::exp(log_seconds(model, &terms(means)));
     let without =
