@@ -40,11 +40,10 @@ impl Grid {
         })?;
         let side = shape.side();
         if let Some(cell) = cells.iter().position(|&digit| usize::from(digit) > side) {
+            let (row, column, digit) = (cell / side + 1, cell % side + 1, cells[cell]);
+            let rule = format!("the digits of a {shape} board end at {side}");
             return Err(Error::input(format!(
-                "row {}, column {} holds {}, but the digits of a {shape} board end at {side}",
-                cell / side + 1,
-                cell % side + 1,
-                cells[cell]
+                "row {row}, column {column} holds {digit}, but {rule}"
             )));
         }
         Ok(Self { shape, cells })
@@ -174,12 +173,9 @@ impl Grid {
 
 impl fmt::Display for Clash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [(row, column), (other_row, other_column)] = self.cells.map(|(r, c)| (r + 1, c + 1));
-        write!(
-            f,
-            "row {row} column {column} and row {other_row} column {other_column} both hold {}",
-            self.digit
-        )
+        let [a, b] =
+            self.cells.map(|(row, column)| format!("row {} column {}", row + 1, column + 1));
+        write!(f, "{a} and {b} both hold {}", self.digit)
     }
 }
 

@@ -98,15 +98,11 @@ impl Shape {
     /// Reads a box as `--box` and the `box` column write it: rows, `x`, columns.
     pub(crate) fn from_box_label(label: &str) -> Result<Self> {
         let number = |text: &str| text.trim().parse::<usize>().ok();
-        let (rows, columns) = label
-            .split_once(['x', 'X', '×'])
-            .and_then(|(rows, columns)| number(rows).zip(number(columns)))
-            .ok_or_else(|| {
-                Error::input(format!(
-                    "`{}` is not a box: write its rows and columns, as in 2x3",
-                    label.escape_debug()
-                ))
-            })?;
+        let parts = label.split_once(['x', 'X', '×']);
+        let Some((rows, columns)) = parts.and_then(|(a, b)| number(a).zip(number(b))) else {
+            let cure = "write its rows and columns, as in 2x3";
+            return Err(Error::input(format!("`{}` is not a box: {cure}", label.escape_debug())));
+        };
         Self::new(rows, columns)
     }
 

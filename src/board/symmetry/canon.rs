@@ -40,7 +40,7 @@ pub fn canonical(puzzle: &Grid) -> Result<Canonical> {
         starts.iter().for_each(|&start| search.next_row(start, 0));
     }
 
-    let (Partial { transposes, rows, columns, labels, mut named, .. }, ties) = search.result();
+    let Partial { transposes, rows, columns, labels, mut named, .. } = search.winner;
     let absent = shape.side() - usize::from(named);
     let mut symmetry = Symmetry::identity(shape);
     symmetry.transposes = transposes;
@@ -51,7 +51,7 @@ pub fn canonical(puzzle: &Grid) -> Result<Canonical> {
         *label = if given == 0 { named } else { given };
     }
     let grid = symmetry.image(puzzle);
-    let automorphisms = ties * factorial(absent) * orders_of_blank_columns(&grid);
+    let automorphisms = search.ties * factorial(absent) * orders_of_blank_columns(&grid);
     Ok(Canonical { grid, automorphisms, symmetry })
 }
 

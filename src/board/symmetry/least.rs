@@ -59,8 +59,8 @@ pub(super) struct Search {
     least: [u8; SIDE * SIDE],
     known: usize,
     /// The last choice to give `least`, and how many have.
-    winner: Partial,
-    ties: u64,
+    pub(super) winner: Partial,
+    pub(super) ties: u64,
 }
 
 impl Search {
@@ -75,11 +75,6 @@ impl Search {
         let stack_start = std::array::from_fn(|at| (at - at % shape.box_columns()) as u8);
         let (least, winner) = ([0; SIDE * SIDE], Partial::new(false));
         Self { shape, lines, stack_start, least, known: 0, winner, ties: 0 }
-    }
-
-    /// A choice that gives the least image, and the number of them.
-    pub(super) fn result(&self) -> (Partial, u64) {
-        (self.winner, self.ties)
     }
 
     /// Whether a branch that matches the least image before `cell` may go on with `value` there.
