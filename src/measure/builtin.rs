@@ -84,37 +84,35 @@ pub(super) fn share_of_blanks(count: usize, puzzle: &Grid) -> OrReason<Reading> 
 /// The measure that `read` takes. It reads [`EFFORT`], which the entry must list.
 pub(super) fn budgeted(
     setting: &Setting<'_>,
-    axis: &'static str,
+    axis: &str,
     read: impl Fn(&Grid, &mut Work, &mut Rng) -> OrReason<Reading> + Send + Sync + 'static,
 ) -> Result<Box<dyn Measure>> {
-    Ok(Box::new(Budgeted::new(setting, axis, Box::new(read))?))
+    build(setting, axis, false, Box::new(read))
 }
 
 /// [`budgeted`], for the share of a puzzle's blanks that `count` counts.
 pub(super) fn budgeted_share(
     setting: &Setting<'_>,
-    axis: &'static str,
+    axis: &str,
     count: fn(&Grid, &mut Work<'_, '_>) -> OrReason<usize>,
 ) -> Result<Box<dyn Measure>> {
     let read: Read = Box::new(move |grid, work, _| share_of_blanks(count(grid, work)?, grid));
-    Ok(Box::new(Budgeted { is_share: true, ..Budgeted::new(setting, axis, read)? }))
+    build(setting, axis, true, read)
+}
+
+fn build(setting: &Setting, axis: &str, is_share: bool, read: Read) -> Result<Box<dyn Measure>> {
+    let effort = setting.number(EFFORT.name, 1..=1_000_000)?;
+    Ok(Box::new(Budgeted { name: setting.label(), axis: axis.to_owned(), effort, is_share, read }))
 }
 
 type Read = Box<dyn Fn(&Grid, &mut Work, &mut Rng) -> OrReason<Reading> + Send + Sync>;
 
 struct Budgeted {
     name: String,
-    axis: &'static str,
+    axis: String,
     effort: u64,
     is_share: bool,
     read: Read,
-}
-
-impl Budgeted {
-    fn new(setting: &Setting<'_>, axis: &'static str, read: Read) -> Result<Self> {
-        let effort = setting.number(EFFORT.name, 1..=1_000_000)?;
-        Ok(Self { name: setting.label(), axis, effort, is_share: false, read })
-    }
 }
 
 impl Measure for Budgeted {
@@ -127,7 +125,7 @@ impl Measure for Budgeted {
     }
 
     fn axis(&self) -> &str {
-        self.axis
+        &self.axis
     }
 
     fn is_share(&self) -> bool {

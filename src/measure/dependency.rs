@@ -18,11 +18,11 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
         let player = Player { moves: setting.number("moves", 1..=4096)?, ..Player::new(setting)? };
         budgeted(setting, "Cells open to a single (dependency)", move |puzzle, work, rng| {
             let plays =
-                player.play(puzzle, work, rng, |(open, moves): &mut (f64, f64), board, _| {
+                player.play(puzzle, work, rng, |[open, moves]: &mut [f64; 2], board, _| {
                     *open += board.singles.len() as f64;
                     *moves += 1.0;
                 })?;
-            Ok(mean(&Vec::from_iter(plays.iter().map(|(open, moves)| open / moves))))
+            Ok(mean(&Vec::from_iter(plays.iter().map(|[open, moves]| open / moves))))
         })
     },
 };
