@@ -42,9 +42,8 @@ pub(crate) struct Subject {
 /// A sum of fixed random signs, one for each digit in each cell. Its autocorrelation is the share of
 /// clues that have not been replaced, so it stays up for as long as a chain remembers anything.
 pub(super) fn fingerprint(puzzle: &Grid) -> f64 {
-    let clues = (0u64..).zip(puzzle.cells()).filter(|(_, digit)| **digit != 0);
-    let sign = |(cell, &digit): (u64, &u8)| {
-        if Rng::new(cell << 8 | u64::from(digit)).bits() >> 63 == 0 { 1.0 } else { -1.0 }
+    let sign = |(cell, digit): (usize, u8)| {
+        if Rng::new((cell as u64) << 8 | u64::from(digit)).bits() >> 63 == 0 { 1.0 } else { -1.0 }
     };
-    clues.map(sign).sum()
+    puzzle.filled().map(sign).sum()
 }

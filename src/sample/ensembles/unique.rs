@@ -146,9 +146,9 @@ impl Unique {
         let acceptance = if self.may_reject { self.acceptance(request, 1.5 * CHEAP) } else { 0.0 };
         let mut rejection = (acceptance > 0.0).then(|| self.rejection(request, acceptance));
         // Splitting starts by rejection at 1 in 100, so above that it has nothing to offer.
-        if let Some(cheap) = rejection.take_if(|it| acceptance >= 0.01 || it.seconds <= Some(CHEAP))
-        {
-            return Ok(cheap);
+        let is_cheap = |method: &mut Method| acceptance >= 0.01 || method.seconds <= Some(CHEAP);
+        if let Some(rejection) = rejection.take_if(is_cheap) {
+            return Ok(rejection);
         }
         let splitting = splitting.method(request, self.only_minimal)?;
         let limit = splitting.seconds.map_or(f64::INFINITY, |seconds| 3.0 * seconds);

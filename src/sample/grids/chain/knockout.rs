@@ -40,9 +40,8 @@ impl KnockOut {
             }
             Self::Digits => {
                 let digits = choose_lines(side, side, rng);
-                holes.extend(
-                    (0..shape.cells()).filter(|&c| digits >> (grid.cells()[c] - 1) & 1 == 1),
-                );
+                let is_chosen = |&cell: &usize| digits >> (grid.cells()[cell] - 1) & 1 == 1;
+                holes.extend((0..shape.cells()).filter(is_chosen));
             }
             Self::Rows => {
                 let rows = choose_lines(side, shape.box_rows(), rng);
