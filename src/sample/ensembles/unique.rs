@@ -5,13 +5,13 @@
 //! with few unique puzzles. Where almost every try fails, splitting takes over.
 
 use super::Ensemble;
-use crate::sample::forecast::{CHEAP, Forecast, hit_rate, pilot_meter, solve_seconds};
+use crate::sample::Pattern;
+use crate::sample::forecast::{CHEAP, Forecast, pilot_grids, pilot_meter, solve_seconds};
 use crate::sample::method::{Method, Request};
 use crate::sample::splitting::{self, Splitting, Walker};
-use crate::sample::{Pattern, Subject};
 use crate::setting::{AUTO, Entry, Parameter, Setting};
 use crate::solve::{NEVER, exact};
-use crate::{Error, Result, Shape};
+use crate::{Error, Result, Rng, Shape};
 
 const PARAMETERS: &[Parameter] = &[
     Parameter { name: "method", default: AUTO, about: "auto, rejection or splitting" },
@@ -19,21 +19,38 @@ const PARAMETERS: &[Parameter] = &[
     splitting::START,
 ];
 
-pub(super) const UNIQUE: Entry<dyn Ensemble> = Entry {
+pub(super) const UNIQUE: Entry<Ensemble> = Entry {
     name: "unique",
     about: "Uniform over puzzles with one solution. Exact by rejection (9×9: 26 clues and up), \
             asymptotic by splitting (9×9: down to 17). With a pattern, by rejection only.",
     parameters: PARAMETERS,
-    build: |setting| Ok(Box::new(Unique::read(setting, false)?)),
+    build: |setting| build(setting, false),
 };
 
-pub(super) const MINIMAL: Entry<dyn Ensemble> = Entry {
+pub(super) const MINIMAL: Entry<Ensemble> = Entry {
     name: "minimal",
     about: "Uniform over unique puzzles with no spare clue. Exact by rejection (4×4, 6×6), \
             asymptotic by splitting (9×9: 17 to about 29 clues).",
     parameters: PARAMETERS,
-    build: |setting| Ok(Box::new(Unique::read(setting, true)?)),
+    build: |setting| build(setting, true),
 };
+
+fn build(setting: &Setting<'_>, only_minimal: bool) -> Result<Box<Ensemble>> {
+    let methods =
+        [(AUTO, [true, true]), ("rejection", [true, false]), ("splitting", [false, true])];
+    let [may_reject, may_split] = setting.choice("method", &methods)?;
+    let splitting = may_split.then(|| Splitting::read(setting)).transpose()?;
+    let unique = Unique { only_minimal, may_reject, splitting };
+    Ok(Box::new(Ensemble {
+        revision: splitting::REVISION,
+        takes_patterns: !only_minimal && may_reject,
+        chain: Box::new(move |Request { shape, clues, .. }| {
+            shape.check_fewest(clues)?;
+            splitting.map(|splitting| splitting.chain(shape, clues)).transpose()
+        }),
+        ..Ensemble::new(setting, move |request| unique.method(request))
+    }))
+}
 
 fn check_most(shape: Shape, clues: usize) -> Result<()> {
     let cause = match shape.side() {
@@ -51,7 +68,6 @@ fn check_most(shape: Shape, clues: usize) -> Result<()> {
 }
 
 struct Unique {
-    name: String,
     only_minimal: bool,
     may_reject: bool,
     /// `None` if it may not split.
@@ -59,24 +75,23 @@ struct Unique {
 }
 
 impl Unique {
-    fn read(setting: &Setting<'_>, only_minimal: bool) -> Result<Self> {
-        let methods =
-            [(AUTO, (true, true)), ("rejection", (true, false)), ("splitting", (false, true))];
-        let (may_reject, may_split) = setting.choice("method", &methods)?;
-        let splitting = may_split.then(|| Splitting::read(setting)).transpose()?;
-        Ok(Self { name: setting.label(), only_minimal, may_reject, splitting })
-    }
-
-    /// The share of tries that a pilot of about this many seconds accepts.
+    /// The share of tries that a pilot of about this many seconds accepts; 0 if fewer than 3.
     fn acceptance(&self, Request { shape, clues, pattern, .. }: Request, seconds: f64) -> f64 {
-        let mut masks = pattern.start(shape, clues);
-        hit_rate(shape, seconds / (solve_seconds(shape) + pattern.seconds(shape)), |grid, rng| {
-            masks.reveal(grid, rng, NEVER).is_ok_and(|puzzle| {
+        let tries = (seconds / (solve_seconds(shape) + pattern.seconds(shape))).max(20.0);
+        let (mut masks, mut rng) = (pattern.start(shape, clues), Rng::new(0));
+        let (mut hits, mut tried) = (0.0, 0.0);
+        for grid in pilot_grids(shape).iter().cycle() {
+            hits += f64::from(masks(grid, &mut rng, NEVER).is_ok_and(|puzzle| {
                 exact::is_unique(&puzzle, Some(grid), &mut pilot_meter(shape)) == Some(true)
                     && (!self.only_minimal
                         || Walker::new(puzzle, grid.clone()).is_minimal(NEVER).unwrap_or(false))
-            })
-        })
+            }));
+            tried += 1.0;
+            if hits >= 10.0 || tried >= tries {
+                break;
+            }
+        }
+        if hits < 3.0 { 0.0 } else { hits / tried }
     }
 
     fn rejection(&self, request: Request, acceptance: f64) -> Method {
@@ -85,10 +100,10 @@ impl Unique {
         let seconds = (grid_seconds + pattern.seconds(shape) + solve_seconds(shape)) / acceptance;
         Method::new("rejection", Some(seconds), move || {
             let mut masks = pattern.start(shape, clues);
-            Box::new(move |grids, rng, stop| {
+            Box::new(move |stream| {
                 loop {
-                    let mut walker = Walker::by_rejection(&mut masks, grids, rng, stop)?;
-                    if !only_minimal || walker.is_minimal(stop)? {
+                    let mut walker = Walker::by_rejection(&mut masks, stream)?;
+                    if !only_minimal || walker.is_minimal(stream.stop)? {
                         return Ok(walker.into_draw());
                     }
                 }
@@ -120,49 +135,23 @@ impl Unique {
         Ok(self.rejection(request, acceptance))
     }
 
-    fn check(&self, Request { shape, clues, .. }: Request) -> Result<()> {
-        shape.check_fewest(clues)?;
-        if self.only_minimal { check_most(shape, clues) } else { Ok(()) }
-    }
-}
-
-impl Ensemble for Unique {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn revision(&self) -> u32 {
-        splitting::REVISION
-    }
-
-    fn takes_patterns(&self) -> bool {
-        !self.only_minimal && self.may_reject
-    }
-
     fn method(&self, request: Request) -> Result<Method> {
-        self.check(request)?;
+        request.shape.check_fewest(request.clues)?;
+        if self.only_minimal {
+            check_most(request.shape, request.clues)?;
+        }
         let Some(splitting) = self.splitting.filter(|_| request.pattern == Pattern::Uniform) else {
             return self.rejection_alone(request);
         };
         let acceptance = if self.may_reject { self.acceptance(request, 1.5 * CHEAP) } else { 0.0 };
-        let rejection = (acceptance > 0.0).then(|| self.rejection(request, acceptance));
+        let mut rejection = (acceptance > 0.0).then(|| self.rejection(request, acceptance));
         // Splitting starts by rejection at 1 in 100, so above that it has nothing to offer.
-        match rejection {
-            Some(rejection) if acceptance >= 0.01 || rejection.seconds <= Some(CHEAP) => {
-                Ok(rejection)
-            }
-            rejection => {
-                let splitting = splitting.method(request, self.only_minimal)?;
-                let limit = splitting.seconds.map_or(f64::INFINITY, |seconds| 3.0 * seconds);
-                Ok(rejection
-                    .filter(|rejection| rejection.seconds <= Some(limit))
-                    .unwrap_or(splitting))
-            }
+        let is_cheap = |method: &mut Method| acceptance >= 0.01 || method.seconds <= Some(CHEAP);
+        if let Some(rejection) = rejection.take_if(is_cheap) {
+            return Ok(rejection);
         }
-    }
-
-    fn chain(&self, request: Request) -> Result<Option<Subject>> {
-        request.shape.check_fewest(request.clues)?;
-        self.splitting.map(|splitting| splitting.chain(request.shape, request.clues)).transpose()
+        let splitting = splitting.method(request, self.only_minimal)?;
+        let limit = splitting.seconds.map_or(f64::INFINITY, |seconds| 3.0 * seconds);
+        Ok(rejection.filter(|rejection| rejection.seconds <= Some(limit)).unwrap_or(splitting))
     }
 }

@@ -7,9 +7,9 @@
 use super::sampler::{Grids, Sampler, check_keep};
 use crate::sample::method::first_accepted;
 use crate::sample::{Guarantee, Pattern};
-use crate::setting::{AUTO, Entry, InForce, Parameter, Setting};
+use crate::setting::{AUTO, Entry, InForce, Parameter};
 use crate::solve::{Meter, Stop, Verdict, first_solution};
-use crate::{Error, Grid, Result, Rng, Shape};
+use crate::{Error, Grid, Result, Shape};
 
 pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
     name: "naive",
@@ -18,7 +18,11 @@ pub(super) const ENTRY: Entry<dyn Sampler> = Entry {
         Parameter { name: "keep", default: AUTO, about: "cells kept, by default a quarter" },
         Parameter { name: "rounds", default: "5", about: "knock-outs for each grid" },
     ],
-    build: |setting| Ok(Box::new(Naive::read(setting)?)),
+    build: |setting| {
+        let keep = setting.number_or_auto("keep", 0..=MAX_SIDE * MAX_SIDE)?;
+        let rounds = setting.number("rounds", 1..=1_000_000)?;
+        Ok(Box::new(Naive { keep, rounds, in_force: setting.in_force() }))
+    },
 };
 
 /// Past this side, plain search does not finish the recipe's boards.
@@ -33,14 +37,6 @@ struct Naive {
 }
 
 impl Naive {
-    fn read(setting: &Setting<'_>) -> Result<Self> {
-        Ok(Self {
-            keep: setting.number_or_auto("keep", 0..=MAX_SIDE * MAX_SIDE)?,
-            rounds: setting.number("rounds", 1..=1_000_000)?,
-            in_force: setting.in_force(),
-        })
-    }
-
     fn keep(&self, shape: Shape) -> usize {
         self.keep.unwrap_or(shape.cells() / 4)
     }
@@ -80,16 +76,16 @@ impl Sampler for Naive {
         check_keep(&self.in_force.label, self.keep(shape), shape)
     }
 
-    fn start(&self, shape: Shape) -> Box<dyn Grids> {
+    fn start(&self, shape: Shape) -> Grids {
         let (keep, rounds, mut first) = (self.keep(shape), self.rounds, None);
-        Box::new(move |rng: &mut Rng, stop: Stop<'_>| {
+        Box::new(move |rng, stop| {
             let solve_blank =
                 || complete(&Grid::blank(shape), stop).unwrap_or(Grid::shifted_rows(shape));
             let mut labels: Vec<u8> = (0..=shape.side() as u8).collect();
             let mut masks = Pattern::Uniform.start(shape, keep);
             (0..rounds).try_fold(first.get_or_insert_with(solve_blank).clone(), |grid, _| {
                 first_accepted(stop, || {
-                    let mut puzzle = masks.reveal(&grid, rng, stop)?;
+                    let mut puzzle = masks(&grid, rng, stop)?;
                     rng.shuffle(&mut labels[1..]);
                     puzzle.cells_mut().iter_mut().for_each(|at| *at = labels[usize::from(*at)]);
                     Ok(complete(&puzzle, stop))

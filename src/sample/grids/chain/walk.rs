@@ -3,7 +3,6 @@
 use super::knockout::KnockOut;
 use super::refill::Refiller;
 use crate::board::scramble;
-use crate::sample::grids::Grids;
 use crate::sample::markov::Markov;
 use crate::solve::Stop;
 use crate::{Grid, Result, Rng, Shape};
@@ -72,6 +71,15 @@ impl Walk {
         };
         Ok(Self { grid, ..Self::new(shape, plan) })
     }
+
+    pub(super) fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
+        let shape = self.grid.shape();
+        let steps = if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) };
+        self.advance(steps, rng, stop)?;
+        self.burnt_in = true;
+        self.grid = scramble(&self.grid, rng);
+        Ok(self.grid.clone())
+    }
 }
 
 /// The grid in which each box is the first, with its rows and its columns rotated.
@@ -106,12 +114,8 @@ fn repeats(grid: &Grid, line: impl Fn([usize; 3]) -> usize) -> f64 {
 impl Markov for Walk {
     fn step(&mut self, rng: &mut Rng, _: Stop<'_>) -> Result<bool> {
         let knockout = self.plan.only.unwrap_or_else(|| MIXED[rng.below(MIXED.len())]);
-        knockout.choose(
-            &self.grid,
-            self.plan.keep(self.grid.shape()),
-            &mut self.refiller.holes,
-            rng,
-        );
+        let keep = self.plan.keep(self.grid.shape());
+        knockout.choose(&self.grid, keep, &mut self.refiller.holes, rng);
         let Some(new) = self.refiller.propose(&self.grid, rng) else { return Ok(false) };
         let is_accepted = self.plan.accept_all
             || rng.unit() < libm::exp(new - self.refiller.log_weight(&self.grid));
@@ -126,17 +130,6 @@ impl Markov for Walk {
     }
 }
 
-impl Grids for Walk {
-    fn next(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<Grid> {
-        let shape = self.grid.shape();
-        let steps = if self.burnt_in { self.plan.thin(shape) } else { self.plan.burn_in(shape) };
-        self.advance(steps, rng, stop)?;
-        self.burnt_in = true;
-        self.grid = scramble(&self.grid, rng);
-        Ok(self.grid.clone())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -144,11 +137,8 @@ mod tests {
     #[test]
     fn both_ordered_starts_are_lawful() {
         for shape in Shape::defaults().chain(Shape::new(5, 3)) {
-            assert!(
-                [Grid::shifted_rows(shape), shifted_boxes(shape)]
-                    .iter()
-                    .all(|grid| grid.solves(grid))
-            );
+            let starts = [Grid::shifted_rows(shape), shifted_boxes(shape)];
+            assert!(starts.iter().all(|grid| grid.solves(grid)));
         }
     }
 }
