@@ -113,14 +113,11 @@ pub(super) struct Reading {
 
 impl Reading {
     pub(super) fn options(&self, shape: Option<Shape>) -> Options {
-        let mut options = Options::default().skip_invalid(self.skip_invalid);
-        options = options.skip_solutions(self.skip_solutions);
-        options = self.rules.into_iter().fold(options, Options::rules);
-        options = self.encoding.into_iter().fold(options, Options::encoding);
-        options = shape.into_iter().fold(options, Options::shape);
-        options = self.format.into_iter().fold(options, Options::format);
-        options = self.symbols.into_iter().fold(options, Options::symbols);
-        self.column.iter().fold(options, Options::column)
+        let Self { format, symbols, rules, encoding, .. } = *self;
+        let column = self.column.clone();
+        Options { shape, format, symbols, column, encoding, rules, ..Options::default() }
+            .skip_solutions(self.skip_solutions)
+            .skip_invalid(self.skip_invalid)
     }
 }
 
@@ -173,8 +170,7 @@ impl Puzzles {
 
     /// The options for a second file, whose form may differ but whose symbols and rules are the same.
     pub(super) fn companion_options(&self) -> Options {
-        let options = self.reading.rules.into_iter().fold(Options::default(), Options::rules);
-        self.reading.symbols.into_iter().fold(options, Options::symbols)
+        Options { rules: self.reading.rules, symbols: self.reading.symbols, ..Options::default() }
     }
 
     pub(super) fn open(&self, options: Options) -> Result<Reader<'static>> {

@@ -21,20 +21,20 @@ use crate::{Error, Result, Shape};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Options {
-    pub(super) shape: Option<Shape>,
-    pub(super) format: Option<Format>,
-    pub(super) symbols: Option<Symbols>,
-    pub(super) column: Option<String>,
-    pub(super) encoding: Option<Encoding>,
-    pub(super) rules: Option<Rules>,
-    pub(super) keep: Vec<Kept>,
-    pub(super) skip_solutions: bool,
-    pub(super) skip_invalid: bool,
+    pub(crate) shape: Option<Shape>,
+    pub(crate) format: Option<Format>,
+    pub(crate) symbols: Option<Symbols>,
+    pub(crate) column: Option<String>,
+    pub(crate) encoding: Option<Encoding>,
+    pub(crate) rules: Option<Rules>,
+    pub(crate) keep: Vec<Kept>,
+    pub(crate) skip_solutions: bool,
+    pub(crate) skip_invalid: bool,
 }
 
 /// A column to keep: the first of `names` that the file has.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Kept {
+pub(crate) struct Kept {
     pub(super) names: Vec<String>,
     /// The flag that chooses it.
     pub(super) flag: &'static str,

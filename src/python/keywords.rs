@@ -83,13 +83,16 @@ impl<'py> Keywords<'py> {
 
     /// How puzzles are read.
     pub(super) fn reading(&self) -> PyResult<Options> {
-        let mut options = Options::default().skip_invalid(self.is_true("skip_invalid")?);
-        options = options.skip_solutions(self.is_true("skip_solutions")?);
-        options = self.get("rules", str::parse)?.into_iter().fold(options, Options::rules);
-        options = self.get("encoding", str::parse)?.into_iter().fold(options, Options::encoding);
-        options = self.get("format", str::parse)?.into_iter().fold(options, Options::format);
-        options = self.get("symbols", str::parse)?.into_iter().fold(options, Options::symbols);
-        options = self.shape()?.into_iter().fold(options, Options::shape);
-        Ok(self.text("column")?.into_iter().fold(options, Options::column))
+        Ok(Options {
+            skip_invalid: self.is_true("skip_invalid")?,
+            skip_solutions: self.is_true("skip_solutions")?,
+            rules: self.get("rules", str::parse)?,
+            encoding: self.get("encoding", str::parse)?,
+            format: self.get("format", str::parse)?,
+            symbols: self.get("symbols", str::parse)?,
+            shape: self.shape()?,
+            column: self.text("column")?,
+            keep: Vec::new(),
+        })
     }
 }
