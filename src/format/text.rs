@@ -1,11 +1,12 @@
-//! A stream of bytes as numbered lines of text, in bounded memory.
+//! The first stage: bytes to numbered lines of text, in bounded memory. It knows no Sudoku.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Decoder, Encoding, UTF_8};
 
+use super::message::{Fault, LONG_LINE, Parsed};
 use crate::Error;
-use crate::format::message::{Fault, LONG_LINE, Parsed};
 
 /// The longest line or CSV record, in bytes. A 64×64 puzzle line takes about 12,000.
 pub(crate) const MAX_LINE: usize = 1 << 20;
@@ -43,6 +44,29 @@ impl Line<'_> {
     pub(crate) fn fault(self, message: impl Into<String>) -> Fault {
         Fault::new(self.number, message)
     }
+}
+
+/// `text` without `[code]` tags, and with ASCII for the signs that editors and forums put in.
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains("code]") {
+        return Cow::Borrowed(text);
+    }
+    let ascii = |character| match character {
+        '\u{feff}' | '\u{200b}' => None,
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => Some(' '),
+        '·' | '•' | '□' => Some('.'),
+        '–' | '−' | '‑' => Some('-'),
+        '“' | '”' => Some('"'),
+        '‘' | '’' => Some('\''),
+        '│' | '┃' | '║' | '┆' | '┊' => Some('|'),
+        '─' | '━' | '═' => Some('='),
+        '\u{2500}'..='\u{257f}' => Some('+'),
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0),
+        other => Some(other),
+    };
+    let longer = [("…", "..."), ("—", "--"), ("[code]", ""), ("[/code]", "")];
+    let text = longer.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+    text.chars().filter_map(ascii).collect()
 }
 
 pub(crate) struct Source<'a> {
