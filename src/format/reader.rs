@@ -72,10 +72,8 @@ impl<'a> Reader<'a> {
         if path.is_dir() {
             return Err(Error::input("this is a directory; name a file of puzzles").at(name));
         }
-        match File::open(path) {
-            Ok(file) => Ok(Self::new(name, file)),
-            Err(error) => Err(Error::input(format!("cannot open: {error}")).at(name)),
-        }
+        let refusal = |error| Error::input(format!("cannot open: {error}")).at(&name);
+        Ok(Self::new(&name, File::open(path).map_err(refusal)?))
     }
 
     /// Reads `source`, which needs no buffering, and calls it `name` in messages.
@@ -225,10 +223,8 @@ impl Iterator for Reader<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let item = (!self.progress.has_ended).then(|| self.read())?.map_err(|f| self.error(f));
         self.progress.has_ended = !matches!(item, Ok(Some(_)));
-        if self.progress.has_ended
-            || self.context.decoder.note.is_some()
-            || !self.context.notes.is_empty()
-        {
+        let has_notes = self.context.decoder.note.is_some() || !self.context.notes.is_empty();
+        if self.progress.has_ended || has_notes {
             self.take_notes(matches!(item, Ok(None)));
         }
         item.transpose()

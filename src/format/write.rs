@@ -82,17 +82,12 @@ fn escaped(text: impl Iterator<Item = char>) -> String {
 
 /// Adds a comma and `text` to a CSV `row`, so that a spreadsheet shows it and never runs it.
 pub(crate) fn append_field(text: &str, row: &mut Vec<u8>) {
-    let guard = if is_formula(text) { "'" } else { "" };
     let quote = if text.contains([',', ';', '\t', '"', '\r', '\n']) { "\"" } else { "" };
-    row.extend(format!(",{quote}{guard}{}{quote}", text.replace('"', "\"\"")).bytes());
+    row.extend(format!(",{quote}{}{quote}", inert(text).replace('"', "\"\"")).bytes());
 }
 
-/// Whether a spreadsheet would run this cell. A negative number is no formula.
-pub(crate) fn is_formula(text: &str) -> bool {
-    text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err()
-}
-
-/// A user's text as a cell that a spreadsheet will not run.
+/// A user's text as a cell that a spreadsheet will not run. A negative number is no formula.
 pub(crate) fn inert(text: &str) -> std::borrow::Cow<'_, str> {
-    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+    let has_sign = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if has_sign && text.parse::<f64>().is_err() { format!("'{text}").into() } else { text.into() }
 }

@@ -116,11 +116,8 @@ impl SymbolCounts {
         // On a small board a stray letter or two are more likely mistakes.
         let enough = side > 9 || 2 * self.letters.count_ones() as usize > side;
         let lettered = settled == Some(Symbols::Letters) || (self.largest() > side && enough);
-        if lettered && self.largest_number == 0 && side <= MAX_PACKED_SIDE {
-            Symbols::Letters
-        } else {
-            Symbols::FromOne
-        }
+        let is_possible = self.largest_number == 0 && side <= MAX_PACKED_SIDE;
+        if lettered && is_possible { Symbols::Letters } else { Symbols::FromOne }
     }
 
     /// What a user should know about reading this puzzle in `alphabet`.

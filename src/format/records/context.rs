@@ -42,8 +42,8 @@ pub(crate) struct Context {
     pub(crate) units: Vec<String>,
     /// Notes that the reader has yet to take.
     pub(crate) notes: Vec<String>,
-    /// The number of titles passed over, and the first as a message shows it.
-    titles: (usize, String),
+    /// The first title passed over, as a message shows it, and the number of others.
+    titles: Option<(String, usize)>,
     /// The first number that had a line to itself.
     count: Option<usize>,
 }
@@ -65,10 +65,10 @@ impl Context {
         if let Ok(number) = text.parse() {
             self.count.get_or_insert(number);
         } else if !is_known && !prose::is_heading(text) {
-            if self.titles.0 == 0 {
-                self.titles.1 = format!("line {}, {}", line.number, quote(text));
+            match &mut self.titles {
+                Some((_, others)) => *others += 1,
+                None => self.titles = Some((format!("line {}, {}", line.number, quote(text)), 0)),
             }
-            self.titles.0 += 1;
         }
         Ok(())
     }
@@ -82,10 +82,10 @@ impl Context {
             let (count, has) =
                 (self.count.filter(|n| !meanings.contains(n)), counted(puzzles, "puzzle"));
             self.notes.extend(count.map(|count| format!("it starts with {count}, but has {has}")));
-            let (others, first) = (self.titles.0.saturating_sub(1), &self.titles.1);
-            let many = format!("took {first}, and {} to be titles", counted(others, "other"));
-            let titles = if others > 0 { many } else { format!("took {first}, to be a title") };
-            self.notes.extend((self.titles.0 > 0).then_some(titles));
+            self.notes.extend(self.titles.as_ref().map(|(first, others)| match *others {
+                0 => format!("took {first}, to be a title"),
+                others => format!("took {first}, and {} to be titles", counted(others, "other")),
+            }));
             let played = "left blank the cells with candidates or a player's digit";
             self.notes.extend(self.decoder.is_played.then(|| played.into()));
         }

@@ -10,10 +10,12 @@ use crate::format::{Format, Options};
 /// The most records that the choice of a column looks at.
 const SAMPLED: usize = 40;
 
+/// A record's line, and its fields without the empty ones at its end.
+pub(super) type Sample = (u64, Vec<String>);
+
 pub(super) struct TableHead {
     pub(super) delimiter: u8,
-    /// Each with its line, and without the empty fields at its end.
-    pub(super) records: Vec<(u64, Vec<String>)>,
+    pub(super) records: Vec<Sample>,
     /// The places of the header, and of the first record with a puzzle.
     pub(super) header: Option<usize>,
     pub(super) first: usize,
@@ -33,7 +35,7 @@ impl TableHead {
         let is_used = delimiter == b',' || text.contains(char::from(delimiter));
         (is_used && matches!(format, None | Some(Format::Csv))).then_some(())?;
         let (mut source, mut fields) = (Source::of_text(text, top), Fields::new(delimiter));
-        let (mut records, mut first, mut length) = (Vec::<(u64, Vec<String>)>::new(), None, 0);
+        let (mut records, mut first, mut length) = (Vec::<Sample>::new(), None, 0);
         let parses = |field: &String| try_field(field, cx).is_some();
         let is_long = |f: &String| f.starts_with('{') || (f.contains([',', '\n']) && parses(f));
         let is_grid =

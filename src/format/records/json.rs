@@ -83,9 +83,9 @@ impl Json {
             self.assigned.0 = number;
             self.assigned.1.push((name.to_owned(), Parser::new(source).value(0)?));
         } else if let Some(start) = syntax::start(&text).or_else(opens) {
-            (start > 0)
-                .then(|| cx.pass_title(Line { text: &text[..start], number }))
-                .transpose()?;
+            if start > 0 {
+                cx.pass_title(Line { text: &text[..start], number })?;
+            }
             source.consume(start);
             self.in_list = !text.contains("[|") && Parser::new(source).take("[")?.is_some();
             if self.in_list {

@@ -125,12 +125,10 @@ pub(super) fn check(record: &Value, options: &Options) -> Checked<()> {
     let lists_boxes = record.get("format").and_then(Value::scalar) == Some("sudoku-puzzle");
     for (key, value) in record.entries().iter().filter(|_| options.rules.is_none()) {
         let lacks_boxes = lists_boxes && key == "rules" && !is_on(value);
-        match test_for(key) {
-            Some(is_variant) if lacks_boxes || is_variant(value) => {
-                return Err(refusal(&quote(key)));
-            }
-            _ => check(value, options)?,
+        if test_for(key).is_some_and(|is_variant| lacks_boxes || is_variant(value)) {
+            return Err(refusal(&quote(key)));
         }
+        check(value, options)?;
     }
     Ok(())
 }

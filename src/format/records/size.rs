@@ -24,8 +24,8 @@ struct Vote {
 }
 
 fn vote((line, row): &(Line, Row), frame: &Frame, cx: &Context) -> Option<Vote> {
-    let (Labels { left, width: count, .. }, cell) =
-        (frame.labels, |w: &Word| w.cell(line.number).ok());
+    let Labels { left, width: count, .. } = frame.labels;
+    let cell = |word: &Word| word.cell(line.number).ok();
     if count > 0 {
         let cells = row.words.iter().skip(left).take(count).filter_map(cell).collect();
         let is_row = frame.empty.is_some() || row.borders.after(left).is_within(count);
@@ -116,8 +116,8 @@ pub(super) fn fit(frame: &mut Frame, rows: &Rows, lines: &[Line], cx: &mut Conte
     // A grid may have a number above it only if the first has.
     let mut above = lines.iter().take_while(|line| titles.is_title(line.text));
     let may_be_numbers = is_whole || above.any(|line| wording(line.text) == Wording::Numbers);
-    (frame.titles, frame.strokes) =
-        (Titles { may_be_numbers, ..titles }, BlankStrokes::among(&symbols));
+    frame.titles = Titles { may_be_numbers, ..titles };
+    frame.strokes = BlankStrokes::among(&symbols);
     (frame.shape, frame.labels.width, cx.chosen.shape) = (Some(shape), width, Some(shape));
     Ok(())
 }

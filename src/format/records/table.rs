@@ -3,7 +3,7 @@
 use super::choice::{self, ANOTHER, Field, HEADERS, is_like_grid};
 use super::context::{Context, Next, Record, TryField};
 use super::csv::{Fields, is_border};
-use super::header::{TableHead, is_units};
+use super::header::{Sample, TableHead, is_units};
 use super::rules;
 use super::value::Value;
 use crate::Grid;
@@ -113,15 +113,10 @@ impl Table {
 }
 
 /// The column of puzzles in the records that start with `body`. It notes their usual shape.
-fn choose(
-    names: &[String],
-    body: &[(u64, Vec<String>)],
-    cx: &mut Context,
-    try_field: TryField,
-) -> Checked<usize> {
+fn choose(names: &[String], body: &[Sample], cx: &mut Context, parse: TryField) -> Checked<usize> {
     let field = |at: usize| {
         let texts = body.iter().map(|(_, record)| record.get(at).map_or("", String::as_str));
-        let grids = Vec::from_iter(texts.clone().map(|text| try_field(text, cx)));
+        let grids = Vec::from_iter(texts.clone().map(|text| parse(text, cx)));
         let meant = texts.zip(&grids).filter(|(text, grid)| grid.is_some() || is_like_grid(text));
         let (is_meant, rank) = (2 * meant.count() >= grids.len().max(1), choice::rank(&names[at]));
         let name = if names[at].is_empty() { (at + 1).to_string() } else { names[at].clone() };
