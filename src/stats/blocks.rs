@@ -1,6 +1,6 @@
 //! Observations in independent blocks.
 
-use super::interval::student;
+use super::estimate::student;
 
 /// Observations in blocks that are independent of one another. Collect it from one list for each
 /// block. With no observations, every estimate is [`UNKNOWN`](super::Estimate::UNKNOWN).

@@ -1,6 +1,6 @@
 //! The mean of skewed values.
 
-use super::interval::{floor, student};
+use super::estimate::{floor, student};
 use super::tail::beyond_largest;
 use super::{Blocks, Estimate, unseen_share};
 

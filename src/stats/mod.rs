@@ -15,7 +15,6 @@ mod blocks;
 mod chains;
 mod curve;
 mod estimate;
-mod interval;
 mod matrix;
 mod mean;
 mod order;

@@ -6,7 +6,7 @@
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::blocks::{Blocks, design_effect};
-use super::interval::{TAIL, TOLERANCE, floor};
+use super::estimate::{TAIL, TOLERANCE, floor};
 use super::{End, Estimate, Run, share};
 
 /// The ranks, from 1, of the order statistics of `runs` independent values that bracket a quantile.

@@ -2,8 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::Estimate;
-use super::interval::{TAIL, TOLERANCE, student};
+use super::estimate::{Estimate, TAIL, TOLERANCE, student};
 use super::tail::Moments;
 use crate::Rng;
 

@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::curve::first_crossing;
-use super::interval::{TAIL, Z};
+use super::estimate::{TAIL, Z};
 use super::{Curve, Estimate};
 use crate::Rng;
 

@@ -4,8 +4,7 @@ use std::iter::zip;
 
 use statrs::statistics::Statistics;
 
-use super::Estimate;
-use super::interval::Z;
+use super::estimate::{Estimate, Z};
 
 /// For each of `values`, the total weight of the smaller ones and half that of the equal ones.
 pub(super) fn weight_below(values: &[f64], weight: impl Fn(usize) -> f64) -> Vec<f64> {

@@ -1,8 +1,7 @@
 //! Means and ratios over independent, unbiased replicas, of which there are at least 2.
 
-use super::Estimate;
 use super::chains::moments;
-use super::interval::{TAIL, student};
+use super::estimate::{Estimate, TAIL, student};
 use super::share::wilson;
 
 /// From this tail shape up, no sample of a practical size can bound a mean (Vehtari and others,

@@ -2,9 +2,8 @@
 
 use statrs::function::beta::beta_reg;
 
-use super::Estimate;
 use super::blocks::{Blocks, design_effect};
-use super::interval::{TAIL, TOLERANCE, Z};
+use super::estimate::{Estimate, TAIL, TOLERANCE, Z};
 
 /// The most observations of one outcome that count as few.
 const FEW: f64 = 20.0;

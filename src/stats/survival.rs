@@ -1,7 +1,7 @@
 //! Quantiles of run lengths, some of them censored, from the Kaplan-Meier curve.
 
 use super::blocks::{Blocks, design_effect};
-use super::interval::TOLERANCE;
+use super::estimate::TOLERANCE;
 use super::order::bracket;
 use super::{End, Estimate, Run};
 
