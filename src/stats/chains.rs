@@ -55,10 +55,8 @@ pub(super) fn moments(values: &[f64]) -> (f64, f64) {
 /// Each chain's two halves, so that drift shows as disagreement.
 fn split(chains: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let half = chains[0].len() / 2;
-    chains
-        .iter()
-        .flat_map(|chain| [chain[..half].to_vec(), chain[chain.len() - half..].to_vec()])
-        .collect()
+    let halves = chains.iter().flat_map(|chain| [&chain[..half], &chain[chain.len() - half..]]);
+    halves.map(<[f64]>::to_vec).collect()
 }
 
 /// The normal scores of the pooled ranks, ties sharing their mean rank.
@@ -135,10 +133,8 @@ mod tests {
             let found = diagnose(&autoregressive(memory, 50_000, &mut Rng::new(1))).unwrap();
             assert!((found.autocorrelation_time / time - 1.0).abs() < 0.12, "{found:?}");
             assert!((found.bulk_size * time / 200_000.0 - 1.0).abs() < 0.12, "{found:?}");
-            assert!(
-                (found.standard_error / (time / 200_000.0).sqrt() - 1.0).abs() < 0.06,
-                "{found:?}"
-            );
+            let error = (time / 200_000.0).sqrt();
+            assert!((found.standard_error / error - 1.0).abs() < 0.06, "{found:?}");
             assert!(found.r_hat < 1.003, "{found:?}");
         }
     }
@@ -153,10 +149,9 @@ mod tests {
         for fault in faults {
             let mut chains = autoregressive(0.3, 1000, &mut Rng::new(1));
             for (index, chain) in chains.iter_mut().enumerate() {
-                chain
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(step, draw)| *draw = fault(index, step, *draw));
+                for (step, draw) in chain.iter_mut().enumerate() {
+                    *draw = fault(index, step, *draw);
+                }
             }
             assert!(diagnose(&chains).unwrap().r_hat > 1.05);
         }

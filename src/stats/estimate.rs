@@ -53,6 +53,11 @@ impl Estimate {
         Self { value, low, high, is_lower_bound: false }
     }
 
+    /// A value whose interval has this `margin` on each side.
+    pub(super) fn around(value: f64, margin: f64) -> Self {
+        Self::within(value, value - margin, value + margin)
+    }
+
     /// If `is_open`, it was taken from values of which some were cut short, and has no upper end.
     pub(crate) fn open_above(self, is_open: bool) -> Self {
         if is_open { Self { high: f64::INFINITY, is_lower_bound: true, ..self } } else { self }

@@ -34,11 +34,7 @@ impl Blocks<f64> {
         // Zeros alone give no scale for the values that differ.
         let is_blank = self.values().iter().all(|&value| value == 0.0);
         let high = if is_blank { ceiling } else { seen.high + margin(1.0, ceiling) };
-        Estimate {
-            low: (seen.low - margin(-1.0, floor)).max(floor),
-            high: high.min(ceiling),
-            ..seen
-        }
+        Estimate::within(seen.value, (seen.low - margin(-1.0, floor)).max(floor), high.min(ceiling))
     }
 }
 

@@ -91,14 +91,9 @@ mod tests {
 
     #[test]
     fn under_one_budget_it_agrees_with_kaplan_meier() {
-        for (count, repeats, budget) in [
-            (100, 1, 1e9),
-            (25, 7, 1e9),
-            (25, 1, 20.0),
-            (25, 1, 15.0),
-            (25, 1, 10.0),
-            (20, 1, 10.5),
-        ] {
+        let whole = [(100, 1, 1e9), (25, 7, 1e9)];
+        let censored = [(25, 1, 20.0), (25, 1, 15.0), (25, 1, 10.0), (20, 1, 10.5)];
+        for (count, repeats, budget) in whole.into_iter().chain(censored) {
             let runs = ladder(count, repeats, budget);
             assert_eq!(quantile(&runs, 0.5, usize::MAX), Survival::new(&runs).quantile(0.5));
         }

@@ -45,11 +45,6 @@ impl<Block: IntoIterator<Item = f64>> FromIterator<Block> for Totals {
     }
 }
 
-/// The totals of the differences between values that pair off.
-fn differences(these: &[Batch], others: &[Batch]) -> Vec<Batch> {
-    these.iter().zip(others).map(|(a, b)| Batch { sum: a.sum - b.sum, ..*a }).collect()
-}
-
 /// The mean of the values in some batches, and its standard error.
 fn mean_and_error(batches: &[Batch]) -> (f64, f64) {
     let (sum, count) = batches.iter().fold((0.0, 0.0), |(s, c), b| (s + b.sum, c + b.count));
@@ -83,6 +78,9 @@ impl Totals {
 
     /// The totals of the differences from `other`, whose values pair off with these.
     pub(crate) fn minus(&self, other: &Self) -> Self {
+        let differences = |these: &[Batch], others: &[Batch]| {
+            these.iter().zip(others).map(|(a, b)| Batch { sum: a.sum - b.sum, ..*a }).collect()
+        };
         let batches = differences(&self.batches, &other.batches);
         let periods = differences(&self.periods, &other.periods);
         Self { batches, periods, unseen: self.unseen - other.unseen }
@@ -149,10 +147,8 @@ impl Totals {
         let critical = pivots.select_nth_unstable_by(rank, f64::total_cmp).1.max(student(n));
         let (reach, p) = (critical * error, (beyond / RESAMPLES as f64).max(2.0 * law.sf(pivot)));
         let Some((whole, law)) = self.drift(error) else { return within(reach, p) };
-        within(
-            reach.max(law.inverse_cdf(1.0 - TAIL) * whole),
-            p.max(2.0 * law.sf(pivot * error / whole)),
-        )
+        let reach = reach.max(law.inverse_cdf(1.0 - TAIL) * whole);
+        within(reach, p.max(2.0 * law.sf(pivot * error / whole)))
     }
 }
 

@@ -147,8 +147,8 @@ impl Curve {
         let resamples = Vec::from_iter(
             (0..RESAMPLES).map(|_| fit_peak(&Vec::from_iter(logs.iter().map(&mut redraw)), depth)),
         );
-        let FittedPeak { figures, top, is_cut } =
-            fit_peak(&Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value))), depth);
+        let values = Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value)));
+        let FittedPeak { figures, top, is_cut } = fit_peak(&values, depth);
         let tail = (TAIL * RESAMPLES as f64) as usize;
         let span = |of: &dyn Fn(&FittedPeak) -> f64| {
             let mut drawn = Vec::from_iter(resamples.iter().map(of));
@@ -159,8 +159,7 @@ impl Curve {
             // Noise lifts a maximum and narrows a peak, in a resample as it did in the data. So the
             // interval is as long on each side as the resamples reach on either.
             let (value, ends) = (figures[part], span(&|each| each.figures[part]));
-            let reach = (value - ends[0]).max(ends[1] - value);
-            Estimate::within(value, value - reach, value + reach)
+            Estimate::around(value, (value - ends[0]).max(ends[1] - value))
         });
         // A parabola misplaces a lopsided top, however precise the points are.
         let end = logs.len() - 1;
@@ -198,7 +197,6 @@ impl Curve {
         // And a peak that is in truth lower than it looks is also wider.
         let slack = (after - before) / 4.0;
         width.low = width.low.min(width.value - slack).max(0.0);
-        let values = Vec::from_iter(logs.iter().map(|(x, y)| (*x, y.value)));
         width.high =
             width.high.max(width.value + slack).max(widest(&values, log(height.low / 2.0)));
         if resamples.iter().filter(|each| each.is_cut).count() > tail {
@@ -241,7 +239,7 @@ mod tests {
             for _ in 0..150 {
                 let point = |x: f64| {
                     let log = bell(x).ln() + 0.08 * normal(&mut rng);
-                    (x, Estimate::within(log, log - Z * claimed, log + Z * claimed).map(f64::exp))
+                    (x, Estimate::around(log, Z * claimed).map(f64::exp))
                 };
                 let peak = Curve::from_iter((4..=17).map(f64::from).map(point)).peak();
                 for ((hits, found), truth) in hits.iter_mut().zip(parts(peak)).zip(BELL) {
@@ -291,15 +289,11 @@ mod tests {
 
     #[test]
     fn the_highest_of_many_equals_is_covered_and_is_not_by_its_own_interval() {
-        let draw = |rng: &mut Rng| {
-            let point = |x: f64| Estimate::within(x, x - Z, x + Z);
-            let points = [(); 10].map(|()| point(50.0 + normal(rng)));
-            (points, (0..10).max_by(|&a, &b| points[a].value.total_cmp(&points[b].value)).unwrap())
-        };
         let covered = |of: fn(&[Estimate], usize) -> Estimate| {
             coverage(50.0, |rng| {
-                let (points, top) = draw(rng);
-                of(&points, top)
+                let points = [(); 10].map(|()| Estimate::around(50.0 + normal(rng), Z));
+                let top = (0..10).max_by(|&a, &b| points[a].value.total_cmp(&points[b].value));
+                of(&points, top.unwrap())
             })
         };
         assert!(covered(|points, top| Highest::new(points, top).height) > 0.95);

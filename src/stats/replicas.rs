@@ -18,11 +18,8 @@ pub(crate) struct Measured {
 /// How many equal values would share a total as evenly as these do: (Σx)² / Σx².
 pub(crate) fn effective_count(values: &[f64]) -> f64 {
     let total: f64 = values.iter().sum();
-    if total == 0.0 {
-        0.0
-    } else {
-        values.iter().map(|value| (value / total).powi(2)).sum::<f64>().recip()
-    }
+    let squares: f64 = values.iter().map(|value| (value / total).powi(2)).sum();
+    if total == 0.0 { 0.0 } else { squares.recip() }
 }
 
 /// Hill's estimate of k, where the chance of a value above x falls as x^(−1/k). It is near 0 for
@@ -131,10 +128,8 @@ mod tests {
             }
         }
         let students = coverage(1.0, |rng| {
-            let Measured { estimate: Estimate { value, .. }, standard_error } =
-                replicas(32, 1.5, rng);
-            let reach = student(32) * standard_error;
-            Estimate::within(value, value - reach, value + reach)
+            let Measured { estimate, standard_error } = replicas(32, 1.5, rng);
+            Estimate::around(estimate.value, student(32) * standard_error)
         });
         assert!(students < 0.85, "{students}");
     }
@@ -174,8 +169,7 @@ mod tests {
         };
         assert!(least_coverage(|share, tries| Measured::frequency(share, tries).estimate) > 0.94);
         let normal_interval = |share: f64, tries: f64| {
-            let reach = 2.0 * (share * (1.0 - share) / tries).sqrt();
-            Estimate::within(share, share - reach, share + reach)
+            Estimate::around(share, 2.0 * (share * (1.0 - share) / tries).sqrt())
         };
         assert!(least_coverage(normal_interval) < 0.85);
     }
@@ -202,7 +196,6 @@ mod tests {
     #[test]
     fn a_ratio_has_no_error_from_what_its_terms_share() {
         assert_eq!(Measured::ratio(&[1.0, 2.0, 3.0], &[4.0, 8.0, 12.0]), (0.25, 0.0));
-        let (ratio, error) = Measured::ratio(&[1.0, 3.0], &[4.0, 4.0]);
-        assert_eq!((ratio, error), (0.5, 0.25));
+        assert_eq!(Measured::ratio(&[1.0, 3.0], &[4.0, 4.0]), (0.5, 0.25));
     }
 }

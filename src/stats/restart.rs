@@ -106,11 +106,8 @@ mod tests {
         let truth = 30.0 + 9.0 + (0.027 - 0.01) / (0.027 * 0.7);
         let covered = coverage(truth, |rng| {
             let runs = lottery(400, 6, rng);
-            quantile(
-                &Blocks::from_iter(runs.chunks(6).map(|runs| restarted(runs, 10.0))),
-                0.99,
-                400,
-            )
+            let chains = Blocks::from_iter(runs.chunks(6).map(|runs| restarted(runs, 10.0)));
+            quantile(&chains, 0.99, 400)
         });
         assert!(covered > 0.95, "{covered}");
     }

@@ -109,9 +109,8 @@ mod tests {
     fn copies_of_an_observation_add_nothing() {
         for hit in [0, 7, 20] {
             let (once, copied) = (share(&hits(hit, 20, 1), 20), share(&hits(hit, 20, 9), 180));
-            assert!(
-                (once.low - copied.low).abs() < 1e-12 && (once.high - copied.high).abs() < 1e-12
-            );
+            assert!((once.low - copied.low).abs() < 1e-12);
+            assert!((once.high - copied.high).abs() < 1e-12);
         }
     }
 

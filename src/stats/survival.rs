@@ -37,12 +37,8 @@ impl<'a> Survival<'a> {
                 let weight = 1.0 / (at_risk - finished);
                 surviving *= (at_risk - finished) / at_risk;
                 greenwood += finished / at_risk * weight;
-                events.push(Event {
-                    length: tied[0].length,
-                    finished: 1.0 - surviving,
-                    weight,
-                    greenwood,
-                });
+                let length = tied[0].length;
+                events.push(Event { length, finished: 1.0 - surviving, weight, greenwood });
             }
             at_risk -= tied.len() as f64;
         }
