@@ -5,6 +5,8 @@
 
 use std::path::Path;
 
+use quick_xml::escape::partial_escape;
+
 use super::layout::Layout;
 use super::svg::units;
 use super::{Chart, curves, dots, frame, markers, raster, text};
@@ -27,8 +29,8 @@ impl Chart {
              <title>{}</title>\n<desc>{}</desc>\n{frame}",
             units(width),
             units(height),
-            escape(&self.title),
-            escape(&self.caption),
+            partial_escape(text::clean(&self.title)),
+            partial_escape(text::clean(&self.caption)),
         );
         let (series, plot) = (&self.series, &layout.plot);
         let data = match (&self.heat_map, &self.rows) {
@@ -36,11 +38,8 @@ impl Chart {
             (_, Some(names)) => dots::draw(series, names.len(), plot),
             _ => curves::draw(series, plot) + &markers::draw(series, plot),
         };
-        svg += &format!(
-            "<g class=\"data\">\n{data}</g>\n<g class=\"legend\">\n{}</g>\n</svg>\n",
-            layout.keys
-        );
-        Ok(svg)
+        svg += &format!("<g class=\"data\">\n{data}</g>\n");
+        Ok(svg + &format!("<g class=\"legend\">\n{}</g>\n</svg>\n", layout.keys))
     }
 
     /// The chart as a 300 dpi PNG, at least 2,160 pixels wide.
@@ -60,8 +59,4 @@ impl Chart {
         }
         Ok(())
     }
-}
-
-fn escape(raw: &str) -> String {
-    text::clean(raw).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

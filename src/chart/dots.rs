@@ -42,13 +42,12 @@ pub(super) fn draw(series: &[Series], rows: usize, plot: &Plot) -> String {
                 svg +=
                     &style.bar([low, high].map(|end| (plot.x.pixel(end), y)), (0.0, 3.0), inside);
             }
-            let marker = style.marker((x, y), point.mark);
-            svg += &match point.mark {
-                Some(Mark::LowerBound) => {
-                    format!("<g transform=\"rotate(90 {} {})\">{marker}</g>\n", units(x), units(y))
-                }
-                _ => marker,
-            };
+            let mut marker = style.marker((x, y), point.mark);
+            if point.mark == Some(Mark::LowerBound) {
+                let (x, y) = (units(x), units(y));
+                marker = format!("<g transform=\"rotate(90 {x} {y})\">{marker}</g>\n");
+            }
+            svg += &marker;
         }
     }
     svg

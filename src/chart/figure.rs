@@ -52,9 +52,8 @@ impl Chart {
     }
 
     /// Sets the text under the plot. It wraps, `\n` starts a new line, and the image grows to fit.
-    pub fn caption(mut self, text: impl Into<String>) -> Self {
-        self.caption = text.into();
-        self
+    pub fn caption(self, text: impl Into<String>) -> Self {
+        Self { caption: text.into(), ..self }
     }
 
     /// Adds a series, drawn over those before it.

@@ -23,23 +23,22 @@ type Drawn<T = ()> = Result<T, Box<dyn Error>>;
 /// A whole SVG document, in units.
 pub(super) fn draw(layout: &Layout) -> Drawn<String> {
     let mut svg = String::new();
-    {
-        let size = (length(layout.width), length(layout.height));
-        let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        canvas.fill(&WHITE)?;
-        mesh(&canvas, layout)?;
-        axis_breaks(&canvas, &layout.plot)?;
-        for label in &layout.labels {
-            let (anchor, turn) = match label.align {
-                Align::Left => (HPos::Left, FontTransform::None),
-                Align::Centre => (HPos::Center, FontTransform::None),
-                Align::Upward => (HPos::Center, FontTransform::Rotate270),
-            };
-            let style = font(label.size).pos(Pos::new(anchor, VPos::Center)).transform(turn);
-            canvas.draw_text(&label.text, &style, coordinate(label.spot))?;
-        }
-        canvas.present()?;
+    let size = (length(layout.width), length(layout.height));
+    let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    canvas.fill(&WHITE)?;
+    mesh(&canvas, layout)?;
+    axis_breaks(&canvas, &layout.plot)?;
+    for label in &layout.labels {
+        let (anchor, turn) = match label.align {
+            Align::Left => (HPos::Left, FontTransform::None),
+            Align::Centre => (HPos::Center, FontTransform::None),
+            Align::Upward => (HPos::Center, FontTransform::Rotate270),
+        };
+        let style = font(label.size).pos(Pos::new(anchor, VPos::Center)).transform(turn);
+        canvas.draw_text(&label.text, &style, coordinate(label.spot))?;
     }
+    canvas.present()?;
+    drop(canvas);
     Ok(svg)
 }
 

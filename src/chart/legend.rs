@@ -29,16 +29,12 @@ impl Entry {
     }
 
     fn key(&self, (x, y): Spot) -> String {
-        match self.mark {
-            None if self.has_line => {
-                self.style.line(&[(x, y), (x + KEY_WIDTH, y)])
-                    + &self.style.marker((x + KEY_WIDTH / 2.0, y), None)
-            }
-            None | Some(Mark::Censored | Mark::Partial) => {
-                self.style.marker((x + 4.0, y), self.mark)
-            }
-            Some(Mark::LowerBound) => self.style.marker((x + 4.0, y + 5.5), self.mark),
+        if self.has_line {
+            let line = self.style.line(&[(x, y), (x + KEY_WIDTH, y)]);
+            return line + &self.style.marker((x + KEY_WIDTH / 2.0, y), None);
         }
+        let y = if self.mark == Some(Mark::LowerBound) { y + 5.5 } else { y };
+        self.style.marker((x + 4.0, y), self.mark)
     }
 }
 
@@ -53,10 +49,8 @@ pub(super) fn place(
 ) -> (String, f64) {
     let mut keys = String::new();
     let mut y = corner.1;
-    for table in [series_entries(chart, room), mark_entries(&chart.series)] {
-        if table.is_empty() {
-            continue;
-        }
+    let tables = [series_entries(chart, room), mark_entries(&chart.series)];
+    for table in tables.into_iter().filter(|table| !table.is_empty()) {
         let columns = columns(&table, room);
         let span = span(&columns);
         let left = (middle - span / 2.0).min(corner.0 + room - span).max(corner.0);

@@ -35,9 +35,8 @@ impl Series {
     ///
     /// The default is the position of the series in its chart, from 0. Any 30 consecutive styles
     /// differ even in greyscale.
-    pub fn style(mut self, index: usize) -> Self {
-        self.style = Some(index);
-        self
+    pub fn style(self, index: usize) -> Self {
+        Self { style: Some(index), ..self }
     }
 
     pub(super) fn appearance(&self) -> Style {
@@ -88,8 +87,7 @@ impl Point {
     }
 
     /// Qualifies y. The legend explains the mark, and a marked point always keeps its marker.
-    pub fn mark(mut self, mark: Mark) -> Self {
-        self.mark = Some(mark);
-        self
+    pub fn mark(self, mark: Mark) -> Self {
+        Self { mark: Some(mark), ..self }
     }
 }

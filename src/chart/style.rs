@@ -10,19 +10,23 @@ use super::svg::{Spot, path, units};
 /// Okabe and Ito's palette without its yellow, which is too pale on white.
 const COLOURS: [&str; 7] =
     ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9"];
+/// A circle, square, diamond, saltire, star and plus, whose radii give all about the same weight.
 /// None is a triangle, which could be read as a bound.
-const SHAPES: [Shape; 6] =
-    [Shape::Circle, Shape::Square, Shape::Diamond, Shape::Saltire, Shape::Star, Shape::Plus];
+const SHAPES: [Shape; 6] = [
+    Shape::Circle,
+    Shape::Polygon(4, &[(0.125, 3.6)]),
+    Shape::Polygon(4, &[(0.0, 3.8)]),
+    Shape::Polygon(4, &[(0.0, 1.7), (0.075, 4.0), (0.175, 4.0)]),
+    Shape::Polygon(5, &[(0.0, 4.5), (0.1, 2.1)]),
+    Shape::Polygon(4, &[(-0.05, 4.0), (0.05, 4.0), (0.125, 1.7)]),
+];
 const DASHES: [&[f64]; 5] = [&[], &[6.0, 3.0], &[1.6, 2.2], &[8.0, 2.4, 1.6, 2.4], &[3.5, 5.0]];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Shape {
     Circle,
-    Square,
-    Diamond,
-    Saltire,
-    Star,
-    Plus,
+    /// How often a motif repeats around the centre, and its corners: an angle in turns and a radius.
+    Polygon(u8, &'static [(f64, f64)]),
 }
 
 /// A warning about the y of a [`Point`](super::Point).
@@ -65,9 +69,8 @@ impl Style {
     }
 
     pub(super) fn band(self, outline: &[Spot], opacity: f64) -> String {
-        let (outline, colour) = (path(outline), self.colour);
-        format!(r#"<path class="band" d="{outline}z" fill="{colour}" fill-opacity="{opacity}"/>"#)
-            + "\n"
+        let paint = format!(r#"fill="{}" fill-opacity="{opacity}""#, self.colour);
+        format!("<path class=\"band\" d=\"{}z\" {paint}/>\n", path(outline))
     }
 
     /// An error bar between `ends`. A cap, which reaches `cap` each way, says that the interval ends
@@ -94,10 +97,8 @@ impl Style {
     }
 
     fn stroke(self, class: &str, outline: &str, width: f64, paint: &str) -> String {
-        let (colour, width) = (self.colour, units(width));
-        format!(
-            r#"<path class="{class}" d="{outline}" stroke="{colour}" stroke-width="{width}" {paint}/>"#
-        ) + "\n"
+        let stroke = format!(r#"stroke="{}" stroke-width="{}""#, self.colour, units(width));
+        format!("<path class=\"{class}\" d=\"{outline}\" {stroke} {paint}/>\n")
     }
 }
 
@@ -110,20 +111,13 @@ fn arrow((x, y): Spot) -> String {
 }
 
 impl Shape {
-    /// Path data that starts at the centre. The radii give every shape about the same weight.
+    /// Path data that starts at the centre.
     fn outline(self, (x, y): Spot, zoom: f64) -> String {
-        // A motif of corners, each an angle in turns and a radius, repeated around the centre.
-        let (repeats, motif): (u8, &[(f64, f64)]) = match self {
-            Self::Circle => {
-                let (r, centre) = (units(2.9 * zoom), path(&[(x, y)]));
-                let half = |across| format!("a{r} {r} 0 0 0 {across} 0");
-                return format!("{centre}m{r} 0{}{}z", half(-2 * r), half(2 * r));
-            }
-            Self::Square => (4, &[(0.125, 3.6)]),
-            Self::Diamond => (4, &[(0.0, 3.8)]),
-            Self::Saltire => (4, &[(0.0, 1.7), (0.075, 4.0), (0.175, 4.0)]),
-            Self::Star => (5, &[(0.0, 4.5), (0.1, 2.1)]),
-            Self::Plus => (4, &[(-0.05, 4.0), (0.05, 4.0), (0.125, 1.7)]),
+        let centre = path(&[(x, y)]);
+        let Self::Polygon(repeats, motif) = self else {
+            let r = units(2.9 * zoom);
+            let half = |across| format!("a{r} {r} 0 0 0 {across} 0");
+            return format!("{centre}m{r} 0{}{}z", half(-2 * r), half(2 * r));
         };
         let corner = |repeat: u8, &(turn, radius): &(f64, f64)| {
             let (sin, cos) = libm::sincos(TAU * (f64::from(repeat) / f64::from(repeats) + turn));
@@ -131,7 +125,7 @@ impl Shape {
         };
         let corners: Vec<_> =
             (0..repeats).flat_map(|repeat| motif.iter().map(move |m| corner(repeat, m))).collect();
-        path(&[(x, y)]) + &path(&corners) + "z"
+        centre + &path(&corners) + "z"
     }
 }
 
