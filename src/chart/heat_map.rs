@@ -2,8 +2,7 @@
 
 use super::plot::{Plot, TICK_SIZE};
 use super::scale::Scale;
-use super::style::Style;
-use super::svg::{Spot, path};
+use super::svg::{Spot, Style, path};
 use super::text::{self, Align, Label, stack};
 use super::ticks::Ticks;
 use super::{Axis, Mark};

@@ -1,7 +1,6 @@
 //! The legend: a table of the series, then a row that explains the marks in use.
 
-use super::style::Style;
-use super::svg::Spot;
+use super::svg::{Spot, Style};
 use super::text::{self, Align, Label, stack};
 use super::{Chart, Mark, Series};
 

@@ -31,7 +31,6 @@ mod plot;
 pub(crate) mod raster;
 mod scale;
 mod series;
-mod style;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -42,4 +41,4 @@ pub use axis::Axis;
 pub use figure::Chart;
 pub(crate) use heat_map::Tile;
 pub use series::{Point, Series};
-pub use style::Mark;
+pub use svg::Mark;

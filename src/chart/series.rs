@@ -1,6 +1,6 @@
 //! The data of a chart.
 
-use super::style::{Mark, Style};
+use super::svg::{Mark, Style};
 use crate::stats::{Curve, Estimate};
 
 /// Points joined by a line.
