@@ -38,13 +38,6 @@ pub(crate) struct TestResult {
     pub(crate) p: f64,
 }
 
-/// There must be a block, and none may be empty.
-impl<Block: IntoIterator<Item = f64>> FromIterator<Block> for Totals {
-    fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
-        Self::by_period(blocks.into_iter().map(|block| (0, block)))
-    }
-}
-
 /// The mean of the values in some batches, and its standard error.
 fn mean_and_error(batches: &[Batch]) -> (f64, f64) {
     let (sum, count) = batches.iter().fold((0.0, 0.0), |(s, c), b| (s + b.sum, c + b.count));
@@ -54,7 +47,8 @@ fn mean_and_error(batches: &[Batch]) -> (f64, f64) {
 }
 
 impl Totals {
-    /// Of blocks that each come with the number of their period, which must be small.
+    /// Of blocks that each come with the number of their period, which must be small. There must be
+    /// a block, and none may be empty.
     pub(crate) fn by_period(
         blocks: impl IntoIterator<Item = (usize, impl IntoIterator<Item = f64>)>,
     ) -> Self {
@@ -173,7 +167,7 @@ mod tests {
     use super::*;
 
     fn test(values: &Blocks<f64>) -> TestResult {
-        Totals::from_iter(values.iter().map(<[f64]>::to_vec)).test()
+        Totals::by_period(values.iter().map(|block| (0, block.to_vec()))).test()
     }
 
     #[test]
@@ -203,9 +197,9 @@ mod tests {
         // One run in 30 is e^4 times as long, so a fifth of the samples have none.
         let logs = |rng: &mut Rng| {
             let log = |_| [0.1 * rng.unit().ln().powi(2) + 4.0 * f64::from(rng.below(30) == 0)];
-            Totals::from_iter((0..50).map(log))
+            Totals::by_period((0..50).map(log).map(|block| (0, block)))
         };
-        let (truth, steady) = (0.2 + 4.0 / 30.0, Totals::from_iter([[0.0]; 50]));
+        let (truth, steady) = (0.2 + 4.0 / 30.0, Totals::by_period([(0, [0.0]); 50]));
         assert!(coverage(-truth, |rng| steady.minus(&logs(rng)).test().estimate) > 0.93);
         assert!(coverage(truth, |rng| Totals { unseen: 0.0, ..logs(rng) }.test().estimate) < 0.93);
     }
