@@ -2,8 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::Estimate;
-use super::interval::{TAIL, TOLERANCE, student};
+use super::estimate::{Estimate, TAIL, TOLERANCE, student};
 use super::tail::Moments;
 use crate::Rng;
 
@@ -39,18 +38,6 @@ pub(crate) struct TestResult {
     pub(crate) p: f64,
 }
 
-/// There must be a block, and none may be empty.
-impl<Block: IntoIterator<Item = f64>> FromIterator<Block> for Totals {
-    fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
-        Self::by_period(blocks.into_iter().map(|block| (0, block)))
-    }
-}
-
-/// The totals of the differences between values that pair off.
-fn differences(these: &[Batch], others: &[Batch]) -> Vec<Batch> {
-    these.iter().zip(others).map(|(a, b)| Batch { sum: a.sum - b.sum, ..*a }).collect()
-}
-
 /// The mean of the values in some batches, and its standard error.
 fn mean_and_error(batches: &[Batch]) -> (f64, f64) {
     let (sum, count) = batches.iter().fold((0.0, 0.0), |(s, c), b| (s + b.sum, c + b.count));
@@ -60,7 +47,8 @@ fn mean_and_error(batches: &[Batch]) -> (f64, f64) {
 }
 
 impl Totals {
-    /// Of blocks that each come with the number of their period, which must be small.
+    /// Of blocks that each come with the number of their period, which must be small. There must be
+    /// a block, and none may be empty.
     pub(crate) fn by_period(
         blocks: impl IntoIterator<Item = (usize, impl IntoIterator<Item = f64>)>,
     ) -> Self {
@@ -84,6 +72,9 @@ impl Totals {
 
     /// The totals of the differences from `other`, whose values pair off with these.
     pub(crate) fn minus(&self, other: &Self) -> Self {
+        let differences = |these: &[Batch], others: &[Batch]| {
+            these.iter().zip(others).map(|(a, b)| Batch { sum: a.sum - b.sum, ..*a }).collect()
+        };
         let batches = differences(&self.batches, &other.batches);
         let periods = differences(&self.periods, &other.periods);
         Self { batches, periods, unseen: self.unseen - other.unseen }
@@ -150,10 +141,8 @@ impl Totals {
         let critical = pivots.select_nth_unstable_by(rank, f64::total_cmp).1.max(student(n));
         let (reach, p) = (critical * error, (beyond / RESAMPLES as f64).max(2.0 * law.sf(pivot)));
         let Some((whole, law)) = self.drift(error) else { return within(reach, p) };
-        within(
-            reach.max(law.inverse_cdf(1.0 - TAIL) * whole),
-            p.max(2.0 * law.sf(pivot * error / whole)),
-        )
+        let reach = reach.max(law.inverse_cdf(1.0 - TAIL) * whole);
+        within(reach, p.max(2.0 * law.sf(pivot * error / whole)))
     }
 }
 
@@ -178,7 +167,7 @@ mod tests {
     use super::*;
 
     fn test(values: &Blocks<f64>) -> TestResult {
-        Totals::from_iter(values.iter().map(<[f64]>::to_vec)).test()
+        Totals::by_period(values.iter().map(|block| (0, block.to_vec()))).test()
     }
 
     #[test]
@@ -208,9 +197,9 @@ mod tests {
         // One run in 30 is e^4 times as long, so a fifth of the samples have none.
         let logs = |rng: &mut Rng| {
             let log = |_| [0.1 * rng.unit().ln().powi(2) + 4.0 * f64::from(rng.below(30) == 0)];
-            Totals::from_iter((0..50).map(log))
+            Totals::by_period((0..50).map(log).map(|block| (0, block)))
         };
-        let (truth, steady) = (0.2 + 4.0 / 30.0, Totals::from_iter([[0.0]; 50]));
+        let (truth, steady) = (0.2 + 4.0 / 30.0, Totals::by_period([(0, [0.0]); 50]));
         assert!(coverage(-truth, |rng| steady.minus(&logs(rng)).test().estimate) > 0.93);
         assert!(coverage(truth, |rng| Totals { unseen: 0.0, ..logs(rng) }.test().estimate) < 0.93);
     }
