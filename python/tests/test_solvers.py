@@ -1,6 +1,7 @@
 import _thread
 import importlib
 import random
+import signal
 import subprocess
 import sys
 import threading
@@ -199,6 +200,8 @@ def spin(puzzle):
     ],
 )
 def test_ctrl_c_stops_a_call_and_another_thread_can_run_to_send_it(endless):
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.4, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         endless()

@@ -1,5 +1,7 @@
 //! SVG to PNG, with the embedded font and no other.
 
+use std::io::Cursor;
+
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
@@ -10,10 +12,8 @@ use crate::{Error, Result};
 /// PNG pixels to an SVG pixel. At 300 dpi a chart then spans a two-column page.
 const ZOOM: f32 = 3.0;
 
-/// A `pHYs` chunk that says 300 dpi: length, name, 11,811 pixels a metre each way, and checksum.
-const RESOLUTION: &[u8] = b"\0\0\0\x09pHYs\0\0\x2E\x23\0\0\x2E\x23\x01\x78\xA5\x3F\x76";
-/// The signature and the header chunk, which must come first.
-const HEADER_LENGTH: usize = 33;
+/// That resolution.
+const PIXELS_A_METRE: u32 = 11_811;
 
 /// Answers every request with the embedded face, so there is no font database to build.
 struct Embedded;
@@ -38,9 +38,26 @@ pub(super) fn parse(svg: &str) -> Result<Tree, usvg::Error> {
 
 /// Whether a file starts as those of [`png`] do: at least as wide, and with the same resolution.
 pub(crate) fn is_chart(file: &[u8]) -> bool {
-    let width = file.get(16..20).and_then(|bytes| bytes.try_into().ok()).map(u32::from_be_bytes);
-    width >= Some((WIDTH as f32 * ZOOM) as u32)
-        && file.get(HEADER_LENGTH..).is_some_and(|chunks| chunks.starts_with(RESOLUTION))
+    png::Decoder::new(Cursor::new(file)).read_info().is_ok_and(|reader| {
+        let png::Info { width, pixel_dims, .. } = reader.info();
+        *width >= (WIDTH as f32 * ZOOM) as u32
+            && pixel_dims.is_some_and(|size| size.xppu == PIXELS_A_METRE)
+    })
+}
+
+/// `pixmap` must be opaque, so that its colours are not scaled by any alpha.
+fn encode(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, pixmap.width(), pixmap.height());
+    let (xppu, yppu) = (PIXELS_A_METRE, PIXELS_A_METRE);
+    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu, yppu, unit: png::Unit::Meter }));
+    encoder.set_color(png::ColorType::Rgba);
+    // The default makes a file two fifths smaller, but takes longer than all the drawing.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixmap.data())?;
+    writer.finish().map(|()| file)
 }
 
 pub(crate) fn png(svg: &str) -> Result<Vec<u8>> {
@@ -51,7 +68,5 @@ pub(crate) fn png(svg: &str) -> Result<Vec<u8>> {
         .ok_or_else(|| failure(format!("{width}×{height} pixels is too large")))?;
     pixmap.fill(Color::WHITE);
     resvg::render(&tree, Transform::from_scale(ZOOM, ZOOM), &mut pixmap.as_mut());
-    let mut png = pixmap.encode_png().map_err(|cause| failure(cause.to_string()))?;
-    png.splice(HEADER_LENGTH..HEADER_LENGTH, RESOLUTION.iter().copied());
-    Ok(png)
+    encode(&pixmap).map_err(|cause| failure(cause.to_string()))
 }
