@@ -94,13 +94,14 @@ fn rows_with_no_lock_are_kept_only_if_they_say_what_made_them() {
 fn a_spec_that_a_user_writes_runs_as_its_flags_do() {
     let desk = Desk::new();
     let flags = desk.ok("estimate --size 4 --down-to 8 --replicas 10 --seed 2", "").stdout;
-    let spec = "\u{feff}kind = \"estimate\"\r\nsize = 4\r\ndown_to = \"50%\"\r\nreplicas = 1e1\r\nseed = 2";
+    let spec = "\u{feff}kind = \"estimate\"\r\nsize = 4\r\ndown_to = \"50%\"\r\nreplicas = 1e1\r\nseed = \"2\"";
     desk.write("e.toml", spec);
     assert_eq!(desk.ok("run e.toml", "").stdout, flags);
     desk.refuses("sweep e.toml", &["e.toml", "montedoku run"]);
     for (old, new, cause) in [
         ("estimate", "estimat", "the nearest is `estimate`"),
         ("1e1", "1", "e.toml: replicas: `1` is not"),
+        ("\"2\"", "-2", "e.toml:5: `-2` is not a seed"),
         ("1e1", "-3", "`replicas`"),
         ("\"50%\"", "[4, 5]", "`down_to`"),
         ("down_to", "# down_to", "missing field `down_to`"),

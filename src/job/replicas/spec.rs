@@ -4,12 +4,12 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::{Table, Value};
 
 use super::Replicated;
 use crate::job::{FORMAT, Manifest, Shard, has_format, parse_spec};
-use crate::parse::parse_count;
+use crate::parse::{parse_count, parse_seed};
 use crate::{Error, Result};
 
 /// What a user asked of a job, with the `choices` of its kind.
@@ -36,6 +36,7 @@ pub(super) struct Spec<J> {
     format: Option<u32>,
     version: Option<String>,
     kind: String,
+    #[serde(default, deserialize_with = "seed")]
     pub(super) seed: Option<u64>,
     pub(super) shard: Option<Shard>,
     #[serde(flatten)]
@@ -43,6 +44,13 @@ pub(super) struct Spec<J> {
     pub(super) record: Option<Record>,
     #[serde(skip)]
     job: PhantomData<J>,
+}
+
+/// As in a sweep's spec, it may be in quotes.
+fn seed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    parse_seed(&text).map(Some).map_err(serde::de::Error::custom)
 }
 
 /// Typed choices. As in flags, a count may be written `"1_000"` or `1e3`.
