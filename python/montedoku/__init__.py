@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from ._runs import Comparison, Run, Summary, open_run, overlay
     from ._solver import Solver
     from ._sweep import sweep
+    from ._tail import Tail, tail
     from ._tune import Tuned, tune
 
 __all__ = [
@@ -48,6 +49,7 @@ __all__ = [
     "Search",
     "Solver",
     "Summary",
+    "Tail",
     "Tuned",
     "__version__",
     "count",
@@ -63,6 +65,7 @@ __all__ = [
     "sample",
     "solve",
     "sweep",
+    "tail",
     "tune",
 ]
 
@@ -77,6 +80,7 @@ _HOMES = (
     "_sweep",
     "_tune",
     "_rarity",
+    "_tail",
     "_grids",
     "_chains",
     "_folders",

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import _core, _tables
 from ._board import CLASSIC, RegionsLike, boards_of, keywords, remember
+from ._conditions import Where, conditions
 from ._ensemble import Ensemble, EnsembleLike
 from ._job import Clues, job
 from ._measure import Measure, MeasureLike
@@ -28,6 +29,11 @@ def sample(
     ensemble: EnsembleLike | None = None,
     sampler: str | None = None,
     pattern: str | None = None,
+    level: str | None = None,
+    where: Where | None = None,
+    where_method: str | None = None,
+    distinct: bool = False,
+    exclude: PuzzlesLike | None = None,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool = True,
@@ -37,15 +43,22 @@ def sample(
     Without `clues` they are full grids. An `ensemble` or a `pattern` needs `clues`, except that
     `dug` then gives minimal puzzles. A note says whether their law is exact, asymptotic or biased.
     `ensemble` is a label, a function, or an `Ensemble`.
+
+    `where` is one or more conditions such as `"rating=6.5..7.5"`, or a dict from labels and
+    functions to ranges: `{"rating": (9, None)}`. `level` names a range of the rating.
+    `distinct` and `exclude` skip puzzles that are equivalent to earlier ones, or to those given.
     """
     board = keywords(size, box, rules, regions)
     labels, own = split(ensemble, Ensemble)
     if ensemble is not None and len(labels) + len(own) != 1:
         raise ValueError("ensemble: it takes one value, not a list")
     law = dict(board, ensemble=labels or None, sampler=sampler, pattern=pattern)
+    texts, measures = conditions(where)
+    given = dict(level=level, where=texts, where_method=where_method, distinct=distinct)
+    excluded = Puzzles([] if exclude is None else exclude, box, rules, regions)._batch
     with job(threads, progress) as running:
-        choices = dict(law, count=count, clues=clues, seed=seed)
-        return wrap(_core.sample(running, own[0] if own else None, choices))
+        choices = dict(law | given, count=count, clues=clues, seed=seed)
+        return wrap(_core.sample(running, [*own, *measures], excluded, choices))
 
 
 def count(

@@ -11,8 +11,9 @@ from ._grids import GridCount
 from ._job import PathLike, job
 from ._rarity import Census
 from ._runs import Run, open_run
+from ._tail import Tail
 
-_Result: TypeAlias = Run | Census | GridCount | Diagnosis | Path
+_Result: TypeAlias = Run | Census | Tail | GridCount | Diagnosis | Path
 
 
 def _opened(kind: str, folder: Path, notes: list[str] | None) -> _Result:
@@ -20,6 +21,8 @@ def _opened(kind: str, folder: Path, notes: list[str] | None) -> _Result:
         return open_run(folder)
     if kind == "estimate":
         return Census(folder, notes)
+    if kind == "tail":
+        return Tail(folder, notes)
     if kind == "grids":
         return GridCount(folder, notes)
     return Diagnosis(folder, notes) if kind == "diagnose" else folder
@@ -36,7 +39,7 @@ def run_spec(
 ) -> _Result:
     """Runs or resumes a spec file of any kind, as `montedoku run` does.
 
-    It returns what `sweep`, `estimate`, `count_grids` or `diagnose` would, or else the folder.
+    It returns what `sweep`, `estimate`, `tail`, `count_grids` or `diagnose` would, or else the folder.
     """
     with _dask.pool(cluster, []) as pool, job(threads, progress, "steps") as running:
         finished = _core.run_spec((running, dict(shard=shard, out=out), pool), Path(spec))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from . import _core, _dask
 from ._board import RegionsLike, keywords
+from ._conditions import Where, conditions
 from ._ensemble import Ensemble, EnsembleLike
 from ._job import Clues, Labels, PathLike, job
 from ._measure import Measure, MeasureLike
@@ -31,6 +32,9 @@ def sweep(
     ensemble: EnsembleLike | Iterable[EnsembleLike] | None = None,
     sampler: Labels | None = None,
     pattern: Labels | None = None,
+    level: Labels | None = None,
+    where: Where | None = None,
+    where_method: str | None = None,
     clues: Clues | None = None,
     solvers: SolverLike | Iterable[SolverLike] | None = None,
     program: Programs | None = None,
@@ -57,6 +61,8 @@ def sweep(
     `Measure` or an `Ensemble`. An empty list of solvers leaves only the measures. With a function
     as a solver the sweep has one thread, so that no run's seconds include waiting for the GIL.
 
+    `where` is as for `sample`. A function in it is also taken as a measure.
+
     `program` defines outside programs, for `solvers` to name: `{"tabu": "./tabu {file} {seed}"}`,
     or one or more strings `"NAME=COMMAND"`. Without `solvers`, they are the ones that run.
 
@@ -69,6 +75,9 @@ def sweep(
     solver_labels, own_solvers = split(solvers, Solver)
     measure_labels, own_measures = split(measures, Measure)
     ensemble_labels, own_ensembles = split(ensemble, Ensemble)
+    texts, conditioned = conditions(where)
+    known = [(part.name, part.function) for part in own_measures]
+    own_measures += [part for part in conditioned if (part.name, part.function) not in known]
     own = [*own_solvers, *own_measures, *own_ensembles]
     is_path = input is None or type(input) is str or isinstance(input, os.PathLike)
     names = rules.split(",") if isinstance(rules, str) else [] if rules is None else list(rules)
@@ -84,6 +93,9 @@ def sweep(
             ensemble=_labels(ensemble, ensemble_labels, own_ensembles),
             sampler=sampler,
             pattern=pattern,
+            level=level,
+            where=texts,
+            where_method=where_method,
             clues=clues,
             solvers=None if solvers is None else solver_labels or "none",
             program=definitions(program),

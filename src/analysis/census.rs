@@ -46,7 +46,7 @@ pub struct Census {
 }
 
 /// The mean of the replicas' chances, whose interval stops at 1 unless it is open.
-fn mean_chance(values: &[f64], jump: f64) -> Measured {
+pub(super) fn mean_chance(values: &[f64], jump: f64) -> Measured {
     let mut mean = Measured::mean_allowing(values, jump);
     if mean.estimate.high.is_finite() || mean.estimate.value == 1.0 {
         mean.estimate.high = mean.estimate.high.min(1.0);

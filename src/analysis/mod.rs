@@ -14,6 +14,7 @@ mod row;
 mod run;
 pub(crate) mod settings;
 mod summary;
+pub(crate) mod tail;
 pub(crate) mod tuned;
 mod unfinished;
 
@@ -26,3 +27,4 @@ pub use self::row::Row;
 pub use self::run::Run;
 pub(crate) use self::summary::Sample;
 pub use self::summary::Summary;
+pub use self::tail::Tail;

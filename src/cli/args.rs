@@ -79,7 +79,7 @@ pub(super) struct LawFlags {
     /// How full grids are drawn, with any parameters: exact, jacobson-matthews, chain or naive
     #[arg(long, value_name = "S")]
     sampler: Option<String>,
-    /// Where clues may be; `list` shows the choices [default: uniform]
+    /// Where clues may be, such as half-turn or mask:file=FILE; `list` shows the choices [default: uniform]
     #[arg(long, value_name = "P")]
     pattern: Option<String>,
 }
@@ -88,13 +88,24 @@ impl LawFlags {
     pub(super) fn law(&self) -> Result<Law> {
         let [ensemble, sampler, pattern] =
             [&self.ensemble, &self.sampler, &self.pattern].map(Clone::clone);
-        Ok(Law {
-            shape: self.board.choice()?.shape_or_nine()?,
-            ensemble,
-            own: None,
-            sampler,
-            pattern,
-        })
+        Ok(Law { ensemble, sampler, pattern, ..Law::new(self.board.choice()?.shape_or_nine()?) })
+    }
+}
+
+#[derive(clap::Args, Clone)]
+pub(super) struct ConditionFlags {
+    /// Draw only puzzles whose measure is in a range, as in rating=6.5..7.5 or rating=9..; may be repeated
+    #[arg(long = "where", value_name = "MEASURE=LOW..HIGH")]
+    pub(super) conditions: Vec<String>,
+    /// How the conditions are met: auto, rejection, splitting or splitting:walkers=N [default: auto]
+    #[arg(long, value_name = "M")]
+    pub(super) where_method: Option<String>,
+}
+
+impl ConditionFlags {
+    /// As the keys of a spec.
+    pub(super) fn keys(self) -> [(&'static str, Vec<String>); 2] {
+        [("where", self.conditions), ("where_method", Vec::from_iter(self.where_method))]
     }
 }
 

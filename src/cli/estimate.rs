@@ -1,50 +1,79 @@
 //! `estimate`.
 
-use super::args::{Board, count};
+use super::args::{LawFlags, count};
 use super::job::Seeded;
 use crate::Result;
+use crate::study::batch::Law;
 use crate::study::estimate::{Choices, Estimation};
 use crate::study::grids::{self, Counting};
+use crate::study::tail::{self, Tails};
 use crate::sweep::ClueCount;
 
-/// Estimate how many puzzles are unique and minimal at each clue count, or how many full grids there are
+/// The flags that only `--tail` takes.
+const OF_TAIL: [&str; 7] = ["tail", "ensemble", "pattern", "clues", "side", "to", "decades"];
+
+/// Estimate how rare unique and minimal puzzles are, or a measure's extreme values, or how many full grids there are
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  montedoku estimate --down-to 21\n  montedoku estimate --grids --rules latin --size 11"
-)]
+#[command(after_help = "Examples:\n  montedoku estimate --down-to 21\n  \
+                        montedoku estimate --ensemble unique --clues 24 --tail rating\n  \
+                        montedoku estimate --grids --rules latin --size 11")]
 pub(super) struct Args {
-    #[command(flatten)]
-    board: Board,
-    /// The fewest clues to reach: a count or a percentage
-    #[arg(long, value_name = "K", required_unless_present = "grids")]
+    /// Count unique and minimal puzzles at each clue count down to this one, which may be a percentage
+    #[arg(long, value_name = "K", required_unless_present_any = ["grids", "tail"], conflicts_with_all = OF_TAIL)]
     down_to: Option<String>,
-    /// Count the board's full grids, in place of its puzzles
-    #[arg(long, conflicts_with_all = ["down_to", "start", "sampler"])]
+    /// Count the board's full grids
+    #[arg(long, conflicts_with_all = OF_TAIL, conflicts_with_all = ["down_to", "start", "sampler"])]
     grids: bool,
-    /// Independent replicas, whose spread gives the errors [default: 32, or 64 with --grids]
+    /// Estimate the probability that this measure is at least x, for every x far into its tail
+    #[arg(long, value_name = "MEASURE", conflicts_with = "start")]
+    tail: Option<String>,
+    #[command(flatten)]
+    law: LawFlags,
+    /// With --tail: the clues in each puzzle, as a count or a percentage
+    #[arg(long, value_name = "K")]
+    clues: Option<String>,
+    /// With --tail: upper, or lower for the probability of at most x [default: upper]
+    #[arg(long, value_name = "SIDE")]
+    side: Option<String>,
+    /// With --tail: stop once this value is reached
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    to: Option<String>,
+    /// With --tail: stop at a probability of about 10 to the minus this [default: 8, or 100 with --to]
+    #[arg(long, value_name = "D", value_parser = count)]
+    decades: Option<u64>,
+    /// Independent replicas, whose spread gives the errors [default: 32; 16 with --tail, 64 with --grids]
     #[arg(long, value_name = "R", value_parser = count)]
     replicas: Option<u64>,
-    /// Walkers at every level of each replica [default: a pilot run chooses them for each level, from 400 up (20 beyond 9×9); with --grids, they follow from the board]
+    /// Walkers at every level of each replica [default: a pilot run chooses them for each level, from 400 up (20 beyond 9×9); 64 with --tail; with --grids, they follow from the board]
     #[arg(long, value_name = "N", value_parser = count)]
     walkers: Option<u64>,
-    /// The clue count below which splitting takes over [default: where 1 puzzle in 100 is unique]
+    /// With --down-to: the clue count below which splitting takes over [default: where 1 puzzle in 100 is unique]
     #[arg(long, value_name = "K")]
     start: Option<String>,
-    /// How full grids are drawn, with any parameters [default: exact where it serves, else jacobson-matthews or chain]
-    #[arg(long, value_name = "S")]
-    sampler: Option<String>,
     #[command(flatten)]
     job: Seeded,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let Args { board, down_to, replicas, walkers, start, sampler, job, .. } = args;
-    let shape = board.choice()?.shape_or_nine()?;
-    // There is either `--down-to` or `--grids`.
-    let Some(down_to) = down_to else {
-        return job.run::<Counting>(grids::Choices::with_effort(shape, replicas, walkers));
-    };
-    let (down_to, start) = (ClueCount::Text(down_to), start.map(ClueCount::Text));
-    let choices = Choices::new(shape, down_to);
-    job.run::<Estimation>(Choices { replicas, walkers, start, sampler, ..choices })
+    let Args { replicas, walkers, side, decades, job, .. } = args;
+    let Law { shape, ensemble, sampler, pattern, .. } = args.law.law()?;
+    match (args.down_to, args.tail) {
+        (Some(down_to), _) => {
+            let (choices, start) =
+                (Choices::new(shape, ClueCount::Text(down_to)), args.start.map(ClueCount::Text));
+            job.run::<Estimation>(Choices { replicas, walkers, start, sampler, ..choices })
+        }
+        (_, Some(measure)) => {
+            let (clues, to) = (args.clues.map(ClueCount::Text), args.to.map(Into::into));
+            let choices = tail::Choices {
+                ensemble,
+                sampler,
+                pattern,
+                clues,
+                ..tail::Choices::new(shape, measure)
+            };
+            job.run::<Tails>(tail::Choices { side, to, decades, replicas, walkers, ..choices })
+        }
+        _ => job.run::<Counting>(grids::Choices::with_effort(shape, replicas, walkers)),
+    }
 }

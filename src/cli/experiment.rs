@@ -15,7 +15,7 @@ use crate::parse::parse_seed;
 use crate::report::check_overlay_folder;
 use crate::report::csv::{self, bounded, number};
 use crate::rng::derive_seed;
-use crate::study::{Census, Progress, RarityStudy, Run, Study};
+use crate::study::{Census, Progress, RarityStudy, Run, Study, Tail, TailStudy};
 use crate::{Estimate, Result, Rng, files};
 
 const SUMMARY_FILE: &str = "summary.csv";
@@ -165,6 +165,15 @@ impl Experiment {
     /// # Errors
     /// As for [`RarityStudy::run_in`].
     pub fn estimate(&self, name: &str, study: RarityStudy) -> Result<Census> {
+        self.bar.note(&format!("estimating {name}"));
+        study.seed(self.seed).run_in(self.run_folder(name), &self.bar)
+    }
+
+    /// [`Self::sweep`], for an estimate of a tail.
+    ///
+    /// # Errors
+    /// As for [`TailStudy::run_in`].
+    pub fn tail(&self, name: &str, study: TailStudy) -> Result<Tail> {
         self.bar.note(&format!("estimating {name}"));
         study.seed(self.seed).run_in(self.run_folder(name), &self.bar)
     }

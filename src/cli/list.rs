@@ -3,7 +3,7 @@
 use super::console;
 use crate::board::RULES;
 use crate::measure::MEASURES;
-use crate::sample::{ENSEMBLES, PATTERNS, SAMPLERS};
+use crate::sample::{ENSEMBLES, LEVELS, PATTERNS, SAMPLERS};
 use crate::setting::Entry;
 use crate::solve::{self, SOLVERS};
 use crate::{Result, Shape};
@@ -58,6 +58,10 @@ pub(super) fn run() -> Result<()> {
     out += &section("Measures", MEASURES, |_| Ok(String::new()))?;
     out += "Clue patterns\n";
     out.extend(PATTERNS.iter().map(|(_, name, about)| hanging(&format!("  {name:<13}"), about)));
+    out += "\nLevels of difficulty\n";
+    out.extend(LEVELS.iter().map(|it| {
+        hanging(&format!("  {:<13}", it.name), &format!("{}: {}", it.condition, it.about))
+    }));
     out += "\nRules, which + joins\n";
     out.extend(RULES.iter().map(|(name, about)| hanging(&format!("  {name:<13}"), about)));
     out += "\nParameters follow a name: anneal:temperature=0.3:restarts=luby\n";

@@ -1,12 +1,13 @@
 //! `measure`.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::args::{Keep, Puzzles};
 use super::console;
 use super::stream::InputPuzzle;
 use crate::Result;
-use crate::measure::{self, Reading};
+use crate::measure::{self, Measure, Reading};
 use crate::parse::parse_seed;
 use crate::study::batch;
 
@@ -29,8 +30,13 @@ pub(super) struct Args {
 }
 
 /// The first of each pair of `cells`, and then the second.
-fn in_columns(cells: &[[String; 2]]) -> impl Iterator<Item = &String> {
+pub(super) fn in_columns(cells: &[[String; 2]]) -> impl Iterator<Item = &String> {
     (0..2).flat_map(move |part| cells.iter().map(move |pair| &pair[part]))
+}
+
+/// The names of each measure's two columns.
+pub(super) fn names_and_notes(measures: &[Arc<dyn Measure>]) -> Vec<[String; 2]> {
+    measures.iter().map(|it| [it.name().to_owned(), format!("{}_note", it.name())]).collect()
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
@@ -40,7 +46,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let undefined = Vec::from_iter(measures.iter().map(|_| AtomicU64::new(0)));
 
     let names = measures.iter().map(|measure| measure.name());
-    let header = Vec::from_iter(names.clone().map(|name| [name.into(), format!("{name}_note")]));
+    let header = names_and_notes(&measures);
     let own = ["index", "puzzle"].into_iter().chain(in_columns(&header).map(String::as_str));
     console::print(args.keep.header(&puzzles.columns(own)))?;
     let total = puzzles.print_each(|InputPuzzle { index, puzzle, kept }, output, stop| {

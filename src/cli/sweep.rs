@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::{Programs, Reading};
+use super::args::{ConditionFlags, Programs, Reading};
 use super::job::Seeded;
 use crate::Result;
 use crate::format::read_regions;
@@ -45,6 +45,12 @@ pub(super) struct Args {
     /// Clue counts: 22,26,30 or 20..40 or 0..60:2 or 40%..50%:1% [default: 0..60:2 on 9×9]
     #[arg(long, value_name = "LIST")]
     clues: Vec<String>,
+    /// Ranges of the rating, each a curve of its own: easy, medium, hard, expert or extreme. The
+    /// default ensemble is then `unique`
+    #[arg(long, value_name = "L,...")]
+    level: Vec<String>,
+    #[command(flatten)]
+    conditions: ConditionFlags,
     /// Solvers, with any parameters (anneal:temperature=0.3) or grids
     /// (anneal:temperature=0.25/0.3); or none [default: anneal,genetic,backtrack]
     #[arg(long, value_name = "A,...")]
@@ -91,6 +97,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         ("ensemble", args.ensemble),
         ("sampler", args.sampler),
         ("pattern", args.pattern),
+        ("level", args.level),
         ("clues", args.clues),
         ("solvers", args.solvers),
         ("program", args.programs.program),
@@ -102,6 +109,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         ("timeout", Vec::from_iter(args.timeout)),
         ("shard", Vec::from_iter(args.job.to.shard.map(String::from))),
     ];
+    flags.extend(args.conditions.keys());
     flags.retain(|(_, items)| !items.is_empty());
     spec.set_over(&flags)?;
     spec.seed = args.job.seed.or(spec.seed);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::{Programs, Reading};
+use super::args::{ConditionFlags, Programs, Reading};
 use super::job::Destination;
 use crate::Result;
 use crate::format::read_regions;
@@ -55,6 +55,11 @@ pub(super) struct Args {
     /// Where clues may be; `list` shows the choices [default: uniform]
     #[arg(long, value_name = "P")]
     pattern: Option<String>,
+    /// A range of the rating: easy, medium, hard, expert or extreme. The default ensemble is then `unique`
+    #[arg(long, value_name = "L")]
+    level: Option<String>,
+    #[command(flatten)]
+    conditions: ConditionFlags,
     /// Clue counts, for all of which one setting is chosen: 26 or 22,26,30 or 40%..50%:1% [default: as for sweep]
     #[arg(long, value_name = "LIST")]
     clues: Vec<String>,
@@ -93,6 +98,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         ("ensemble", args.ensemble),
         ("sampler", args.sampler),
         ("pattern", args.pattern),
+        ("level", args.level),
         ("max_steps", args.max_steps),
         ("timeout", args.timeout),
         ("seed", args.seed),
@@ -104,6 +110,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         ("solvers", args.solvers),
         ("program", args.programs.program),
     ]);
+    flags.extend(args.conditions.keys());
     flags.retain(|(_, items)| !items.is_empty());
     request.spec.set_over(&flags)?;
     for (key, text) in OWN_KEYS.into_iter().zip([args.budget, args.budget_steps, args.by]) {

@@ -10,6 +10,7 @@
 mod boards;
 mod grid;
 mod line;
+mod mask;
 mod message;
 mod options;
 pub(crate) mod picture;
@@ -21,6 +22,7 @@ mod text;
 pub(crate) mod write;
 
 pub(crate) use line::write_line;
+pub(crate) use mask::read_mask;
 pub use options::{Encoding, Format, Options, Symbols};
 pub use reader::Reader;
 pub use regions::read_regions;

@@ -1,5 +1,7 @@
 //! What a measure must do, what it finds, and how it is taken.
 
+use std::ops::RangeInclusive;
+
 use crate::rng::derive_seed;
 use crate::setting;
 use crate::solve::{Meter, NEVER, Stop};
@@ -23,6 +25,11 @@ pub trait Measure: Send + Sync {
     /// Whether every value lies from 0 to 1. That bounds its mean even where a sample's all agree.
     fn is_share(&self) -> bool {
         false
+    }
+
+    /// The values that it can tell apart. A condition that lies outside them is refused at once.
+    fn range(&self) -> RangeInclusive<f64> {
+        if self.is_share() { 0.0..=1.0 } else { f64::NEG_INFINITY..=f64::INFINITY }
     }
 
     /// The steps that it may take on one puzzle.
@@ -100,6 +107,15 @@ impl Reading {
         match *self {
             Self::Value(value) | Self::AtLeast(value) | Self::Estimate { value, .. } => Some(value),
             Self::Undefined(_) => None,
+        }
+    }
+
+    /// Whether a limit or a budget kept it from finding the value.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        match self {
+            Self::AtLeast(_) => true,
+            Self::Undefined(reason) => reason.contains("budget"),
+            _ => false,
         }
     }
 

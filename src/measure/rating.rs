@@ -1,5 +1,7 @@
 //! `rating`: the hardest step of a solution that always takes the simplest deduction.
 
+use std::ops::RangeInclusive;
+
 use super::{Measure, Reading};
 use crate::setting::Entry;
 use crate::solve::logic::{self, Deducer, Search, Techniques, max_nodes};
@@ -30,6 +32,10 @@ impl Measure for Rating {
 
     fn axis(&self) -> &str {
         "Hardest step (Sudoku Explainer scale if classic)"
+    }
+
+    fn range(&self) -> RangeInclusive<f64> {
+        LEAST..=NESTED_CHAINS
     }
 
     fn max_steps(&self, shape: Shape) -> u64 {

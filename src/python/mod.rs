@@ -56,7 +56,7 @@ mod _core {
         entry::main,
         job::Job,
         png, revisions,
-        runs::{Statistics, count_grids, diagnose, estimate, merge, run_spec, sweep},
+        runs::{Statistics, count_grids, diagnose, estimate, merge, run_spec, sweep, tail},
         solve::solve_batch,
         solver::Search,
         tune::tune,

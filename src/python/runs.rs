@@ -10,6 +10,7 @@ use super::batch::Batch;
 use super::dask::Pool;
 use super::job::{Caller, Job};
 use super::keywords::Keywords;
+use super::measure::MeasureDefinition;
 use super::own::{Definition, own_parts};
 use crate::job::cluster::Cluster;
 use crate::job::replicas::{self, Request};
@@ -17,6 +18,7 @@ use crate::job::{Outcome, Replicated, Runner};
 use crate::study::diagnose::Chains;
 use crate::study::estimate::Estimation;
 use crate::study::grids::Counting;
+use crate::study::tail::{OwnMeasure, Tails};
 use crate::study::{self, Effort, Run, Summary, Terms, registry};
 use crate::sweep::{InputSource, KEYS, OwnParts, Spec};
 use crate::{Error, Result};
@@ -80,21 +82,35 @@ fn finished(outcome: Outcome) -> Finished {
     (outcome.kind, outcome.dir().to_owned(), outcome.text.map(|_| outcome.notes))
 }
 
-fn replicated<J: Replicated<Choices: Send>>(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
-    let (keywords, mut choices) = (&call.1, toml::Table::new());
+/// What the keywords ask of a job of replicas.
+fn request_of<J: Replicated>(keywords: &Keywords<'_>) -> PyResult<Request<J::Choices>> {
+    let mut choices = toml::Table::new();
     let is_text = |key: &String| !["out", "seed", "shard", "regions"].contains(&&**key);
     for key in keywords.names()?.into_iter().filter(is_text) {
         choices.extend(keywords.text(&key)?.map(|text| (key, text.into())));
     }
     choices.extend(keywords.regions()?.map(|map| ("regions".to_owned(), map.to_string().into())));
     let (seed, shard) = (keywords.seed()?, keywords.get("shard", str::parse)?);
-    let request = Request::from_table::<J>(&choices, seed, shard)?;
+    Ok(Request::from_table::<J>(&choices, seed, shard)?)
+}
+
+fn replicated<J: Replicated<Choices: Send>>(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
+    let request = request_of::<J>(&call.1)?;
     run_job(py, call, |runner, _| replicas::run::<J>(request, runner).map(finished))
 }
 
 #[pyfunction]
 pub(super) fn estimate(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
     replicated::<Estimation>(py, call)
+}
+
+#[pyfunction]
+pub(super) fn tail(py: Python<'_>, call: Call<'_>, own: Option<MeasureDefinition>) -> PyResult<Finished> {
+    let mut request = request_of::<Tails>(&call.1)?;
+    run_job(py, call, |runner, caller| {
+        request.choices.own = own.map(|own| OwnMeasure(own.into_measure(caller)));
+        replicas::run::<Tails>(request, runner).map(finished)
+    })
 }
 
 #[pyfunction]

@@ -6,14 +6,16 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::ensemble::EnsembleDefinition;
 use super::job::{Caller, Job};
 use super::keywords::Keywords;
 use super::measure::MeasureDefinition;
+use super::own::{Definition, own_parts};
 use crate::job::{self, Progress};
 use crate::measure::{Reading, named, take_until};
+use crate::sample::Supply;
 use crate::solve::{Stop, exact};
 use crate::study::batch::{self, Law};
+use crate::study::selection::Selection;
 use crate::{Error, Grid, Result};
 
 /// What `work` makes of each puzzle and its position, in order.
@@ -31,31 +33,45 @@ pub(super) fn each<T: Send>(
 pub(super) fn sample(
     py: Python<'_>,
     job: &Job,
-    own: Option<EnsembleDefinition>,
+    own: Vec<Definition>,
+    excluded: &Batch,
     keywords: Keywords<'_>,
 ) -> PyResult<Batch> {
-    let [ensemble, sampler, pattern] =
-        ["ensemble", "sampler", "pattern"].map(|key| keywords.text(key));
+    let [ensemble, sampler, pattern, level, where_method] =
+        ["ensemble", "sampler", "pattern", "level", "where_method"].map(|key| keywords.text(key));
     let shape = keywords.board()?.shape_or_nine()?;
-    let mut law =
-        Law { shape, ensemble: ensemble?, own: None, sampler: sampler?, pattern: pattern? };
+    let (level, where_method, conditions) = (level?, where_method?, keywords.list("where")?);
+    let law =
+        Law { level, where_method, conditions: conditions.unwrap_or_default(), ..Law::new(shape) };
+    let law = Law { ensemble: ensemble?, sampler: sampler?, pattern: pattern?, ..law };
     let (clues, seed) = (keywords.get("clues", str::parse)?, keywords.seed()?);
     let count = keywords.count("count", 0..=u32::MAX.into())?.unwrap_or(1) as usize;
+    let is_distinct = keywords.is_true("distinct")?;
     job.run(py, |caller| {
-        law.own = own.map(|own| own.into_ensemble(caller));
+        let law = Law { own: own_parts(own, caller), ..law };
+        let selection = Selection::new(shape, is_distinct, &excluded.0)?;
         let (supplies, seed) = law.supplies(clues.as_ref(), count as u64, seed, &**caller)?;
         caller.start(0, (count * supplies.len()) as u64);
-        let batches = supplies.par_iter().flat_map(|supply| {
-            (0..count.div_ceil(supply.batch_size())).into_par_iter().map(|number| {
-                let stop = || caller.should_stop();
-                if stop() {
-                    return Err(Error::interrupted());
-                }
-                let batch = supply.batch(number, count, seed, &stop);
-                batch.inspect(|batch| caller.advance(batch.len() as u64))
-            })
-        });
-        Ok(Batch(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()))
+        let batch = |supply: &Supply, number| {
+            let stop = || caller.should_stop();
+            if stop() {
+                return Err(Error::interrupted());
+            }
+            let batch = supply.batch(number, count, seed, &stop)?;
+            caller.advance(batch.len() as u64);
+            Ok(batch.into_iter().map(|draw| draw.puzzle).collect())
+        };
+        let draw = |supply: &Supply| -> Result<Vec<Vec<Grid>>> {
+            let Some(selection) = &selection else {
+                let numbers = (0..count.div_ceil(supply.batch_size())).into_par_iter();
+                return numbers.map(|number| batch(supply, number)).collect();
+            };
+            let kept = selection.draw(supply, count, seed, &**caller)?;
+            Ok(vec![kept.into_iter().map(|draw| draw.puzzle).collect()])
+        };
+        let batches = supplies.par_iter().map(draw).collect::<Result<Vec<_>>>()?;
+        supplies.iter().filter_map(Supply::rarity).for_each(|note| caller.note(&note));
+        Ok(Batch(batches.into_iter().flatten().flatten().collect()))
     })
 }
 

@@ -15,6 +15,7 @@ mod ranking_text;
 mod response;
 mod selection;
 mod table;
+pub(crate) mod tail;
 mod text;
 pub(crate) mod trace;
 pub(crate) mod tuned;

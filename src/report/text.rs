@@ -70,7 +70,8 @@ pub(super) fn peaks(curves: &[Curve<'_>]) -> Table {
 
 /// How each range of points was drawn.
 pub(super) fn methods(summary: &Summary) -> Table {
-    Columns::of(distinct(summary.origins.iter().flat_map(|run| &run.manifest.record.methods)))
+    let records = distinct(summary.origins.iter().flat_map(|run| &run.manifest.record.methods));
+    let columns = Columns::of(records.iter().copied())
         .add("ensemble", |record| record.ensemble.clone())
         .add("board", |record| record.board.clone())
         .add("sampler", |record| record.sampler.clone())
@@ -78,8 +79,11 @@ pub(super) fn methods(summary: &Summary) -> Table {
         .add("clues", |record| record.clues.clone())
         .add("method", |record| record.method.clone())
         .add("guarantee", |record| record.guarantee.clone())
-        .add("block", |record| record.block.to_string())
-        .table
+        .add("block", |record| record.block.to_string());
+    if records.iter().all(|record| record.share.is_none()) {
+        return columns.table;
+    }
+    columns.add("meet the condition", |record| record.share.clone().unwrap_or_default()).table
 }
 
 pub(super) fn every_point(curve: &Curve<'_>) -> Table {

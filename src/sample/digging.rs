@@ -1,11 +1,12 @@
 //! Removing clues in a random order, while the solution stays unique.
 
-use super::method::{Stream, check_patience, first_accepted};
+use super::Pattern;
+use super::method::{Request, Stream, check_patience, first_accepted};
 use super::splitting::Walker;
 use crate::board::{Bits, MissingDigits};
 use crate::solve::Meter;
 use crate::solve::exact::{self, Clue};
-use crate::{Grid, Result, Rng};
+use crate::{Error, Grid, Result, Rng};
 
 /// The digs that may miss a clue count, where it is not known that any can reach it.
 const MOST_DIGS: usize = 100_000;
@@ -77,5 +78,67 @@ pub(super) fn dig_to(clues: usize, Stream { grids, rng, stop }: &mut Stream) -> 
         digs += 1;
         let (puzzle, is_done) = dig(&grid, clues, rng, &|| Meter::unlimited(*stop));
         Ok((is_done && (clues == 0 || puzzle.clues() == clues)).then(|| Walker::new(puzzle, grid)))
+    })
+}
+
+/// One dig that removes whole orbits. It gives the puzzle if it gets down to `clues` in the pattern,
+/// or with 0 wherever it ends, and no meter ends it first.
+pub(super) fn dig_in_pattern<'a>(
+    grid: &Grid,
+    (pattern, mut orbits): (Pattern, Vec<&[usize]>),
+    clues: usize,
+    rng: &mut Rng,
+    meter: &dyn Fn() -> Meter<'a>,
+) -> Option<Grid> {
+    rng.shuffle(&mut orbits);
+    let (groups, mut groups_of) = (pattern.even_groups(grid), vec![vec![]; grid.cells().len()]);
+    for (group, cells) in groups.iter().enumerate() {
+        cells.iter().for_each(|&cell| groups_of[cell].push(group));
+    }
+    let mut counts = Vec::from_iter(groups.iter().map(Vec::len));
+    let (mut puzzle, mut left) = (grid.clone(), grid.cells().len());
+    while left > clues && !orbits.is_empty() {
+        // Where the clues must end up evenly spread, it digs first where they are densest.
+        let around = |orbit: &[usize]| groups_of[orbit[0]].iter().map(|&group| counts[group]);
+        let density =
+            |&at: &usize| around(orbits[at]).sum::<usize>() * 60 / around(orbits[at]).len();
+        let densest = (!groups.is_empty()).then(|| (0..orbits.len()).max_by_key(density));
+        let orbit = orbits.remove(densest.flatten().unwrap_or(orbits.len() - 1));
+        if left < clues + orbit.len() || around(orbit).any(|n| n <= clues / grid.shape().side()) {
+            continue;
+        }
+        orbit.iter().for_each(|&cell| puzzle.cells_mut()[cell] = 0);
+        if exact::is_unique(&puzzle, Some(grid), &mut meter())? {
+            left -= orbit.len();
+            groups_of[orbit[0]].iter().for_each(|&group| counts[group] -= 1);
+        } else {
+            orbit.iter().for_each(|&cell| puzzle.cells_mut()[cell] = grid.cells()[cell]);
+        }
+    }
+    let is_done = clues == 0 || left == clues;
+    (is_done && pattern.is_even(grid, |cell| puzzle.cells()[cell] != 0)).then_some(puzzle)
+}
+
+/// [`dig_to`], with a pattern that has these `orbits`.
+pub(super) fn dig_in_pattern_to(
+    Request { shape, clues, pattern, .. }: Request,
+    orbits: &[Vec<usize>],
+    Stream { grids, rng, stop }: &mut Stream,
+) -> Result<Walker> {
+    // No theory says which counts a dig in a pattern can reach.
+    let (most, mut digs) = (MOST_DIGS * if shape.cells() <= 81 { 10 } else { 1 }, 0);
+    first_accepted(*stop, || {
+        digs += 1;
+        Error::unless(digs <= most, || {
+            format!(
+                "none of {most} digs got down to {clues} clues in the `{}` pattern on {shape}; \
+                 `unique` and `minimal` reach fewer clues than `dug` does",
+                pattern.name()
+            )
+        })?;
+        let (grid, orbits) = (grids(rng, *stop)?, orbits.iter().map(Vec::as_slice).collect());
+        let puzzle =
+            dig_in_pattern(&grid, (pattern, orbits), clues, rng, &|| Meter::unlimited(*stop));
+        Ok(puzzle.map(|puzzle| Walker::new(puzzle, grid)))
     })
 }

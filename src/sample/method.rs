@@ -1,7 +1,10 @@
 //! What an ensemble is asked for, and the way that it offers to meet the request.
 
+use std::sync::Arc;
+
 use super::grids::Grids;
 use super::pattern::Masks;
+use super::share::ConditionShare;
 use super::{Guarantee, Pattern};
 use crate::solve::{Meter, Stop};
 use crate::{Error, Grid, Result, Rng, Shape};
@@ -16,6 +19,7 @@ pub(crate) struct Request {
 }
 
 /// A puzzle, with what its maker knows about it.
+#[derive(Clone)]
 pub(crate) struct Draw {
     pub(crate) puzzle: Grid,
     pub(crate) solution: Option<Grid>,
@@ -49,6 +53,13 @@ impl Stream<'_> {
 /// Draws the next puzzle. It fails if it is interrupted, or gives up on puzzles that may not exist.
 pub(super) type Puzzles = Box<dyn FnMut(&mut Stream<'_>) -> Result<Draw>>;
 
+/// One step of a chain that is reversible under an ensemble's law, unless it stays where it is. So it
+/// keeps that law given any condition, if the steps that break the condition are refused.
+pub(crate) type Move = Box<dyn FnMut(&Draw, &mut Rng, Stop<'_>) -> Result<Option<Draw>>>;
+
+/// Makes a [`Move`] for one population.
+pub(crate) type Mover = Arc<dyn Fn() -> Move + Send + Sync>;
+
 pub(crate) struct Method {
     /// With the parameters in force.
     pub(crate) name: String,
@@ -60,6 +71,8 @@ pub(crate) struct Method {
     pub(crate) seconds: Option<f64>,
     /// What a reader of the results must know.
     pub(super) warning: Option<String>,
+    /// How rare the ensemble's conditions are, if it has any.
+    pub(crate) share: Option<Arc<ConditionShare>>,
     pub(super) start: Box<dyn Fn() -> Puzzles + Send + Sync>,
 }
 
@@ -70,9 +83,34 @@ impl Method {
         seconds: Option<f64>,
         start: impl Fn() -> Puzzles + Send + Sync + 'static,
     ) -> Self {
-        let (name, start) = (name.to_owned(), Box::new(start));
-        Self { name, guarantee: Guarantee::Exact, block: 1, seconds, warning: None, start }
+        let (name, start, guarantee) = (name.to_owned(), Box::new(start), Guarantee::Exact);
+        Self { name, guarantee, block: 1, seconds, warning: None, share: None, start }
     }
+}
+
+/// The start of a method that makes a `block` of puzzles at a time.
+pub(super) fn in_blocks(
+    block: impl Fn(&mut Stream<'_>) -> Result<Vec<Draw>> + Send + Sync + 'static,
+) -> impl Fn() -> Puzzles + Send + Sync {
+    let block = Arc::new(block);
+    move || {
+        let (block, mut ready) = (block.clone(), Vec::new());
+        Box::new(move |stream| {
+            if ready.is_empty() {
+                ready = block(stream)?;
+            }
+            Ok(ready.pop().expect("a block has puzzles"))
+        })
+    }
+}
+
+/// So many of a population whose relatives are neighbours: as far apart as they can be, and in a
+/// random order.
+pub(super) fn spread<T: Clone>(population: &[T], count: usize, rng: &mut Rng) -> Vec<T> {
+    let mut picks =
+        Vec::from_iter(rng.spread(population.len(), count).map(|it| population[it].clone()));
+    rng.shuffle(&mut picks);
+    picks
 }
 
 /// The answer of a search with no budget: giving up on hard puzzles would change the law.

@@ -1,7 +1,7 @@
 //! Random grids, and random puzzles made from them.
 //!
 //! A *sampler* draws full grids. An *ensemble* is a law over the puzzles with a given number of
-//! clues, in the cells that a *pattern* admits. A [`Source`] is one of each on one shape. Each
+//! clues, in the cells that a *pattern* admits, and given any *conditions* on its measures. A [`Source`] is one of each on one shape. Each
 //! ensemble picks a *method* for its clue count, and never one with another law.
 //!
 //! ```
@@ -13,6 +13,7 @@
 //! # Ok::<(), montedoku::Error>(())
 //! ```
 
+mod condition;
 pub(crate) mod counting;
 mod digging;
 mod ensembles;
@@ -23,10 +24,13 @@ mod markov;
 mod method;
 mod pattern;
 pub(crate) mod rarity;
+mod share;
 mod source;
 mod splitting;
 mod swap;
+pub(crate) mod tail;
 
+pub(crate) use self::condition::{LEVELS, Level, parse_number, split_label};
 pub(crate) use self::ensembles::{ENSEMBLES, Ensemble, ensemble, is_built_in};
 pub use self::ensembles::{FullGrids, OwnEnsemble};
 pub(crate) use self::forecast::cost_note;
@@ -35,7 +39,7 @@ pub(crate) use self::grids::{SAMPLERS, Sampler, default_chain, default_sampler, 
 pub(crate) use self::guarantee::Guarantee;
 pub(crate) use self::markov::Subject;
 pub(crate) use self::method::Draw;
-pub(crate) use self::pattern::{PATTERNS, Pattern};
+pub(crate) use self::pattern::{PATTERNS, Pattern, names_file, spelt_out};
 pub use self::source::Source;
 pub(crate) use self::source::Supply;
 pub(crate) use self::splitting::PILOT_REVISION;

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::condition::{Level, restricted};
 use super::forecast::{CHEAP, check_cost};
-use super::method::{Method, Request, Stream};
+use super::method::{Method, Mover, Request, Stream};
 use super::{
     Draw, ENSEMBLES, Ensemble, Guarantee, OwnEnsemble, Pattern, Sampler, Subject, default_sampler,
 };
+use crate::job::Progress;
 use crate::rng::derive_seed;
 use crate::setting::{AUTO, base_name};
 use crate::solve::{NEVER, Stop};
@@ -27,17 +29,19 @@ pub struct Source {
 impl Source {
     /// Full grids of this shape.
     pub fn new(shape: Shape) -> Self {
-        let ensemble = super::ensemble(ENSEMBLES[0].name).expect("the default takes no parameters");
+        let ensemble =
+            super::ensemble(ENSEMBLES[0].name, &[], &[]).expect("it takes no parameters");
         let (ensemble, sampler) = (ensemble.into(), default_sampler(shape).into());
         Self { shape, ensemble, sampler, pattern: Pattern::default(), clues: None }
     }
 
-    /// Sets the ensemble by name and parameters, such as `unique:method=rejection`.
+    /// Sets the ensemble by name and parameters, such as `unique:method=rejection`. Conditions may
+    /// follow, as in `unique where rating=6.5..7.5 and spare_clues=..3`.
     ///
     /// # Errors
-    /// If `montedoku list` does not show it.
+    /// If `montedoku list` does not show it, or no puzzle could meet a condition.
     pub fn ensemble(self, label: &str) -> Result<Self> {
-        Ok(Self { ensemble: super::ensemble(label)?.into(), ..self })
+        Ok(Self { ensemble: super::ensemble(label, &[], &[])?.into(), ..self })
     }
 
     /// Sets an ensemble of your own.
@@ -57,16 +61,18 @@ impl Source {
         Ok(Self { sampler: sampler.into(), ..self })
     }
 
-    /// Sets the clue pattern by name.
+    /// Sets the clue pattern by name, such as `half-turn` or `mask:file=heart.txt`.
     ///
     /// # Errors
-    /// If `montedoku list` does not show it.
+    /// If `montedoku list` does not show it, or it is a mask that cannot be read or does not fit.
     pub fn pattern(self, name: &str) -> Result<Self> {
-        Ok(Self { pattern: Pattern::named(name)?, ..self })
+        let pattern = Pattern::named(name)?;
+        pattern.check_board(self.shape)?;
+        Ok(Self { pattern, ..self })
     }
 
     /// Sets the number of clues. Every ensemble and pattern needs one, except that without it the
-    /// default gives full grids, and `dug` minimal puzzles.
+    /// default gives full grids, `dug` digs as far as it can, and a mask has its own.
     #[must_use]
     pub fn clues(self, clues: usize) -> Self {
         Self { clues: Some(clues), ..self }
@@ -79,17 +85,17 @@ impl Source {
     /// If no such puzzle exists, or one would take over a year to draw, or the board has no full
     /// grid, or the sampler's chain does not mix on it.
     pub fn draw(&self, count: usize, seed: u64) -> Result<Vec<Grid>> {
-        let supply = self.prepare()?;
+        let supply = self.prepare(&())?;
         let batches = (0..count.div_ceil(supply.batch_size())).into_par_iter();
         let batches = batches.map(|number| supply.batch(number, count, seed, NEVER));
-        Ok(batches.collect::<Result<Vec<_>>>()?.concat())
+        Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().map(|it| it.puzzle).collect())
     }
 
     /// Refuses a pattern that the ensemble cannot keep.
     pub(crate) fn check_pattern(&self) -> Result<()> {
-        let (name, pattern) = (self.ensemble.name(), self.pattern.name());
+        let (name, pattern) = (self.ensemble.base(), self.pattern.name());
         Error::unless(self.pattern == Pattern::Uniform || self.ensemble.takes_patterns, || {
-            let cure = "only `planted` can, and `unique` by rejection";
+            let cure = "only `planted`, `unique`, `minimal` and `dug` can";
             format!("`{name}` cannot keep the `{pattern}` pattern; {cure}")
         })
     }
@@ -100,10 +106,20 @@ impl Source {
         self.sampler.check_mixing(self.shape)
     }
 
+    /// Its clue count, if it or its pattern names one.
+    pub(crate) fn count(&self) -> Option<usize> {
+        self.clues.or(self.pattern.clues())
+    }
+
+    /// The clue count that `level` has for it, if any.
+    pub(crate) fn clues_of(&self, level: Level) -> Option<usize> {
+        level.clues(self.ensemble.base(), self.shape, self.pattern)
+    }
+
     fn request(&self) -> Result<Request> {
         let Self { shape, pattern, .. } = *self;
         self.sampler.check(shape)?;
-        let clues = self.clues.unwrap_or(shape.cells());
+        let clues = self.count().unwrap_or(shape.cells());
         shape.check_clues(clues)?;
         self.check_pattern()?;
         pattern.check(shape, clues)?;
@@ -113,8 +129,11 @@ impl Source {
     /// Refuses to go without a clue count, unless the ensemble settles that by itself.
     pub(crate) fn check_uncounted(&self) -> Result<()> {
         self.request()?;
-        let (name, usual) = (self.ensemble.name(), self.shape.cells() * 2 / 5);
-        Error::unless(self.ensemble.method_without_count.is_some(), || {
+        let name = self.ensemble.base();
+        let [_, usual] = self.pattern.nearest(self.shape, self.shape.cells() * 2 / 5);
+        let can_dig = self.ensemble.method_without_count.is_some()
+            && !matches!(self.pattern, Pattern::Balanced | Pattern::Digits);
+        Error::unless(can_dig || self.count().is_some(), || {
             let or_else = "; for full grids, name no ensemble or pattern";
             let or_else = if self.ensemble.is_own { "" } else { or_else };
             format!("`{name}` puzzles need a clue count, such as {usual}{or_else}")
@@ -125,12 +144,23 @@ impl Source {
     fn lacks_count(&self) -> bool {
         let is_default = self.pattern == Pattern::Uniform
             && !self.ensemble.is_own
-            && self.ensemble.name() == ENSEMBLES[0].name;
-        self.clues.is_none() && !is_default
+            && self.ensemble.base() == ENSEMBLES[0].name;
+        self.count().is_none() && !is_default
     }
 
-    /// Chooses the method, or says why there is none.
-    pub(crate) fn prepare(&self) -> Result<Supply> {
+    /// Chooses the method, or says why there is none. With conditions, that may take a while.
+    pub(crate) fn prepare(&self, progress: &dyn Progress) -> Result<Supply> {
+        self.prepare_base()?.restricted(progress)
+    }
+
+    /// What it draws but for any conditions, for people.
+    pub(crate) fn puzzles(&self) -> String {
+        let clues = self.count().map(|clues| format!(" with {clues} clues")).unwrap_or_default();
+        format!("`{}` {} puzzles{clues}", self.ensemble.base(), self.shape)
+    }
+
+    /// [`Self::prepare`], as if it had no conditions.
+    pub(crate) fn prepare_base(&self) -> Result<Supply> {
         self.check_sampler()?;
         if self.lacks_count() {
             self.check_uncounted()?;
@@ -138,10 +168,10 @@ impl Source {
         let request = self.request()?;
         self.pattern.check_mixing(self.shape, request.clues)?;
         let method = match self.ensemble.method_without_count {
-            Some(uncounted) if self.clues.is_none() => uncounted(request),
+            Some(uncounted) if self.count().is_none() => uncounted(request),
             _ => (self.ensemble.method)(request, &self.sampler)?,
         };
-        let (name, Request { shape, clues, .. }) = (self.ensemble.name(), request);
+        let (name, Request { shape, clues, .. }) = (self.ensemble.base(), request);
         let by = base_name(&method.name);
         let what = format!("one `{name}` {shape} puzzle with {clues} clues, by {by},");
         // Even one takes a whole block.
@@ -154,9 +184,12 @@ impl Source {
     /// about 30 steps, less those where puzzles are slow to draw. A narrow range gets every count.
     /// It must have passed [`Self::check_sampler`].
     pub(crate) fn default_clues(&self) -> Vec<usize> {
+        if let Some(only) = self.pattern.clues() {
+            return vec![only];
+        }
         let limit = 3.0 * CHEAP + 10.0 * self.sampler.seconds(self.shape);
         let is_quick = |&clues: &usize| {
-            let supply = self.clone().clues(clues).prepare();
+            let supply = self.clone().clues(clues).prepare_base();
             supply.is_ok_and(|supply| supply.method.seconds.is_some_and(|each| each <= limit))
         };
         let last = self.shape.cells() * 3 / 4;
@@ -177,6 +210,9 @@ impl Source {
         if self.lacks_count() {
             return Err(Error::input("the chain of an ensemble or a pattern needs a clue count"));
         }
+        Error::unless(self.ensemble.conditions().is_empty(), || {
+            "the chain of an ensemble is diagnosed without its conditions".to_owned()
+        })?;
         let own = match self.pattern {
             Pattern::Uniform => (self.ensemble.chain)(request)?,
             pattern => pattern.chain(self.shape, request.clues),
@@ -192,15 +228,39 @@ pub(crate) struct Supply {
 }
 
 impl Supply {
+    /// What [`Source::prepare_base`] gave, under its ensemble's conditions.
+    pub(crate) fn restricted(self, progress: &dyn Progress) -> Result<Self> {
+        let (mover, Self { source, method }) = (self.mover(), self);
+        if source.ensemble.conditions().is_empty() {
+            return Ok(Self { source, method });
+        }
+        let (grids, rng) = (&mut source.sampler.start(source.shape), &mut Rng::new(0));
+        let stream = &mut Stream { grids, rng, stop: &|| progress.should_stop() };
+        let method = restricted(method, mover, source.ensemble.conditions(), stream, progress);
+        Ok(Self { method: method.map_err(|error| error.at(source.puzzles()))?, source })
+    }
+
     /// The weakest of the guarantees of its sampler, pattern and method.
     pub(crate) fn guarantee(&self) -> Guarantee {
         let Source { shape, sampler, pattern, .. } = &self.source;
         self.method.guarantee.max(sampler.guarantee()).max(pattern.guarantee(*shape))
     }
 
+    /// What moves its puzzles and keeps their law, conditions apart, if anything does.
+    pub(super) fn mover(&self) -> Option<Mover> {
+        // The chains keep the law that uniform grids would give.
+        let is_fair = self.source.sampler.guarantee() < Guarantee::Biased;
+        (self.source.ensemble.mover)(self.source.request().ok().filter(|_| is_fair)?)
+    }
+
     /// Roughly what `count` puzzles take on one core; `None` where it may be any time at all.
     pub(crate) fn seconds(&self, count: u64) -> Option<f64> {
         Some(self.method.seconds? * count.next_multiple_of(self.method.block as u64) as f64)
+    }
+
+    /// How rare its conditions are, from the puzzles drawn so far, if it has any.
+    pub(crate) fn rarity(&self) -> Option<String> {
+        Some(self.method.share.as_ref()?.of_draws(&self.source.puzzles()))
     }
 
     /// What a reader of the results must know.
@@ -230,9 +290,9 @@ impl Supply {
         count: usize,
         seed: u64,
         stop: Stop<'_>,
-    ) -> Result<Vec<Grid>> {
+    ) -> Result<Vec<Draw>> {
         let size = self.batch_size().min(count - number * self.batch_size());
-        self.block(seed, number as u64, stop).take(size).map(|draw| Ok(draw?.puzzle)).collect()
+        self.block(seed, number as u64, stop).take(size).collect()
     }
 
     /// The endless stream that block `number` takes its puzzles from.
@@ -242,11 +302,12 @@ impl Supply {
         number: u64,
         stop: Stop<'a>,
     ) -> impl Iterator<Item = Result<Draw>> + use<'a> {
-        let Source { shape, ensemble, sampler, pattern, clues } = &self.source;
+        let Source { shape, ensemble, sampler, pattern, .. } = &self.source;
         // Parameters stay out, so that their order and spelling cannot matter.
-        let [ensemble_name, sampler_name] = [ensemble.name(), sampler.name()].map(base_name);
+        let [ensemble_name, sampler_name] = [ensemble.base(), sampler.name()].map(base_name);
+        let ensemble_name = format!("{ensemble_name}{}", ensemble.conditions());
         let (label, pattern, clues) =
-            (shape.label(), pattern.name(), clues.unwrap_or(shape.cells()));
+            (shape.label(), pattern.name(), self.source.count().unwrap_or(shape.cells()));
         let identity =
             format!("block/{label}/{ensemble_name}/{sampler_name}/{pattern}/{clues}/{number}");
         let mut rng = Rng::new(derive_seed(seed, &identity));

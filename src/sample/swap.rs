@@ -7,7 +7,7 @@
 
 use super::grids::default_sampler;
 use super::markov::{Markov, fingerprint};
-use super::method::{Method, Puzzles, Request, Stream, decided};
+use super::method::{Method, Move, Puzzles, Request, Stream, decided};
 use super::{Draw, Guarantee, Subject};
 use crate::board::{Bits, MAX_SIDE, MissingDigits};
 use crate::solve::{Stop, exact};
@@ -82,6 +82,18 @@ impl Swap {
             board.advance(steps, rng, *stop)?;
             let board = running.insert(board);
             Ok(Draw { solution: board.solution.clone(), ..board.puzzle.clone().into() })
+        })
+    }
+
+    /// One of its steps.
+    pub(super) fn step(self) -> Move {
+        Box::new(move |draw, rng, stop| {
+            let Draw { puzzle, solution, .. } = draw.clone();
+            let cells = puzzle.filled().map(|(cell, _)| cell).chain(puzzle.blanks()).collect();
+            let missing = puzzle.missing_digits::<u128>();
+            let mut board = Board { puzzle, solution, cells, clues: self.clues, missing };
+            let has_moved = board.step(rng, stop)?;
+            Ok(has_moved.then(|| Draw { solution: board.solution, ..board.puzzle.into() }))
         })
     }
 

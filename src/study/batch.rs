@@ -6,31 +6,46 @@ use crate::job::{Progress, seed_or_fresh};
 use crate::lists::distinct;
 use crate::measure::Measure;
 use crate::rng::derive_seed;
-use crate::sample::{Ensemble, OwnEnsemble, Source, Supply, cost_note};
+use crate::sample::{self, Level, Source, Supply, cost_note};
 use crate::solve::first_grid;
-use crate::sweep::Clues;
+use crate::sweep::{Clues, OwnParts};
 use crate::{Error, Result, Shape};
 
 /// A law over puzzles, but for its clue count. What is not set has its default.
 pub(crate) struct Law {
     pub(crate) shape: Shape,
     pub(crate) ensemble: Option<String>,
-    /// In place of `ensemble`.
-    pub(crate) own: Option<Arc<dyn OwnEnsemble>>,
+    /// What `ensemble` and `conditions` may name, beside what is built in.
+    pub(crate) own: OwnParts,
     pub(crate) sampler: Option<String>,
     pub(crate) pattern: Option<String>,
+    pub(crate) level: Option<String>,
+    pub(crate) conditions: Vec<String>,
+    pub(crate) where_method: Option<String>,
 }
 
 impl Law {
+    pub(crate) fn new(shape: Shape) -> Self {
+        let (ensemble, own, sampler, pattern, level, conditions, where_method) = Default::default();
+        Self { shape, ensemble, own, sampler, pattern, level, conditions, where_method }
+    }
+
+    fn level(&self) -> Result<Option<Level>> {
+        self.level.as_deref().map(Level::named).transpose().map_err(Error::at_option("level"))
+    }
+
     pub(super) fn source(&self) -> Result<Source> {
         first_grid(self.shape)?;
-        let mut source = Source::new(self.shape);
-        if let Some(label) = &self.ensemble {
-            source = source.ensemble(label).map_err(Error::at_option("ensemble"))?;
+        let (mut source, level) = (Source::new(self.shape), self.level()?);
+        let OwnParts { ensembles, measures, .. } = &self.own;
+        let own = ensembles.first().map(|own| own.name());
+        if let Some(label) = own.or(self.ensemble.as_deref()).or(level.map(|_| Level::ENSEMBLE)) {
+            let ensemble = sample::ensemble(label, ensembles, measures);
+            source.ensemble = ensemble.map_err(Error::at_option("ensemble"))?.into();
         }
-        if let Some(own) = &self.own {
-            source.ensemble = Ensemble::own(own.clone()).into();
-        }
+        let (conditions, method) = (&self.conditions, self.where_method.as_deref());
+        let at = |key: &str, error| Error::at_option(key)(error);
+        source.ensemble = source.ensemble.given(level, conditions, method, measures, &at)?.into();
         if let Some(label) = &self.sampler {
             source = source.sampler(label).map_err(Error::at_option("sampler"))?;
         }
@@ -52,17 +67,20 @@ impl Law {
     ) -> Result<(Vec<Supply>, u64)> {
         let source = self.source()?;
         source.check_sampler()?;
-        let supplies: Result<Vec<Supply>> = match clues {
-            Some(clues) => (clues.on(source.shape)).and_then(|counts| {
-                counts.into_iter().map(|n| source.clone().clues(n).prepare()).collect()
-            }),
+        let of_level = self.level()?.and_then(|level| source.clues_of(level));
+        let counts = match clues {
+            Some(clues) => clues.on(source.shape).map(|all| all.into_iter().map(Some).collect()),
             // Full grids would make no use of these two.
-            None if self.ensemble.is_some() || self.pattern.is_some() => {
-                source.check_uncounted().and_then(|()| Ok(vec![source.prepare()?]))
+            None if of_level.is_none() && (self.ensemble.is_some() || self.pattern.is_some()) => {
+                source.check_uncounted().map(|()| vec![None])
             }
-            None => source.prepare().map(|supply| vec![supply]),
+            None => Ok(vec![of_level]),
         };
-        let supplies = supplies.map_err(Error::at_option("clues"))?;
+        let base = |clues| Source { clues, ..source.clone() }.prepare_base();
+        let supplies = counts.and_then(|all| all.into_iter().map(base).collect::<Result<Vec<_>>>());
+        let supplies = supplies.map_err(Error::at_option("clues"))?.into_iter();
+        let supplies =
+            supplies.map(|supply| supply.restricted(progress)).collect::<Result<Vec<_>>>()?;
         let seed = seed_or_fresh(seed, progress);
         let seconds = supplies.iter().map(|supply| supply.seconds(count)).sum();
         let notes = supplies.iter().map(describe).chain(supplies.iter().flat_map(Supply::warnings));

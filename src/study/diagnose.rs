@@ -68,13 +68,9 @@ impl Replicated for Chains {
         let chains = count_within("chains", choices.chains, 2..=256)?.unwrap_or(4);
         let draws = count_within("draws", choices.draws, 8..=100_000)?.unwrap_or(2000);
         let Choices { size, box_label, rules, regions, .. } = choices.clone();
-        let law = Law {
-            shape: BoardKeys { size, box_label, rules, regions }.choice()?.shape_or_nine()?,
-            ensemble: choices.ensemble.clone(),
-            own: None,
-            sampler: choices.sampler.clone(),
-            pattern: choices.pattern.clone(),
-        };
+        let shape = BoardKeys { size, box_label, rules, regions }.choice()?.shape_or_nine()?;
+        let Choices { ensemble, sampler, pattern, .. } = choices.clone();
+        let law = Law { ensemble, sampler, pattern, ..Law::new(shape) };
         let (mut source, at_clues) = (law.source()?, Error::at_option("clues"));
         if choices.sampler.is_none() {
             let chain = default_chain(source.shape);

@@ -1,4 +1,4 @@
-//! The kinds of run, and their results: sweeps, tunings, rarity estimates, counts of grids and diagnostics
+//! The kinds of run, and their results: sweeps, tunings, estimates of rarity and of tails, counts of grids and diagnostics
 //! of chains.
 //!
 //! ```
@@ -17,17 +17,20 @@ pub(crate) mod estimate;
 pub(crate) mod grids;
 mod kind;
 pub(crate) mod registry;
+pub(crate) mod selection;
 pub(crate) mod sweep;
+pub(crate) mod tail;
 pub(crate) mod tune;
 
 pub use self::estimate::RarityStudy;
 pub use self::grids::GridCountStudy;
 pub use self::sweep::Study;
+pub use self::tail::TailStudy;
 pub use self::tune::TuningStudy;
 pub use crate::analysis::compare::{
     Comparison, Effort, Finding, Pair, RankedSolver, Ranking, Terms, Tuning,
 };
 pub use crate::analysis::tuned::Tuned;
-pub use crate::analysis::{Census, CensusRow, GridCount, MeasureRow, Row, Run, Summary};
+pub use crate::analysis::{Census, CensusRow, GridCount, MeasureRow, Row, Run, Summary, Tail};
 pub use crate::job::Progress;
 pub use crate::sweep::Point;

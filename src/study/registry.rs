@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::kind::Kind;
 use crate::job::{FORMAT, Outcome, Progress, cluster, parse_spec, read_spec};
-use crate::sample::{ENSEMBLES, PILOT_REVISION, SAMPLERS, counting};
+use crate::sample::{ENSEMBLES, PILOT_REVISION, SAMPLERS, counting, tail};
 use crate::setting::{self, Entry};
 use crate::sweep::OwnParts;
 use crate::{Error, Result, measure, solve};
@@ -18,6 +18,7 @@ const KINDS: &[Kind] = &[
     Kind::replicated::<super::estimate::Estimation>(),
     Kind::replicated::<super::diagnose::Chains>(),
     Kind::replicated::<super::grids::Counting>(),
+    Kind::replicated::<super::tail::Tails>(),
     super::tune::KIND,
 ];
 
@@ -82,6 +83,7 @@ pub(crate) fn revisions() -> Result<BTreeMap<String, u32>> {
         ("the run folder", FORMAT),
         ("splitting's pilot", PILOT_REVISION),
         ("the count of grids", counting::REVISION),
+        ("the estimate of a tail", tail::REVISION),
     ];
     Ok(parts.into_iter().flatten().chain(others.map(|(name, n)| (name.to_owned(), n))).collect())
 }

@@ -166,7 +166,7 @@ fn seed_of_measures(
         is_proven = true;
         let names = [row.ensemble, row.sampler, row.pattern];
         let shape = named_board(row.size, row.box_label, row.rules, manifest.map())?;
-        let supply = points::supply(&Point::new(shape, names, row.clues), &[])?;
+        let supply = points::supply(&Point::new(shape, names, row.clues), &[], &[], stop)?;
         if !manifest.record.has_supply(&supply) {
             return Ok(None);
         }

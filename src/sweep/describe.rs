@@ -71,7 +71,7 @@ fn record(plan: &Plan<'_>) -> Record {
     let part = |revision| Part { revision, ..Part::default() };
     for Supply { source, .. } in plan.supplies() {
         let (ensemble, sampler) = (&source.ensemble, &source.sampler);
-        let fingerprint = ensemble.fingerprint.clone();
+        let fingerprint = ensemble.fingerprint();
         ensembles
             .insert(ensemble.name().to_owned(), Part { fingerprint, ..part(ensemble.revision()) });
         let entry = samplers.entry(sampler.name().to_owned()).or_insert(part(sampler.revision()));
@@ -154,6 +154,7 @@ fn methods(points: &[PointPlan]) -> Vec<MethodRecord> {
             method: supply.method.name.clone(),
             guarantee: supply.guarantee().to_string(),
             block: planned.block,
+            share: supply.method.share.as_ref().map(|share| share.of_pilot.clone()),
         })
     };
     let record = |alike: &[PointPlan]| {

@@ -7,7 +7,7 @@ use super::manifest::NONE;
 use super::own::refuse_missing;
 use super::{INPUT, Record, Spec, grid, readings};
 use crate::measure::{self, Measure};
-use crate::sample::{self, ENSEMBLES, Ensemble};
+use crate::sample::{self, ENSEMBLES, Ensemble, Level, split_label};
 use crate::setting::base_name;
 use crate::solve::{self, Program, Solver};
 use crate::{Error, Result};
@@ -104,17 +104,45 @@ pub(crate) fn measures(spec: &Spec) -> Result<Vec<Arc<dyn Measure>>> {
     Ok(measures)
 }
 
-pub(super) fn ensembles(spec: &Spec) -> Result<Vec<Arc<Ensemble>>> {
+/// The ensembles that `spec` names, before its levels and conditions.
+fn named_ensembles(spec: &Spec) -> Result<Vec<Ensemble>> {
     let own = Vec::from_iter(spec.own_ensembles.iter().map(|ensemble| ensemble.name()));
     // The name of a built-in ensemble is a claim about the law of its puzzles.
-    let is_reserved = |name: &str| name == INPUT.0 || sample::is_built_in(name);
+    let is_reserved = |name: &str| name == INPUT.0 || sample::is_built_in(split_label(name).0);
     let mut labels = built_in("an ensemble", is_reserved, &spec.ensembles, &own)?;
-    refuse_missing(spec, "ensemble", &labels, Record::has_own_ensemble)?;
+    let is_unknown = |label: &&str| !own.contains(&split_label(label).0) && !is_reserved(label);
+    let unknown = Vec::from_iter(labels.iter().copied().filter(is_unknown));
+    refuse_missing(spec, "ensemble", &unknown, Record::has_own_ensemble)?;
     if labels.is_empty() && own.is_empty() {
-        labels.push(spec.ensembles.first().map_or(ENSEMBLES[0].name, String::as_str));
+        let default = if spec.levels.is_empty() { ENSEMBLES[0].name } else { Level::ENSEMBLE };
+        labels.push(spec.ensembles.first().map_or(default, String::as_str));
     }
-    let named = grid::expand(labels)?.into_iter().map(|label| Ok(sample::ensemble(&label)?.into()));
-    let own = spec.own_ensembles.iter().map(|own| Ok(Ensemble::own(own.clone()).into()));
-    let ensembles: Vec<Arc<Ensemble>> = named.chain(own).collect::<Result<_>>()?;
-    refuse_twins(ensembles.iter().map(|ensemble| ensemble.name())).map(|()| ensembles)
+    let mut all = Vec::new();
+    for (base, conditions) in labels.iter().map(|label| split_label(label)) {
+        let bases = if own.contains(&base) { vec![base.to_owned()] } else { grid::expand([base])? };
+        all.extend(bases.into_iter().map(|base| base + conditions));
+    }
+    // One that a stored spec has only under conditions is not drawn without them.
+    let is_wanted = |name: &&&str| {
+        spec.ensembles.iter().any(|label| label == **name)
+            || labels.iter().all(|label| split_label(label).0 != **name)
+    };
+    all.extend(own.iter().filter(is_wanted).map(|&name| name.to_owned()));
+    all.iter()
+        .map(|label| sample::ensemble(label, &spec.own_ensembles, &spec.own_measures))
+        .collect()
+}
+
+/// Each ensemble at each level, under the conditions.
+pub(super) fn ensembles(spec: &Spec) -> Result<Vec<Arc<Ensemble>>> {
+    let named = named_ensembles(spec).map_err(spec.at("ensemble"))?;
+    let levels =
+        spec.levels.iter().copied().map(Some).chain(spec.levels.is_empty().then_some(None));
+    let (method, at) = (spec.where_method.as_deref(), |key: &str, error| spec.at(key)(error));
+    let given = |(ensemble, level): (&Ensemble, _)| {
+        ensemble.given(level, &spec.conditions, method, &spec.own_measures, &at).map(Arc::new)
+    };
+    let all: Vec<_> = itertools::iproduct!(&named, levels).map(given).collect::<Result<_>>()?;
+    refuse_twins(all.iter().map(|ensemble| ensemble.name())).map_err(spec.at("ensemble"))?;
+    Ok(all)
 }

@@ -57,7 +57,15 @@ impl<'a> Plan<'a> {
             }
             None => {
                 let shapes = spec.shapes_or_nine()?;
-                (points::drawn(spec, &shapes, *samples.get_or_insert(DEFAULT_SAMPLES))?, None)
+                (
+                    points::drawn(
+                        spec,
+                        &shapes,
+                        *samples.get_or_insert(DEFAULT_SAMPLES),
+                        progress,
+                    )?,
+                    None,
+                )
             }
         };
         let programs = Programs::new();
@@ -138,6 +146,7 @@ impl<'a> Plan<'a> {
             && self.spec.budget == Budget::default()
             && self.solvers.iter().any(|solver| solver.uses_chance());
         let others = [self.spec.budget.timeout.map(|_| of_timeout), may_waste.then_some(of_waste)];
-        of_cost.into_iter().chain(others.into_iter().flatten().map(str::to_owned)).collect()
+        let rarities = self.supplies().filter_map(Supply::rarity);
+        rarities.chain(of_cost).chain(others.into_iter().flatten().map(str::to_owned)).collect()
     }
 }

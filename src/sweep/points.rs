@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::input::Input;
@@ -10,9 +11,10 @@ use super::parts::{self, refuse_twins};
 use super::{INPUT, InputSource, Point, Spec, grid};
 use crate::job::{Progress, Shard};
 use crate::lists::ranges;
-use crate::sample::{Ensemble, OwnEnsemble, Pattern, Source, Supply};
+use crate::measure::Measure;
+use crate::sample::{self, OwnEnsemble, Pattern, Source, Supply};
 use crate::setting::AUTO;
-use crate::solve::{FirstGrid, first_grid};
+use crate::solve::{FirstGrid, Stop, first_grid};
 use crate::{Error, Result, Shape};
 
 pub(crate) struct PointPlan {
@@ -50,13 +52,14 @@ fn build_all<T>(
 
 /// Every ensemble, sampler and pattern of `spec` on one shape, with no clue count yet.
 fn sources(spec: &Spec, shape: Shape) -> Result<Vec<Source>> {
-    let ensembles = parts::ensembles(spec).map_err(spec.at("ensemble"))?;
+    let ensembles = parts::ensembles(spec)?;
     let sampler = |label: &str| Ok(Source::new(shape).sampler(label)?.sampler);
     let samplers =
         build_all(&spec.samplers, AUTO, sampler, |each| each.name()).map_err(spec.at("sampler"))?;
     let patterns =
         build_all(&spec.patterns, Pattern::default().name(), Pattern::named, |p| p.name())
             .map_err(spec.at("pattern"))?;
+    patterns.iter().try_for_each(|it| it.check_board(shape)).map_err(spec.at("pattern"))?;
     let mut sources = Vec::new();
     for ensemble in &ensembles {
         for sampler in &samplers {
@@ -72,7 +75,16 @@ fn sources(spec: &Spec, shape: Shape) -> Result<Vec<Source>> {
 }
 
 /// The counts that every source covers by default.
-fn default_clues(sources: &[Source]) -> Result<Vec<usize>> {
+fn default_clues(spec: &Spec, sources: &[Source]) -> Result<Vec<usize>> {
+    let of_levels = spec.levels.iter().filter_map(|&level| sources[0].clues_of(level));
+    if let counts @ [_, ..] = &of_levels.sorted().dedup().collect_vec()[..] {
+        return Ok(counts.to_vec());
+    }
+    // At most counts no puzzle meets a condition, and it takes a search to know which.
+    if sources.iter().any(|it| !it.ensemble.conditions().is_empty() && it.count().is_none()) {
+        let cause = "a sweep with conditions needs its clue counts, such as 24..32:2";
+        return Err(Error::at_option("clues")(Error::input(cause)));
+    }
     // A user's function may never end at a count that it was not written for.
     if let Some(source) = sources.iter().find(|source| source.ensemble.is_own) {
         source.check_uncounted().map_err(Error::at_option("clues"))?;
@@ -91,18 +103,23 @@ fn default_clues(sources: &[Source]) -> Result<Vec<usize>> {
 }
 
 /// The points of a study that draws its puzzles.
-pub(crate) fn drawn(spec: &Spec, shapes: &[Shape], samples: u64) -> Result<Vec<PointPlan>> {
+pub(crate) fn drawn(
+    spec: &Spec,
+    shapes: &[Shape],
+    samples: u64,
+    progress: &dyn Progress,
+) -> Result<Vec<PointPlan>> {
     let mut wanted = Vec::new();
     for &shape in shapes {
         first_grid(shape)?;
         let sources = sources(spec, shape)?;
-        let counts = spec.clues_on(shape)?.map_or_else(|| default_clues(&sources), Ok)?;
+        let counts = spec.clues_on(shape)?.map_or_else(|| default_clues(spec, &sources), Ok)?;
         for source in sources {
             wanted.extend(counts.iter().map(|&clues| (source.clone().clues(clues), clues)));
         }
     }
     let planned = |(source, clues): (Source, usize)| {
-        let supply = source.prepare()?;
+        let supply = source.prepare_base().map_err(spec.at("clues"))?.restricted(progress)?;
         let names = [source.ensemble.name(), source.sampler.name(), source.pattern.name()];
         let point = Point::new(source.shape, names, clues);
         let block = spec.block.unwrap_or(supply.method.block as u64);
@@ -110,27 +127,36 @@ pub(crate) fn drawn(spec: &Spec, shapes: &[Shape], samples: u64) -> Result<Vec<P
     };
     // Collected first, so that the error reported is the first in order.
     let points: Vec<Result<PointPlan>> = wanted.into_par_iter().map(planned).collect();
-    points.into_iter().collect::<Result<_>>().map_err(spec.at("clues"))
+    points.into_iter().collect()
 }
 
-/// What draws the puzzles of a point, whose ensemble may be one of the user's `own`. Choosing a
-/// built-in one's method takes pilot runs, so it is remembered.
-pub(crate) fn supply(point: &Point, own: &[Arc<dyn OwnEnsemble>]) -> Result<Arc<Supply>> {
+/// What draws the puzzles of a point, whose ensemble may be one of the user's `own`, or have conditions
+/// on the study's `measures`. Choosing a built-in one's method takes pilot runs, so it is remembered.
+pub(crate) fn supply(
+    point: &Point,
+    own: &[Arc<dyn OwnEnsemble>],
+    measures: &[Arc<dyn Measure>],
+    stop: Stop<'_>,
+) -> Result<Arc<Supply>> {
+    struct Silent<'a>(Stop<'a>);
+    impl Progress for Silent<'_> {
+        fn should_stop(&self) -> bool {
+            self.0()
+        }
+    }
     static KNOWN: Mutex<BTreeMap<Point, Arc<Supply>>> = Mutex::new(BTreeMap::new());
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let prepare = |source: Source| {
-        let source = source.sampler(&point.sampler)?.pattern(&point.pattern)?;
-        source.clues(point.clues).prepare().map(Arc::new)
-    };
-    if let Some(own) = own.iter().find(|own| own.name() == point.ensemble) {
-        let ensemble = Ensemble::own(own.clone()).into();
-        return prepare(Source { ensemble, ..Source::new(point.shape) });
+    let ensemble = sample::ensemble(&point.ensemble, own, measures)?;
+    // A user's function lives no longer than the call that it came with.
+    let is_built_in = sample::is_built_in(&point.ensemble) && ensemble.fingerprint().is_none();
+    if let Some(supply) = known().get(point).filter(|_| is_built_in) {
+        return Ok(supply.clone());
     }
-    if !known().contains_key(point) {
-        let supply = prepare(Source::new(point.shape).ensemble(&point.ensemble)?)?;
-        known().insert(point.clone(), supply);
-    }
-    Ok(known()[point].clone())
+    let source = Source { ensemble: ensemble.into(), ..Source::new(point.shape) };
+    let source = source.sampler(&point.sampler)?.pattern(&point.pattern)?.clues(point.clues);
+    let supply = Arc::new(source.prepare(&Silent(stop))?);
+    known().extend(is_built_in.then(|| (point.clone(), supply.clone())));
+    Ok(supply)
 }
 
 /// The points of a study of a user's own puzzles.
@@ -144,6 +170,9 @@ pub(crate) fn given(
         ("ensemble", !spec.own_ensembles.is_empty()),
         ("sampler", spec.samplers.iter().any(|label| label != INPUT.1)),
         ("pattern", spec.patterns.iter().any(|label| label != INPUT.1)),
+        ("level", !spec.levels.is_empty()),
+        ("where", !spec.conditions.is_empty()),
+        ("where_method", spec.where_method.is_some()),
         ("block", spec.block.is_some()),
     ];
     if let Some((key, _)) = drawn_only.iter().find(|(_, is_set)| *is_set) {

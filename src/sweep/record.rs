@@ -69,6 +69,8 @@ pub(crate) struct MethodRecord {
     pub(crate) method: String,
     pub(crate) guarantee: String,
     pub(crate) block: u64,
+    /// How many puzzles meet the ensemble's conditions, in words, as a pilot run found.
+    pub(crate) share: Option<String>,
 }
 
 impl MethodRecord {

@@ -12,13 +12,13 @@ use crate::format::Options;
 use crate::job::Shard;
 use crate::measure::Measure;
 use crate::parse::{parse_count, parse_seconds, parse_seed};
-use crate::sample::OwnEnsemble;
+use crate::sample::{Level, OwnEnsemble, names_file, spelt_out};
 use crate::setting::base_name;
 use crate::solve::{Budget, Program, Solver};
 use crate::{Error, Grid, Result, Rules, Shape};
 
 /// The keys of a spec file. Each but `boards` has a flag of the same name, with `-` for `_`.
-pub(crate) const KEYS: [&str; 20] = [
+pub(crate) const KEYS: [&str; 23] = [
     "size",
     "box",
     "rules",
@@ -27,6 +27,9 @@ pub(crate) const KEYS: [&str; 20] = [
     "ensemble",
     "sampler",
     "pattern",
+    "level",
+    "where",
+    "where_method",
     "clues",
     "solvers",
     "program",
@@ -61,6 +64,9 @@ pub(crate) struct Spec {
     pub(crate) own_ensembles: Vec<Arc<dyn OwnEnsemble>>,
     pub(crate) samplers: Vec<String>,
     pub(crate) patterns: Vec<String>,
+    pub(crate) levels: Vec<Level>,
+    pub(crate) conditions: Vec<String>,
+    pub(crate) where_method: Option<String>,
     pub(crate) clues: Option<Clues>,
     /// Clue counts for single boards, by their labels. They go before `clues`.
     pub(crate) clues_by_board: HashMap<String, Clues>,
@@ -120,7 +126,10 @@ impl Spec {
             "boards" => boards.boards = shapes(&|label| labelled_board(label, boards.regions))?,
             "ensemble" => self.ensembles = list().collect(),
             "sampler" => self.samplers = list().collect(),
-            "pattern" => self.patterns = list().collect(),
+            "pattern" => self.set_patterns(items, Path::new(""))?,
+            "level" => self.levels = list().map(|it| Level::named(&it)).collect::<Result<_>>()?,
+            "where" => self.conditions = items.to_vec(),
+            "where_method" => self.where_method = Some(one()?.to_owned()),
             "clues" => self.set_clues(items.join(",").parse()?),
             "solvers" => self.solvers = list().collect(),
             "program" => Program::all(items)?.into_iter().for_each(|it| self.add_program(it)),
@@ -133,6 +142,19 @@ impl Spec {
             "shard" => self.shard = Some(one()?.parse()?),
             "input" => self.input = Some(InputSource::File(one()?.into())),
             _ => self.seed = Some(parse_seed(one()?)?),
+        }
+        Ok(())
+    }
+
+    /// The file of a mask is relative to `folder`, and its name runs to the end of its item.
+    pub(super) fn set_patterns(&mut self, items: &[String], folder: &Path) -> Result<()> {
+        self.patterns.clear();
+        for mut rest in items.iter().map(String::as_str) {
+            while let Some((first, later)) = rest.split_once(',').filter(|_| !names_file(rest)) {
+                self.patterns.push(first.trim().to_owned());
+                rest = later;
+            }
+            self.patterns.push(spelt_out(rest.trim(), folder)?);
         }
         Ok(())
     }

@@ -61,6 +61,11 @@ impl Spec {
                     spec.boards.regions = Some(regions.map_err(|error| error.at(&place))?);
                     spec.places.insert("regions", place);
                 }
+                ("pattern", value) if scalars(value).is_ok_and(|items| !items.is_empty()) => {
+                    spec.set_patterns(&scalars(value)?, folder)
+                        .map_err(|error| error.at(&place))?;
+                    spec.places.insert("pattern", place);
+                }
                 ("clues", DeValue::Table(by_board)) => {
                     spec.set_clues_by_board(by_board).map_err(|error| error.at(&place))?;
                     spec.places.insert("clues", place);

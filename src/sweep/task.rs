@@ -96,17 +96,22 @@ pub(crate) fn trial_seed(seed: u64, point: &Point, sample: u32, repeat: u32, sol
 impl Executor {
     /// The puzzle of each task.
     pub(crate) fn draw(&self, batch: Batch, sink: &Sink<'_>) -> Result<Vec<Instance>> {
-        let (point, mut draws) = (Arc::new(batch.point), Vec::new());
+        let (point, mut known, mut draws) = (Arc::new(batch.point), batch.supply, Vec::new());
         for block in batch.tasks.chunk_by(|a, b| a.block == b.block) {
             if let Some(digits) = &block[0].given {
                 draws.push(Grid::new(point.shape, digits.clone())?.into());
                 continue;
             }
-            let supply = batch
-                .supply
-                .clone()
-                .map_or_else(|| points::supply(&point, &self.own_ensembles), Ok)?;
             let stop = || sink.is_stopped();
+            let supply = match &known {
+                Some(supply) => supply,
+                None => known.insert(points::supply(
+                    &point,
+                    &self.own_ensembles,
+                    &self.measures,
+                    &stop,
+                )?),
+            };
             for draw in supply.block(self.seed, block[0].block.into(), &stop).take(block.len()) {
                 draws.push(draw?);
             }

@@ -74,7 +74,10 @@ impl<J: Replicated> Replicas<J> {
     /// The job that a folder or an order describes, unless this build would give it other rows. Its
     /// pilot runs only if `spec` lacks the result.
     fn of(spec: &Spec<J>, progress: &dyn Progress) -> Result<Self> {
-        let (mut job, seed) = spec.job()?;
+        Self::of_job(spec.job()?, spec, progress)
+    }
+
+    fn of_job((mut job, seed): (J, u64), spec: &Spec<J>, progress: &dyn Progress) -> Result<Self> {
         let pilot = job.pilot(spec.pilot(), progress)?;
         let replicas = Self { job, seed, shard: spec.shard, pilot };
         let Some(conflict) = replicas.setup()?.conflict_with(spec)? else { return Ok(replicas) };
@@ -288,7 +291,17 @@ pub(crate) fn merge<J: Replicated>(
 
 /// The job in the folder `dir` and the rows that it has, in order.
 pub(crate) fn open<J: Replicated>(dir: &Path, progress: &dyn Progress) -> Result<(J, Vec<J::Row>)> {
-    let replicas = Replicas::<J>::of(&Spec::read(dir)?.manifest, progress)?;
+    open_with(dir, |_| (), progress)
+}
+
+/// [`open`], for a job whose choices have a part that no file can hold, which `supply` gives them.
+pub(crate) fn open_with<J: Replicated>(
+    dir: &Path,
+    supply: impl FnOnce(&mut J::Choices),
+    progress: &dyn Progress,
+) -> Result<(J, Vec<J::Row>)> {
+    let spec = Spec::read(dir)?.manifest;
+    let replicas = Replicas::<J>::of_job(spec.job_with(supply)?, &spec, progress)?;
     let rows = replicas.rows_in(dir)?;
     Ok((replicas.job, rows.into_values().collect()))
 }

@@ -112,9 +112,16 @@ impl<J: Replicated> Spec<J> {
 
     /// The job that it describes, before any pilot, and its seed.
     pub(super) fn job(&self) -> Result<(J, u64)> {
+        self.job_with(|_| ())
+    }
+
+    /// [`Self::job`], after a `change` to its choices.
+    pub(super) fn job_with(&self, change: impl FnOnce(&mut J::Choices)) -> Result<(J, u64)> {
+        let mut choices = typed::<J>(&self.choices)?;
+        change(&mut choices);
         let seed =
             self.seed.ok_or_else(|| Error::input(format!("{}.toml has no seed", J::KIND)))?;
-        Ok((J::new(&typed::<J>(&self.choices)?, seed)?, seed))
+        Ok((J::new(&choices, seed)?, seed))
     }
 
     /// What its pilot chose, if it says.

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Ensemble;
+use crate::sample::condition::Conditions;
 use crate::sample::method::{Method, Request, Stream};
 use crate::sample::{Draw, Guarantee, Sampler};
 use crate::solve::{NEVER, Stop};
@@ -89,16 +90,18 @@ impl Ensemble {
     pub(crate) fn own(own: Arc<dyn OwnEnsemble>) -> Self {
         Self {
             name: own.name().to_owned(),
+            conditions: Conditions::default(),
             revision: own.revision(),
             is_own: true,
             fingerprint: own.fingerprint().map(str::to_owned),
-            method: Box::new(move |request, sampler| {
+            method: Arc::new(move |request, sampler| {
                 Ok(method(own.clone(), request, sampler.clone()))
             }),
             method_without_count: None,
             takes_patterns: false,
             may_be_unsolvable: false,
-            chain: Box::new(|_| Ok(None)),
+            chain: Arc::new(|_| Ok(None)),
+            mover: |_| None,
         }
     }
 }

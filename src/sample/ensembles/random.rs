@@ -3,11 +3,13 @@
 //! Uniform digits in uniform cells, drawn again until none clash, are exactly that. Where nearly
 //! every try clashes, the swap chain takes over.
 
+use std::sync::Arc;
+
 use super::Ensemble;
 use crate::board::{Bits, MissingDigits, set_bits};
 use crate::sample::Draw;
 use crate::sample::forecast::CHEAP;
-use crate::sample::method::{Method, Request, Stream, first_accepted};
+use crate::sample::method::{Method, Mover, Request, Stream, first_accepted};
 use crate::sample::swap::Swap;
 use crate::setting::{AUTO, Entry, Parameter};
 use crate::{Grid, Result, Rng, Shape};
@@ -22,11 +24,18 @@ pub(super) const ENTRY: Entry<Ensemble> = Entry {
         let by_chain = setting.choice("method", &choices)?;
         Ok(Box::new(Ensemble {
             may_be_unsolvable: true,
-            chain: Box::new(|request| Ok(Some(Swap::new(request, false)?.chain()))),
+            mover: swapping::<false>,
+            chain: Arc::new(|request| Ok(Some(Swap::new(request, false)?.chain()))),
             ..Ensemble::new(setting, move |request| method(request, by_chain))
         }))
     },
 };
+
+/// The swap chain's step, where that chain can be trusted.
+pub(super) fn swapping<const SOLVABLE: bool>(request: Request) -> Option<Mover> {
+    let swap = Swap::new(request, SOLVABLE).ok()?;
+    Some(Arc::new(move || swap.step()))
+}
 
 /// Deals clues onto a blank board.
 pub(super) struct ClashFree {

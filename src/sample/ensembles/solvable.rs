@@ -4,8 +4,10 @@
 //! cheap where S is small. With few clues, drawing from `random` until one is solvable is exact and
 //! cheap. Between the two, which on 9×9 meet, the swap chain takes over.
 
+use std::sync::Arc;
+
 use super::Ensemble;
-use super::random::ClashFree;
+use super::random::{ClashFree, swapping};
 use crate::sample::Draw;
 use crate::sample::forecast::{CHEAP, pilot_grids, pilot_meter, solve_seconds};
 use crate::sample::method::{Method, Request, decided, first_accepted};
@@ -31,8 +33,8 @@ pub(super) const ENTRY: Entry<Ensemble> = Entry {
             ("chain", by_chain),
         ];
         let ensemble = Ensemble::new(setting, setting.choice("method", &choices)?);
-        let chain = Box::new(|request| Ok(Some(Swap::new(request, true)?.chain())));
-        Ok(Box::new(Ensemble { chain, ..ensemble }))
+        let chain = Arc::new(|request| Ok(Some(Swap::new(request, true)?.chain())));
+        Ok(Box::new(Ensemble { chain, mover: swapping::<true>, ..ensemble }))
     },
 };
 

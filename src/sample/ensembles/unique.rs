@@ -4,11 +4,12 @@
 //! from it is exact. Each try takes a new grid: trying again on the same one would favour grids
 //! with few unique puzzles. Where almost every try fails, splitting takes over.
 
+use std::sync::Arc;
+
 use super::Ensemble;
-use crate::sample::Pattern;
 use crate::sample::forecast::{CHEAP, Forecast, pilot_grids, pilot_meter, solve_seconds};
-use crate::sample::method::{Method, Request};
-use crate::sample::splitting::{self, Splitting, Walker};
+use crate::sample::method::{Method, Move, Request};
+use crate::sample::splitting::{self, Splitting, Walker, unique_move};
 use crate::setting::{AUTO, Entry, Parameter, Setting};
 use crate::solve::{NEVER, exact};
 use crate::{Error, Result, Rng, Shape};
@@ -22,7 +23,7 @@ const PARAMETERS: &[Parameter] = &[
 pub(super) const UNIQUE: Entry<Ensemble> = Entry {
     name: "unique",
     about: "Uniform over puzzles with one solution. Exact by rejection (9×9: 26 clues and up), \
-            asymptotic by splitting (9×9: down to 17). With a pattern, by rejection only.",
+            asymptotic by splitting (9×9: down to 17).",
     parameters: PARAMETERS,
     build: |setting| build(setting, false),
 };
@@ -30,7 +31,7 @@ pub(super) const UNIQUE: Entry<Ensemble> = Entry {
 pub(super) const MINIMAL: Entry<Ensemble> = Entry {
     name: "minimal",
     about: "Uniform over unique puzzles with no spare clue. Exact by rejection (4×4, 6×6), \
-            asymptotic by splitting (9×9: 17 to about 29 clues).",
+            asymptotic by splitting (9×9: 17 to about 35 clues).",
     parameters: PARAMETERS,
     build: |setting| build(setting, true),
 };
@@ -43,13 +44,32 @@ fn build(setting: &Setting<'_>, only_minimal: bool) -> Result<Box<Ensemble>> {
     let unique = Unique { only_minimal, may_reject, splitting };
     Ok(Box::new(Ensemble {
         revision: splitting::REVISION,
-        takes_patterns: !only_minimal && may_reject,
-        chain: Box::new(move |Request { shape, clues, .. }| {
+        takes_patterns: true,
+        mover: match only_minimal {
+            true => |request| Some(Arc::new(move || minimal_move(request))),
+            false => |it| Some(Arc::new(move || unique_move(it.shape, it.pattern))),
+        },
+        chain: Arc::new(move |Request { shape, clues, .. }| {
             shape.check_fewest(clues)?;
             splitting.map(|splitting| splitting.chain(shape, clues)).transpose()
         }),
         ..Ensemble::new(setting, move |request| unique.method(request))
     }))
+}
+
+fn minimal_move(Request { shape, pattern, .. }: Request) -> Move {
+    let mut step = unique_move(shape, pattern);
+    Box::new(move |draw, rng, stop| {
+        let Some(moved) = step(draw, rng, stop)? else { return Ok(None) };
+        let solution = moved.solution.clone().expect("a unique puzzle comes with it");
+        Ok(Walker::new(moved.puzzle.clone(), solution).is_minimal(stop)?.then_some(moved))
+    })
+}
+
+/// The default method of `unique`.
+pub(super) fn method(request: Request) -> Result<Method> {
+    let splitting = Some(Splitting::default());
+    Unique { only_minimal: false, may_reject: true, splitting }.method(request)
 }
 
 fn check_most(shape: Shape, clues: usize) -> Result<()> {
@@ -119,19 +139,15 @@ impl Unique {
         let Request { shape, clues, pattern, .. } = request;
         let mut acceptance =
             self.acceptance(request, if shape == Shape::NINE { 0.15 } else { 0.5 });
-        if acceptance == 0.0 && shape == Shape::NINE {
+        if acceptance == 0.0 && shape == Shape::NINE && pattern.clues().is_none() {
             let forecast = Forecast::of(shape);
             acceptance = forecast.unique_rate(clues)
                 * if self.only_minimal { forecast.minimal_share(clues) } else { 1.0 };
         }
         if acceptance == 0.0 {
-            let cure = match pattern {
-                Pattern::Uniform => "use method=splitting",
-                _ => "splitting cannot keep a pattern, so ask for more clues",
-            };
             return Err(Error::input(format!(
                 "rejection is hopeless for {shape} puzzles with {clues} clues in the `{}` pattern: \
-                 a pilot run found almost none, and there may be none; {cure}",
+                 a pilot run found almost none, and there may be none; use method=splitting",
                 pattern.name()
             )));
         }
@@ -143,7 +159,8 @@ impl Unique {
         if self.only_minimal {
             check_most(request.shape, request.clues)?;
         }
-        let Some(splitting) = self.splitting.filter(|_| request.pattern == Pattern::Uniform) else {
+        request.pattern.check_unique(request.shape)?;
+        let Some(splitting) = self.splitting else {
             return self.rejection_alone(request);
         };
         let acceptance = if self.may_reject { self.acceptance(request, 1.5 * CHEAP) } else { 0.0 };

@@ -1,11 +1,18 @@
 //! Clue patterns. Each means uniform over the sets of cells that it admits.
 
 mod balanced;
+mod mask;
+mod orbits;
 
-use rand::distr::weighted::WeightedIndex;
+use itertools::Itertools;
 
 use self::balanced::Balanced;
+use self::mask::Mask;
+pub(crate) use self::mask::{names_file, spelt_out};
+use self::orbits::{DIAGONAL, HALF_TURN, Image, MIRROR, QUARTER_TURN};
+pub(crate) use self::orbits::{Orbits, ln_choose};
 use super::{Guarantee, Subject};
+use crate::setting::{base_name, look_up};
 use crate::solve::Stop;
 use crate::{Error, Grid, Result, Rng, Shape};
 
@@ -18,10 +25,15 @@ pub(crate) enum Pattern {
     HalfTurn,
     Mirror,
     Diagonal,
+    QuarterTurn,
+    Dihedral,
+    Mask(Mask),
 }
 
+const MASK: &str = "mask";
+
 /// Every pattern, with its name and what it admits.
-pub(crate) const PATTERNS: [(Pattern, &str, &str); 6] = [
+pub(crate) const PATTERNS: [(Pattern, &str, &str); 9] = [
     (Pattern::Uniform, "uniform", "Any cells."),
     (
         Pattern::Balanced,
@@ -40,29 +52,146 @@ pub(crate) const PATTERNS: [(Pattern, &str, &str); 6] = [
         "The cells look the same with left and right swapped. Even sides need an even clue count.",
     ),
     (Pattern::Diagonal, "diagonal", "The cells look the same with rows and columns swapped."),
+    (
+        Pattern::QuarterTurn,
+        "quarter-turn",
+        "The cells look the same after a quarter turn. The clue count is a multiple of 4, or on odd sides 1 more.",
+    ),
+    (
+        Pattern::Dihedral,
+        "dihedral",
+        "The cells have the full symmetry of the square: every turn and reflection. Clue counts are as for quarter-turn.",
+    ),
+    (
+        Pattern::Mask(Mask { label: MASK }),
+        MASK,
+        "mask:file=FILE takes exactly the cells that FILE marks with x, or in which its one puzzle has clues.",
+    ),
 ];
 
 impl Pattern {
     pub(crate) fn named(label: &str) -> Result<Self> {
-        let found = PATTERNS.iter().find(|(_, name, _)| *name == label.trim());
-        let unknown = || Error::unknown("pattern", label, &PATTERNS.map(|(_, name, _)| name));
-        Ok(found.ok_or_else(unknown)?.0)
+        if base_name(label) == MASK {
+            return Mask::named(label).map(Self::Mask);
+        }
+        look_up("pattern", label.trim(), PATTERNS.iter().map(|&(pattern, name, _)| (name, pattern)))
     }
 
+    /// The label from which [`Self::named`] makes it again, on any machine.
     pub(crate) fn name(self) -> &'static str {
-        PATTERNS[self as usize].1
+        match self {
+            Self::Mask(mask) => mask.label,
+            _ => PATTERNS.iter().find(|listed| listed.0 == self).expect("all are listed").1,
+        }
+    }
+
+    /// The clue count, if it has only one.
+    pub(crate) fn clues(self) -> Option<usize> {
+        if let Self::Mask(mask) = self { Some(mask.cells().len()) } else { None }
+    }
+
+    /// The symmetries from which all that it has follow.
+    fn images(self) -> &'static [Image] {
+        match self {
+            Self::HalfTurn => &[HALF_TURN],
+            Self::Mirror => &[MIRROR],
+            Self::Diagonal => &[DIAGONAL],
+            Self::QuarterTurn => &[QUARTER_TURN],
+            Self::Dihedral => &[QUARTER_TURN, MIRROR],
+            _ => &[],
+        }
+    }
+
+    /// The groups of cells that become clues or blanks together. A mask has none, since it is fixed.
+    pub(super) fn orbits(self, shape: Shape) -> Orbits {
+        match self {
+            Self::Mask(_) => Orbits::default(),
+            _ => Orbits::new(shape, self.images()),
+        }
+    }
+
+    /// For `balanced` and `digits`: the groups of cells of `grid` that must have as many clues as
+    /// each other, to within one.
+    pub(super) fn even_groups(self, grid: &Grid) -> Vec<Vec<usize>> {
+        let with =
+            |digit| grid.filled().filter(|clue| clue.1 == digit).map(|clue| clue.0).collect();
+        match self {
+            Self::Balanced => grid.shape().units(),
+            Self::Digits => (1..=grid.shape().side() as u8).map(with).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether these clues of `grid` are spread evenly over any [`Self::even_groups`].
+    pub(super) fn is_even(self, grid: &Grid, is_clue: impl Fn(usize) -> bool) -> bool {
+        let groups = self.even_groups(grid);
+        let counts = groups.iter().map(|cells| cells.iter().filter(|&&at| is_clue(at)).count());
+        counts.clone().max() <= counts.min().map(|fewest| fewest + 1)
+    }
+
+    /// Refuses a mask for another board.
+    pub(crate) fn check_board(self, shape: Shape) -> Result<()> {
+        let Self::Mask(mask) = self else { return Ok(()) };
+        let fits = |side: &usize| {
+            mask.figures() == mask::figures(*side) && mask.cells().last() < Some(&(side * side))
+        };
+        Error::unless(fits(&shape.side()), || match (2..=100).find(fits) {
+            Some(side) => {
+                format!("the mask is {side}×{side}, and the board is {shape}; set --size")
+            }
+            None => "the mask's cells make no square".to_owned(),
+        })
+    }
+
+    /// Refuses a mask that leaves two lines empty which any solution could exchange.
+    pub(super) fn check_unique(self, shape: Shape) -> Result<()> {
+        let Self::Mask(mask) = self else { return Ok(()) };
+        let (side, cells) = (shape.side(), mask.cells());
+        let kinds = [("rows", side, shape.box_rows()), ("columns", 1, shape.box_columns())];
+        for (lines, stride, together) in
+            kinds.into_iter().filter(|_| shape.is_classic() || shape.is_latin())
+        {
+            let together = if shape.is_latin() { side } else { together };
+            let empty = (0..side).filter(|&line| cells.iter().all(|at| at / stride % side != line));
+            if let Some((a, b)) = empty.tuple_windows().find(|(a, b)| a / together == b / together)
+            {
+                return Err(Error::input(format!(
+                    "no puzzle with this mask has one solution: its {lines} {} and {} are empty, and \
+                     could be exchanged",
+                    a + 1,
+                    b + 1
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The clue counts nearest to `clues` that some admitted set has, at or below it and at or above.
+    pub(crate) fn nearest(self, shape: Shape, clues: usize) -> [usize; 2] {
+        match self.clues() {
+            Some(only) => [only; 2],
+            None if self.images().is_empty() => [clues; 2],
+            None => {
+                let orbits = self.orbits(shape);
+                let fewer = (0..=clues).rfind(|&count| orbits.make(count));
+                let more = (clues..=shape.cells()).find(|&count| orbits.make(count));
+                [fewer, more].map(|count| count.expect("no cells and all cells are symmetric"))
+            }
+        }
     }
 
     /// Refuses a clue count that no admitted set has.
     pub(super) fn check(self, shape: Shape, clues: usize) -> Result<()> {
-        let pairs_every_cell =
-            matches!(self, Self::HalfTurn | Self::Mirror) && shape.side().is_multiple_of(2);
-        Error::unless(!pairs_every_cell || clues.is_multiple_of(2), || {
-            let (name, fewer, more) = (self.name(), clues - 1, clues + 1);
-            format!(
-                "the `{name}` pattern pairs every cell of a {shape} board, so it cannot have \
-                 {clues} clues; the nearest are {fewer} and {more}, and a range takes a step of 2"
-            )
+        self.check_board(shape)?;
+        let [fewer, more] = self.nearest(shape, clues);
+        Error::unless(fewer == clues, || match self {
+            Self::Mask(_) => format!("the mask has {more} cells, not {clues}; leave the count out"),
+            _ => format!(
+                "no set of {clues} cells of a {shape} board has the `{}` pattern; the nearest are \
+                 {fewer} and {more}, and a range takes a step of {}",
+                self.name(),
+                if self.images().len() == 1 && self != Self::QuarterTurn { 2 } else { 4 }
+            ),
         })
     }
 
@@ -91,11 +220,10 @@ impl Pattern {
 
     /// A stream of sets of `clues` cells. The count must have passed [`Self::check`].
     pub(super) fn start(self, shape: Shape, clues: usize) -> Masks {
-        let (side, last) = (shape.side(), shape.cells() - 1);
         match self {
             Self::Uniform if clues == shape.cells() => Box::new(|grid, _, _| Ok(grid.clone())),
             Self::Uniform => {
-                let mut cells = Vec::from_iter(0..=last);
+                let mut cells = Vec::from_iter(0..shape.cells());
                 Box::new(move |grid, rng, _| Ok(grid.keeping(rng.choose(&mut cells, clues))))
             }
             Self::Balanced => {
@@ -103,40 +231,20 @@ impl Pattern {
                 Box::new(move |grid, rng, stop| Ok(grid.keeping(&sets(rng, stop)?)))
             }
             Self::Digits => Box::new(move |grid, rng, _| Ok(even_digits(grid, clues, rng))),
-            Self::HalfTurn => paired(shape, clues, |cell| last - cell),
-            Self::Mirror => paired(shape, clues, |at| at / side * side + side - 1 - at % side),
-            Self::Diagonal => paired(shape, clues, |cell| cell % side * side + cell / side),
+            Self::Mask(mask) => {
+                let cells = mask.cells();
+                Box::new(move |grid, _, _| Ok(grid.keeping(&cells)))
+            }
+            _ => {
+                let mut sets = self.orbits(shape).sets(clues);
+                Box::new(move |grid, rng, _| Ok(grid.keeping(&sets(rng))))
+            }
         }
     }
 }
 
 /// Shows each grid that it is given through the next set of cells.
 pub(super) type Masks = Box<dyn FnMut(&Grid, &mut Rng, Stop<'_>) -> Result<Grid>>;
-
-pub(crate) fn ln_choose(n: usize, k: usize) -> f64 {
-    let ln_factorial = |n: usize| libm::lgamma(n as f64 + 1.0);
-    ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k)
-}
-
-/// The sets that hold the `image` of each of their cells.
-fn paired(shape: Shape, clues: usize, image: impl Fn(usize) -> usize) -> Masks {
-    let cells = 0..shape.cells();
-    let mut axis = Vec::from_iter(cells.clone().filter(|&cell| image(cell) == cell));
-    let mut pairs = Vec::from_iter(cells.map(|cell| [cell, image(cell)]).filter(|[a, b]| a < b));
-    // Each possible number of clues on the axis, and its share of the sets.
-    let counts = (clues % 2..=clues.min(axis.len())).step_by(2);
-    let on_axis = Vec::from_iter(counts.filter(|on| (clues - on) / 2 <= pairs.len()));
-    let ln_sets = |&on| ln_choose(axis.len(), on) + ln_choose(pairs.len(), (clues - on) / 2);
-    let most = on_axis.iter().map(ln_sets).fold(f64::MIN, f64::max);
-    let shares = WeightedIndex::new(on_axis.iter().map(|on| libm::exp(ln_sets(on) - most)));
-    let shares = shares.expect("the clue count was checked");
-    Box::new(move |grid, rng, _| {
-        let on = on_axis[rng.sample(&shares)];
-        let singly = rng.choose(&mut axis, on);
-        let in_pairs = rng.choose(&mut pairs, (clues - on) / 2);
-        Ok(grid.keeping(&[singly, in_pairs.as_flattened()].concat()))
-    })
-}
 
 /// Every grid has as many such sets as any other, so the grid stays uniform.
 fn even_digits(grid: &Grid, clues: usize, rng: &mut Rng) -> Grid {

@@ -4,21 +4,27 @@
 //! are uniform in the limit of many walkers, with a bias of order 1 / ancestors.
 //! Those of one population share ancestors, so they make one block.
 
+mod patterned;
+mod patterned_walker;
 mod population;
 mod schedule;
+mod scored;
+mod spare;
 mod walker;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use self::patterned::PatternedDescent;
 pub(super) use self::population::{Pace, Population};
 pub(super) use self::schedule::{Schedule, Stage};
-pub(super) use self::walker::Walker;
+pub(super) use self::scored::{Score, ScoreStage, ScoredPopulation};
 use self::walker::{Gibbs, Mover};
+pub(super) use self::walker::{Walker, unique_move};
 use super::digging::dig_to;
 use super::forecast::{Forecast, tries_a_grid};
 use super::grids::default_sampler;
-use super::method::{Method, Request, Stream, check_patience, decided};
-use super::{Guarantee, Pattern, Subject};
+use super::method::{Method, Request, Stream, check_patience, decided, in_blocks, spread};
+use super::{Draw, Guarantee, Pattern, Subject};
 use crate::setting::{AUTO, Parameter, Setting};
 use crate::solve::{Stop, exact};
 use crate::{Error, Result, Rng, Shape};
@@ -29,6 +35,10 @@ pub(super) const REVISION: u32 = 2;
 
 /// Raised whenever a pilot's choices change. It is part of the name of a method that has one.
 pub(crate) const PILOT_REVISION: u32 = 1;
+
+/// Raised whenever the output changes of the populations that choose their own pace. It is part of
+/// their method's name.
+const ADAPTIVE_REVISION: u32 = 1;
 
 pub(super) const WALKERS: Parameter = Parameter {
     name: "walkers",
@@ -44,7 +54,7 @@ pub(super) const START: Parameter = Parameter {
 };
 
 /// A population gives one puzzle for this many walkers.
-const WALKERS_A_PUZZLE: usize = 8;
+pub(super) const WALKERS_A_PUZZLE: usize = 8;
 
 /// The last level gets this many brief rounds, to part close relatives.
 const FINAL_ROUNDS: usize = 12;
@@ -64,7 +74,13 @@ const FEW_ANCESTORS: f64 = 15.0;
 const MOST_STARVED: usize = 30;
 const MOST_UNSUITED: usize = 100_000;
 
-#[derive(Clone, Copy)]
+/// Where a smaller share of unique puzzles are minimal, looking for them takes longer than splitting.
+const RARELY_MINIMAL: f64 = 0.003;
+
+/// The populations that may starve in a row, where they choose their own pace and so try far longer.
+const MOST_STARVED_ADAPTIVE: usize = 4;
+
+#[derive(Clone, Copy, Default)]
 pub(super) struct Splitting {
     walkers: Option<usize>,
     start: Option<usize>,
@@ -101,6 +117,10 @@ impl Splitting {
 
     /// The method for unique puzzles, or for the minimal ones among them.
     pub(super) fn method(self, request: Request, only_minimal: bool) -> Result<Method> {
+        let is_rare = || Forecast::of(request.shape).minimal_share(request.clues) < RARELY_MINIMAL;
+        if request.pattern != Pattern::Uniform || (only_minimal && is_rare()) {
+            return self.adaptive_method(request, only_minimal);
+        }
         let Request { shape, clues, grid_seconds, .. } = request;
         let (descent, forecast) = (self.descent(shape, clues)?, Forecast::of(shape));
         let Descent { walkers, start, .. } = descent;
@@ -136,9 +156,52 @@ impl Splitting {
         let most = likely.0.iter().map(|stage| stage.walkers).max().unwrap_or(walkers);
         let is_thin =
             is_scarce && forecast.ancestor_share(clues + 1) * (most as f64) < FEW_ANCESTORS;
-        let warning = is_thin.then(|| {
-            format!("at {clues} clues a population of {most} walkers has few ancestors, so its bias may be large: raise `walkers`")
-        });
+        let warning = is_thin.then(|| few_ancestors(clues, most));
+        Ok(Method { guarantee: Guarantee::Asymptotic, block, warning, ..method })
+    }
+
+    /// The method for puzzles with a pattern, and for minimal ones with many clues.
+    fn adaptive_method(self, request: Request, only_minimal: bool) -> Result<Method> {
+        let Request { shape, clues, pattern, grid_seconds } = request;
+        let (descent, forecast) = (self.descent(shape, clues)?, Forecast::of(shape));
+        let Descent { walkers, start, .. } = descent;
+        let patterned =
+            (pattern != Pattern::Uniform).then_some(PatternedDescent { request, walkers, start });
+        let block = walkers / WALKERS_A_PUZZLE;
+        let population = move |stream: &mut Stream<'_>| {
+            for _ in 0..MOST_STARVED_ADAPTIVE {
+                let unique = match patterned {
+                    Some(patterned) => patterned.population(stream)?,
+                    None => Some(descent.unique(stream)?),
+                };
+                let found = match unique {
+                    Some(all) if only_minimal => spare::minimal_among(all, block, request, stream)?,
+                    unique => unique.map(|all| spread(&all, block, stream.rng)),
+                };
+                if let Some(found) = found {
+                    return Ok(found);
+                }
+            }
+            let (kind, name) = (if only_minimal { "minimal" } else { "unique" }, pattern.name());
+            Err(Error::input(format!(
+                "none of {MOST_STARVED_ADAPTIVE} populations found a {kind} {shape} puzzle with \
+                 {clues} clues in the `{name}` pattern, and there may be none; ask for other clues, \
+                 or for more walkers, as in {kind}:walkers={}",
+                5 * walkers
+            )))
+        };
+        let seconds = match patterned {
+            Some(patterned) => patterned.seconds(),
+            None => descent.even().seconds(forecast, grid_seconds),
+        };
+        let filtering = if only_minimal { spare::seconds(request) } else { 0.0 };
+        let seconds =
+            seconds.map(|all| WALKERS_A_PUZZLE as f64 * (all / walkers as f64 + filtering));
+        let name = format!("splitting:walkers={walkers}:start={start}:pace={ADAPTIVE_REVISION}");
+        let is_thin = forecast.may_be_scarce(clues) && patterned.is_some()
+            || only_minimal && forecast.spare_clues(clues) > 20.0;
+        let warning = is_thin.then(|| few_ancestors(clues, walkers));
+        let method = Method::new(&name, seconds, in_blocks(population));
         Ok(Method { guarantee: Guarantee::Asymptotic, block, warning, ..method })
     }
 
@@ -166,6 +229,12 @@ impl Splitting {
             }),
         })
     }
+}
+
+fn few_ancestors(clues: usize, walkers: usize) -> String {
+    format!(
+        "at {clues} clues a population of {walkers} walkers has few ancestors, so its bias may be large: raise `walkers`"
+    )
 }
 
 impl Descent {
@@ -225,6 +294,12 @@ impl Descent {
                 return Ok(population);
             }
         }
+    }
+
+    /// A unique puzzle for each walker, with relatives side by side.
+    fn unique(self, stream: &mut Stream) -> Result<Vec<Draw>> {
+        let population = self.last_level(&self.even(), stream)?;
+        Ok(population.walkers.into_iter().map(Walker::into_draw).collect())
     }
 
     /// At least half as many puzzles as walkers, from one population.

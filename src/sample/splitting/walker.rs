@@ -7,10 +7,11 @@
 
 use std::rc::Rc;
 
-use crate::sample::Draw;
+use super::patterned_walker::{PatternedMover, PatternedWalker};
 use crate::sample::markov::{Markov, fingerprint};
-use crate::sample::method::{Stream, decided, first_accepted};
+use crate::sample::method::{Move, Stream, decided, first_accepted};
 use crate::sample::pattern::Masks;
+use crate::sample::{Draw, Pattern};
 use crate::solve::Stop;
 use crate::solve::exact::{self, CandidateCounts, Clue};
 use crate::{Error, Grid, Result, Rng, Shape};
@@ -175,6 +176,24 @@ impl Walker {
         }
         Ok(true)
     }
+}
+
+/// A step of the chain over the unique puzzles that have a pattern.
+pub(crate) fn unique_move(shape: Shape, pattern: Pattern) -> Move {
+    let solution = |draw: &Draw| draw.solution.clone().expect("a unique puzzle comes with it");
+    if pattern != Pattern::Uniform {
+        let mover = PatternedMover::new(shape, pattern);
+        return Box::new(move |draw, rng, stop| {
+            let walker = PatternedWalker::new(&draw.puzzle, solution(draw), Vec::new());
+            Ok(mover.step(&walker, rng, stop)?.map(PatternedWalker::into_draw))
+        });
+    }
+    let mut mover = Mover::new(shape, if shape == Shape::NINE { 512 } else { 64 });
+    Box::new(move |draw, rng, stop| {
+        let mut walker = Walker::new(draw.puzzle.clone(), solution(draw));
+        let has_moved = walker.replace(rng.below(walker.clues()), &mut mover, rng, stop)?;
+        Ok(has_moved.then(|| walker.into_draw()))
+    })
 }
 
 /// The names of what [`Gibbs`] observes.

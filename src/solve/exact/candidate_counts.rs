@@ -1,12 +1,10 @@
 //! Which clues would each leave a puzzle exactly one solution.
 
-use std::ops::ControlFlow;
-
 use super::dispatch::Kernel;
-use super::kernel::{Clue, End, Query, Seen};
+use super::kernel::{Clue, Seen};
 use crate::board::{bit, set_bits};
-use crate::solve::{Meter, Stop};
-use crate::{Error, Grid, Result, Rng, Shape};
+use crate::solve::Stop;
+use crate::{Grid, Result, Rng, Shape};
 
 /// How many solutions have each candidate: none, one or more. With one, it is a *sole clue*.
 pub(crate) struct CandidateCounts {
@@ -45,9 +43,7 @@ impl CandidateCounts {
         matches!(self.kernel, Kernel::General)
     }
 
-    /// Visits every solution of `puzzle`, and counts them. It gives `None` if there are more than
-    /// the cap, or on 9×9 if there are several and the search goes so deep that there probably are.
-    /// Either depends on `puzzle` alone: `guide` only speeds the search.
+    /// Visits every solution of `puzzle` and counts them, as [`Kernel::visit_few`] does.
     pub(crate) fn enumerate(
         &mut self,
         puzzle: &Grid,
@@ -57,20 +53,12 @@ impl CandidateCounts {
         let Self { kernel, cap, ref mut seen, .. } = *self;
         seen.once.fill(0);
         seen.twice.fill(0);
-        let max_depth = cap.max(4).ilog2() as usize - 1;
-        let (query, mut found) = (Query { max_depth, ..Query::new(puzzle, Some(guide)) }, 0);
-        let end = kernel.search(query, &mut Meter::unlimited(stop), &mut |solution, _| {
-            solution.add_to(seen);
-            found += 1;
-            if found > cap { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        if end == End::Exhausted {
-            return Err(Error::interrupted());
-        }
-        if found == 1 {
+        let found =
+            kernel.visit_few((puzzle, guide), cap, stop, |solution| solution.add_to(seen))?;
+        if found == Some(1) {
             puzzle.filled().for_each(|(cell, digit)| self.exclude(Clue { cell, digit }));
         }
-        Ok((found <= cap && end == End::Finished).then_some(found))
+        Ok(found)
     }
 
     /// Leaves `clue` out of the sole clues.
@@ -114,7 +102,7 @@ mod tests {
 
     use super::super::{count, is_forced, solve};
     use super::*;
-    use crate::solve::NEVER;
+    use crate::solve::{Meter, NEVER};
     use crate::testing::{any_planted, damaged_puzzle, seeded};
 
     fn sole_clues(puzzle: &Grid, solution: &Grid, cap: u64) -> Option<Vec<Clue>> {

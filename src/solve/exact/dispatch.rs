@@ -1,11 +1,13 @@
 //! Choosing the kernel for a board.
 
-use super::kernel::{Clue, End, Query, Visit};
+use std::ops::ControlFlow;
+
+use super::kernel::{Clue, End, Found, Query, Visit};
 use super::small::SmallBoard;
 use super::{general, nine};
-use crate::Shape;
-use crate::solve::Meter;
 use crate::solve::first_grid::{known_grid, no_grid};
+use crate::solve::{Meter, Stop};
+use crate::{Error, Grid, Result, Shape};
 
 #[derive(Clone, Copy)]
 pub(super) enum Kernel {
@@ -38,6 +40,30 @@ impl Kernel {
                 general::search(query.puzzle, guide, &allowed, meter, visit)
             }
         }
+    }
+
+    /// Visits every solution of `puzzle`, and counts them. It gives `None` if there are more than
+    /// `cap`, or on 9×9 if there are several and the search goes so deep that there probably are.
+    /// Either depends on `puzzle` alone: `guide` only speeds the search.
+    #[inline]
+    pub(super) fn visit_few(
+        self,
+        (puzzle, guide): (&Grid, &Grid),
+        cap: u64,
+        stop: Stop<'_>,
+        mut visit: impl FnMut(&dyn Found),
+    ) -> Result<Option<u64>> {
+        let max_depth = cap.max(4).ilog2() as usize - 1;
+        let (query, mut found) = (Query { max_depth, ..Query::new(puzzle, Some(guide)) }, 0);
+        let end = self.search(query, &mut Meter::unlimited(stop), &mut |solution, _| {
+            visit(solution);
+            found += 1;
+            if found > cap { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if end == End::Exhausted {
+            return Err(Error::interrupted());
+        }
+        Ok((found <= cap && end == End::Finished).then_some(found))
     }
 
     /// Where it keeps a candidate, in bits from the start of its 64-bit words.

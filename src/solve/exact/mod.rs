@@ -31,7 +31,7 @@ use self::kernel::{End, Query};
 use super::builtin::Profile;
 use super::{Budget, Meter, NEVER, Solver, Stop, Verdict, no_grid};
 use crate::setting::Entry;
-use crate::{Grid, Shape};
+use crate::{Grid, Result, Shape};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "exact",
@@ -88,6 +88,19 @@ pub(crate) fn first_solutions(
         if solutions.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     (solutions, is_decided)
+}
+
+/// Every solution, unless there are more than `cap`, or on 9×9 probably are. Whether it gives up
+/// depends on `puzzle` alone: `guide` only speeds the search.
+pub(crate) fn few_solutions(
+    puzzle: &Grid,
+    guide: &Grid,
+    cap: u64,
+    stop: Stop<'_>,
+) -> Result<Option<Vec<Grid>>> {
+    let (kernel, mut all) = (Kernel::quickest(puzzle.shape()), Vec::new());
+    let found = kernel.visit_few((puzzle, guide), cap, stop, |it| all.push(it.to_grid()))?;
+    Ok(found.map(|_| all))
 }
 
 /// [`count`] within a budget. The default budget starts afresh at each solution.

@@ -1,0 +1,109 @@
+//! What the replicas of an estimate of a tail found.
+
+use itertools::Itertools;
+
+use super::census::mean_chance;
+use crate::Estimate;
+use crate::sample::tail::{Masses, TailSampler};
+use crate::stats::{Curve, Measured, effective_count};
+
+/// The chance that the measure reaches one threshold.
+pub(crate) struct Threshold {
+    pub(crate) value: f64,
+    pub(crate) chance: Measured,
+    /// The replicas that saw no puzzle reach it.
+    pub(crate) starved: usize,
+    /// The [`effective_count`] of the replicas.
+    pub(crate) effective: f64,
+}
+
+/// How a measure is distributed, far into its tail: what a
+/// [`TailStudy`](crate::study::TailStudy) found.
+pub struct Tail {
+    pub(crate) sampler: TailSampler,
+    pub(crate) replicas: usize,
+    pub(crate) seed: u64,
+    /// From the commonest to the rarest.
+    pub(crate) thresholds: Vec<Threshold>,
+}
+
+/// The mean of the replicas' chances, which started from so many independent puzzles in all.
+fn chance(values: &[f64], founders: f64) -> Measured {
+    // Rounding must not pass for a puzzle that falls short.
+    let values = Vec::from_iter(values.iter().map(|&it| if it > 1.0 - 1e-9 { 1.0 } else { it }));
+    let mut chance = mean_chance(&values, 0.0);
+    // Near 1 it is the chances of falling short that are small and skewed, so the interval is theirs.
+    if chance.estimate.value > 0.5 {
+        let miss = Measured::mean(&Vec::from_iter(values.iter().map(|it| 1.0 - it))).estimate;
+        // Moving the founders only adds to what they alone would show.
+        let of_founders = Measured::frequency(miss.value, founders).estimate.high;
+        chance.estimate.low = 1.0 - if miss.high < 1.0 { miss.high } else { of_founders };
+        chance.estimate.high = 1.0 - miss.low;
+    }
+    chance
+}
+
+impl Tail {
+    pub(crate) fn new(sampler: TailSampler, seed: u64, results: &[Masses]) -> Self {
+        let distance = |&[value, _]: &[f64; 2]| sampler.flip(value);
+        let distances = results.iter().flat_map(|masses| &masses.chances).map(distance);
+        let least_bound = results.iter().map(|it| it.least_bound).fold(f64::INFINITY, f64::min);
+        let founders = (results.len() * sampler.founders().div_ceil(sampler.supply.method.block)) as f64;
+        let threshold = |limit: f64| {
+            let reached = |masses: &Masses| {
+                let within = masses.chances.iter().filter(|pair| distance(pair) <= limit);
+                within.fold(0.0, |sum, [_, chance]| sum + chance)
+            };
+            let (values, value) =
+                (Vec::from_iter(results.iter().map(reached)), sampler.flip(limit));
+            let mut chance = chance(&values, founders);
+            if least_bound < value || (sampler.is_lower && least_bound == value) {
+                chance.estimate.is_lower_bound = true;
+                chance.estimate.high = f64::INFINITY;
+            }
+            let starved = values.iter().filter(|&&chance| chance == 0.0).count();
+            Threshold { value, chance, starved, effective: effective_count(&values) }
+        };
+        let thresholds =
+            distances.sorted_by(|a, b| b.total_cmp(a)).dedup().map(threshold).collect();
+        Self { sampler, replicas: results.len(), seed, thresholds }
+    }
+
+    /// The chance of each threshold. They share their replicas, so their errors are correlated.
+    pub fn curve(&self) -> Curve {
+        self.thresholds.iter().map(|it| (it.value, it.chance.estimate)).collect()
+    }
+
+    /// The chance of the first threshold that is at or past `value`. That is the chance of reaching
+    /// `value` itself, unless the measure has over 150 values and none is a threshold. Past the last
+    /// threshold it is [unknown](Estimate::UNKNOWN).
+    pub fn chance(&self, value: f64) -> Estimate {
+        let is_past = |it: &&Threshold| self.sampler.flip(it.value) <= self.sampler.flip(value);
+        self.thresholds.iter().find(is_past).map_or(Estimate::UNKNOWN, |it| it.chance.estimate)
+    }
+
+    /// What a reader of the table must know, a sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        let TailSampler { supply, measure, .. } = &self.sampler;
+        let from = |is_so: fn(&Estimate) -> bool| {
+            self.thresholds.iter().find(|it| is_so(&it.chance.estimate)).map(|it| it.value)
+        };
+        let bounds = from(|it| it.is_lower_bound).map(|value| {
+            let name = measure.name();
+            format!(
+                "from {value} on the chances are lower bounds, since some readings of `{name}` are"
+            )
+        });
+        let open = from(|it| it.high.is_infinite() && !it.is_lower_bound).map(|value| {
+            format!(
+                "from about {value} on, a few replicas carry the estimates, so those may be far too \
+                 low and have no upper end; raise --replicas or --walkers"
+            )
+        });
+        let plain = (!self.sampler.can_split()).then(|| {
+            "no Markov chain keeps the law of these puzzles, so the chances are plain frequencies"
+                .to_owned()
+        });
+        supply.warnings().chain(plain).chain(open).chain(bounds).collect()
+    }
+}

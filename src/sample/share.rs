@@ -1,0 +1,142 @@
+//! How rare an ensemble's conditions are: what a pilot found, and then what the draws did.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::Estimate;
+use crate::stats::{Blocks, Measured};
+
+pub(crate) struct ConditionShare {
+    /// In words.
+    pub(crate) of_pilot: String,
+    tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+struct Tally {
+    /// Of rejection: the hits, all tries, and those that were left out as undecided.
+    totals: [usize; 3],
+    /// The hits and the tries of each run of related tries, if they are related.
+    runs: Vec<[usize; 2]>,
+    /// Of splitting: each population's estimate.
+    populations: Vec<f64>,
+}
+
+/// Counts the tries of one stream, whose runs of `length` are related.
+pub(super) struct RelatedTries {
+    share: Arc<ConditionShare>,
+    length: usize,
+    /// The place of the present run in [`Tally::runs`].
+    run: Option<usize>,
+}
+
+impl RelatedTries {
+    pub(super) fn add(&mut self, is_hit: bool, is_undecided: bool) {
+        let Tally { totals, runs, .. } = &mut *self.share.tally();
+        let counts = [is_hit, true, is_undecided].map(usize::from);
+        totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+        if self.length > 1 {
+            let run = self.run.filter(|&run| runs[run][1] < self.length).unwrap_or(runs.len());
+            runs.resize(runs.len().max(run + 1), [0; 2]);
+            runs[run].iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+            self.run = Some(run);
+        }
+    }
+}
+
+/// `1 in 6.7`, to two figures.
+fn one_in(chance: f64) -> String {
+    let odds = format!("{:.1e}", chance.recip());
+    match odds.parse() {
+        Ok(odds @ ..1e6) => format!("1 in {odds}"),
+        _ => format!("1 in {odds}"),
+    }
+}
+
+fn with_interval(Estimate { value, low, high, .. }: Estimate) -> String {
+    let show = |chance: f64| match chance {
+        0.0 => "none".to_owned(),
+        ..0.1 => one_in(chance),
+        0.99..1.0 => format!("{:.2}%", (1e4 * chance).floor() / 100.0),
+        _ => format!("{:.0}%", 100.0 * chance.min(1.0)),
+    };
+    match high.is_finite() {
+        true => format!("{} (95% interval: {} to {})", show(value), show(low), show(high)),
+        false => format!("{} (95% interval: {} or more)", show(value), show(low)),
+    }
+}
+
+/// The share of hits among some runs of hits and tries.
+fn share_of(runs: impl Iterator<Item = [usize; 2]>) -> Estimate {
+    Blocks::from_iter(runs.map(|[hits, tries]| (0..tries).map(move |at| at < hits))).share()
+}
+
+impl ConditionShare {
+    /// From a pilot's `hits` among its `tries`, whose runs of `block` are related.
+    pub(super) fn of_rejection(hits: usize, tries: usize, block: usize) -> Self {
+        let share = hits as f64 / tries as f64;
+        let of_pilot = match block {
+            1 => with_interval(Measured::frequency(share, tries as f64).estimate),
+            _ => Self::roughly(share),
+        };
+        Self { of_pilot, tally: Mutex::default() }
+    }
+
+    pub(super) fn of_splitting(chance: f64) -> Self {
+        Self { of_pilot: Self::roughly(chance), tally: Mutex::default() }
+    }
+
+    /// A chance that has no interval, to one figure.
+    pub(super) fn roughly(chance: f64) -> String {
+        let odds = format!("{:.0e}", chance.recip()).parse::<f64>().map_or(chance, f64::recip);
+        match chance {
+            ..0.1 => format!("roughly {}", one_in(odds)),
+            _ => format!("roughly {:.0}0%", 10.0 * chance),
+        }
+    }
+
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn related(self: &Arc<Self>, length: usize) -> RelatedTries {
+        RelatedTries { share: self.clone(), length, run: None }
+    }
+
+    pub(super) fn add_population(&self, chance: f64) {
+        self.tally().populations.push(chance);
+    }
+
+    /// What the draws so far say of the share of `puzzles` that meet the condition, in a sentence.
+    pub(crate) fn of_draws(&self, puzzles: &str) -> String {
+        let Tally { totals: [hits, tries, undecided], runs, populations } = &mut *self.tally();
+        // Threads add them in any order.
+        runs.sort_unstable();
+        populations.sort_unstable_by(f64::total_cmp);
+        let (share, source) = match populations[..] {
+            [] if *tries == 0 => (self.of_pilot.clone(), "a pilot run".to_owned()),
+            [] => {
+                let share = match runs.is_empty() {
+                    true => {
+                        Measured::frequency(*hits as f64 / *tries as f64, *tries as f64).estimate
+                    }
+                    false => share_of(runs.iter().copied()),
+                };
+                (with_interval(share), format!("{tries} tries"))
+            }
+            [only] => (Self::roughly(only), "one population, which gives no interval".to_owned()),
+            _ => {
+                let share = with_interval(Measured::mean(populations).estimate);
+                (share, format!("{} populations", populations.len()))
+            }
+        };
+        let left_out = match undecided {
+            0 => String::new(),
+            _ => format!(
+                "; {undecided} more may meet it, and were left out as their readings are only lower bounds"
+            ),
+        };
+        format!(
+            "the share of {puzzles} that meet the condition is {share}, from {source}{left_out}"
+        )
+    }
+}
