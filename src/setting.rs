@@ -18,6 +18,9 @@ pub(crate) struct Parameter {
 /// The value that leaves a parameter to its rule.
 pub(crate) const AUTO: &str = "auto";
 
+/// The parameter of an entry that passes those which it does not list to another entry.
+pub(crate) const OTHERS: &str = "PARAMETER";
+
 /// One solver, sampler or ensemble that can be asked for by name.
 pub(crate) struct Entry<T: ?Sized> {
     pub(crate) name: &'static str,
@@ -31,7 +34,7 @@ pub(crate) struct Setting<'a> {
     name: &'static str,
     parameters: &'static [Parameter],
     given: Vec<(&'a str, &'a str)>,
-    read: RefCell<Vec<&'static str>>,
+    read: RefCell<Vec<&'a str>>,
 }
 
 /// The name in a label, without its parameters.
@@ -58,7 +61,9 @@ pub(crate) fn pairs<'a, 'k>(
     for part in label.split(':').skip(1) {
         let (key, value) = part.split_once('=').unwrap_or((part, ""));
         let (key, value) = (key.trim(), value.trim());
-        look_up("parameter", key, known.clone().map(|name| (name, ())))?;
+        if !known.clone().any(|name| name == OTHERS) {
+            look_up("parameter", key, known.clone().map(|name| (name, ())))?;
+        }
         Error::unless(!value.is_empty(), || format!("`{key}` needs a value: write {key}=VALUE"))?;
         if given.iter().any(|(earlier, _)| *earlier == key) {
             return Err(Error::input(format!("`{key}` is set twice")));
@@ -121,6 +126,15 @@ impl<'a> Setting<'a> {
         let parameter = listed.expect("an entry reads only the parameters that it lists");
         self.read.borrow_mut().push(parameter.name);
         self.value(parameter)
+    }
+
+    /// What [`OTHERS`] stands for, as `:key=value:key=value`.
+    pub(crate) fn others(&self) -> String {
+        let is_listed =
+            |key: &str| key != OTHERS && self.parameters.iter().any(|it| it.name == key);
+        let others = self.given.iter().filter(|(key, _)| !is_listed(key));
+        self.read.borrow_mut().extend(others.clone().map(|(key, _)| key));
+        others.map(|(key, value)| format!(":{key}={value}")).collect()
     }
 
     /// A number within `range`.

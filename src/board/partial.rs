@@ -72,6 +72,11 @@ impl<'a> PartialGrid<'a> {
         (0..self.cover.blanks as u16).filter(|&cell| self.sizes[usize::from(cell)] != 0)
     }
 
+    /// The first blank with the fewest candidates, as its constraint.
+    pub(crate) fn tightest_cell(&self) -> Option<u16> {
+        self.open_cells().min_by_key(|&cell| self.sizes[usize::from(cell)])
+    }
+
     /// The open constraints with the fewest candidates, cells first, where there is no single.
     pub(crate) fn tightest(&self) -> impl Iterator<Item = u16> {
         // A met constraint's 0 wraps round to the top, and the fold compiles to vector code.

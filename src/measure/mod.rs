@@ -10,6 +10,7 @@
 //! ```
 
 mod backbone;
+mod branchings;
 mod builtin;
 mod clues;
 mod custom;
@@ -27,6 +28,7 @@ mod refutation;
 mod singles;
 mod solutions;
 mod spare_clues;
+mod steps;
 mod times;
 
 pub use self::custom::Custom;
@@ -49,6 +51,8 @@ pub(crate) const MEASURES: &[Entry<dyn Measure>] = &[
     rating::ENTRY,
     dependency::ENTRY,
     refutation::ENTRY,
+    branchings::ENTRY,
+    steps::ENTRY,
     lp_fractional::ENTRY,
     escape_rate::ENTRY,
     human::ENTRY,

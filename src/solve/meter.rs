@@ -73,7 +73,7 @@ pub struct Meter<'a> {
     deadline: Option<Instant>,
     /// The thread's processor time at which to end, and the earliest instant at which that can be.
     processor_limit: Option<(Duration, Instant)>,
-    pub(super) stop: Stop<'a>,
+    pub(crate) stop: Stop<'a>,
     poll_steps: u64,
     last_poll: Option<Instant>,
     halted: bool,

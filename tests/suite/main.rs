@@ -38,6 +38,7 @@ mod logic_data;
 mod logic_scale;
 mod logic_solvers;
 mod measures;
+mod measures_effort;
 mod measures_human;
 mod own_ensemble;
 mod own_files;

@@ -10,7 +10,7 @@ use montedoku::{Grid, Rng, Shape};
 const ALL: &str = "clues,solutions,entropy,backbone,spare_clues,rectangles,singles,dependency,\
                    refutation,lp_fractional,escape_rate:time=2,human";
 
-fn take(label: &str, puzzle: &Grid, seed: u64) -> Reading {
+pub(crate) fn take(label: &str, puzzle: &Grid, seed: u64) -> Reading {
     measure::take(&*measure::named(label).unwrap(), puzzle, seed).unwrap()
 }
 
@@ -23,21 +23,21 @@ fn value(label: &str, puzzle: &Grid) -> Option<f64> {
     }
 }
 
-fn estimate(label: &str, puzzle: &Grid, seed: u64) -> (f64, f64) {
+pub(crate) fn estimate(label: &str, puzzle: &Grid, seed: u64) -> (f64, f64) {
     match take(label, puzzle, seed) {
         Reading::Estimate { value, standard_error } => (value, standard_error),
         other => panic!("{label} of {puzzle} is {other:?}"),
     }
 }
 
-fn with(puzzle: &Grid, cell: usize, digit: u8) -> Grid {
+pub(crate) fn with(puzzle: &Grid, cell: usize, digit: u8) -> Grid {
     let mut cells = puzzle.cells().to_vec();
     cells[cell] = digit;
     Grid::new(puzzle.shape(), cells).unwrap()
 }
 
 /// The cells that a single fills, with their digits, straight from the definition.
-fn singles(puzzle: &Grid) -> Vec<(usize, u8)> {
+pub(crate) fn singles(puzzle: &Grid) -> Vec<(usize, u8)> {
     let (shape, cells, side) = (puzzle.shape(), puzzle.cells(), puzzle.shape().side());
     let open = (0..cells.len()).filter(|&cell| cells[cell] == 0);
     let open = open.flat_map(|cell| (1..=side as u8).map(move |digit| (cell, digit)));

@@ -17,6 +17,7 @@ mod dispatch;
 mod general;
 mod kernel;
 mod nine;
+mod plain_tree;
 mod small;
 
 use std::ops::ControlFlow;
@@ -28,6 +29,7 @@ use self::dispatch::Kernel;
 pub(super) use self::general::learn_first;
 pub(crate) use self::kernel::Clue;
 use self::kernel::{End, Query};
+pub(crate) use self::plain_tree::branchings;
 use super::builtin::Profile;
 use super::{Budget, Meter, NEVER, Solver, Stop, Verdict, no_grid};
 use crate::setting::Entry;

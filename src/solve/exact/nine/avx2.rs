@@ -6,6 +6,7 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr};
 
 use super::lanes::Lanes;
+use super::plain_tree::branchings_with;
 use super::search::search_with;
 use crate::solve::Meter;
 use crate::solve::exact::kernel::{End, Query, Visit};
@@ -21,7 +22,12 @@ pub(super) fn search_wide(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<
     search_with::<Avx2>(query, meter, visit)
 }
 
-/// Private, and named only by the two functions above: its methods never run without AVX2.
+#[target_feature(enable = "avx2,bmi1,popcnt")]
+pub(super) fn branchings(puzzle: &[u8; 81], count: &mut u64, meter: &mut Meter<'_>) -> bool {
+    branchings_with::<Avx2>(puzzle, count, meter)
+}
+
+/// Private, and named only by the functions above: its methods never run without AVX2.
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 

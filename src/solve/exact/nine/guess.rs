@@ -7,8 +7,7 @@ use super::rules::{self, Candidates};
 const BAND_WORDS: [[u32; 8]; 3] =
     [[!0, 0, 0, !0, !0, 0, 0, !0], [0, !0, 0, 0, 0, !0, 0, 0], [0, 0, !0, 0, 0, 0, !0, 0]];
 
-pub(super) const HALVES: [[u32; 8]; 2] =
-    [[!0, !0, !0, !0, 0, 0, 0, 0], [0, 0, 0, 0, !0, !0, !0, !0]];
+const HALVES: [[u32; 8]; 2] = [[!0, !0, !0, !0, 0, 0, 0, 0], [0, 0, 0, 0, !0, !0, !0, !0]];
 
 /// By cell: those that share a unit with it. Both are numbered as [`cells`] has them.
 static PEERS: [u128; 128] = {
@@ -29,9 +28,15 @@ pub(super) fn one_cell<L: Lanes>(band: usize, bit: usize) -> L {
     L::splat(1 << bit) & L::from_words(BAND_WORDS[band])
 }
 
+/// The half of its pair that a digit has, counting from 0. The last digit has both.
+#[inline(always)]
+pub(super) fn only_digit<L: Lanes>(digit: usize) -> L {
+    L::from_words(if digit == 8 { [!0; 8] } else { HALVES[digit % 2] })
+}
+
 /// A set of cells, with 32 bits to a band.
 #[inline(always)]
-fn cells<L: Lanes>(set: L) -> u128 {
+pub(super) fn cells<L: Lanes>(set: L) -> u128 {
     let [a, b, c, ..] = set.to_words();
     u128::from(a) | u128::from(b) << 32 | u128::from(c) << 64
 }

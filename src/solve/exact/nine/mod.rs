@@ -7,6 +7,7 @@ mod avx2;
 pub(super) mod bulk;
 mod guess;
 mod lanes;
+mod plain_tree;
 mod rules;
 mod search;
 mod snapshot;
@@ -42,6 +43,22 @@ fn search_at(vectors: Vectors, query: Query<'_>, meter: &mut Meter<'_>, visit: V
 #[inline(never)]
 fn search_plainly(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
     search_with::<Plain>(query, meter, visit)
+}
+
+/// Adds the branchings of the plain search to `count`. False if the meter ends first.
+#[allow(unsafe_code)]
+pub(super) fn branchings(
+    vectors: Vectors,
+    puzzle: &[u8; 81],
+    count: &mut u64,
+    meter: &mut Meter<'_>,
+) -> bool {
+    match vectors.level() {
+        // SAFETY: a `Vectors` is never above what the processor has.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 | Level::Avx512 => unsafe { avx2::branchings(puzzle, count, meter) },
+        _ => plain_tree::branchings_with::<Plain>(puzzle, count, meter),
+    }
 }
 
 #[cfg(test)]

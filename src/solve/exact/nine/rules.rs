@@ -25,6 +25,7 @@ macro_rules! each {
         [$rule(a $(, $more)?), $rule(b $(, $more)?), $rule(c $(, $more)?), $rule(d $(, $more)?), $rule(e $(, $more)?)]
     }};
 }
+pub(super) use each;
 
 /// Applies singles and locked candidates until a round solves no new cell, or if `is_hasty` once.
 #[inline(always)]
@@ -89,7 +90,7 @@ fn is_solution<L: Lanes>(candidates: &Candidates<L>) -> bool {
 
 /// The cells with at least one candidate and with at least two, in both halves.
 #[inline(always)]
-fn coverage<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> (L, L) {
+pub(super) fn coverage<L: Lanes>(&[a, b, c, d, nine]: &Candidates<L>) -> (L, L) {
     let (one, two) = (a | b | c | d, (a & b) | (c & d) | ((a | b) & (c | d)));
     let (other_one, other_two) = (one.swap_halves(), two.swap_halves());
     let both = one | other_one;
@@ -138,7 +139,7 @@ fn alone_in_row<L: Lanes>(digit: L) -> L {
 
 /// Every cell of the rows that `cells` touches.
 #[inline(always)]
-fn whole_rows<L: Lanes>(cells: L) -> L {
+pub(super) fn whole_rows<L: Lanes>(cells: L) -> L {
     let low = L::splat(0o377_377_377);
     let touched = ((cells & low).plus(low) | cells) & L::splat(0o400_400_400);
     touched.shl::<1>().minus(touched.shr::<8>())

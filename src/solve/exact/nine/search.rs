@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::guess::{HALVES, guess, one_cell};
+use super::guess::{guess, one_cell, only_digit};
 use super::lanes::Lanes;
 use super::rules::{self, Candidates, Status};
 use super::snapshot::Snapshot;
@@ -24,8 +24,7 @@ pub(super) fn search_with<L: Lanes>(
     let mut candidates = load::<L>(puzzle.as_nine().expect("only 9×9 puzzles are sent here"));
     if let Some(Clue { cell, digit }) = ban {
         let pair = &mut candidates[usize::from(digit - 1) / 2];
-        let half =
-            L::from_words(if digit == 9 { [!0; 8] } else { HALVES[usize::from(digit - 1) % 2] });
+        let half: L = only_digit(usize::from(digit - 1));
         *pair = pair.without(half & one_cell(cell / 27, cell % 27));
     }
     // Until its first dead end or solution the search is diving: guesses are likely to be good, so
@@ -76,7 +75,7 @@ pub(super) fn search_with<L: Lanes>(
 }
 
 #[inline(always)]
-fn load<L: Lanes>(cells: &[u8; 81]) -> Candidates<L> {
+pub(super) fn load<L: Lanes>(cells: &[u8; 81]) -> Candidates<L> {
     let (a, b, c) =
         (L::cells_by_value(cells, 0), L::cells_by_value(cells, 1), L::cells_by_value(cells, 2));
     let mut candidates = [L::from_words([a[0], b[0], c[0], a[0], a[0], b[0], c[0], a[0]]); 5];
