@@ -57,7 +57,7 @@ impl Measure for Rating {
 
 fn rate(puzzle: &Grid, meter: &mut Meter<'_>) -> Reading {
     let mut deducer = Deducer::new(puzzle, Techniques::ALL).assume_unique();
-    let (mut search, mut hardest) = (Search::new(meter), LEAST);
+    let (mut search, mut hardest) = (Search::with_shortcuts(meter, puzzle.shape()), LEAST);
     loop {
         match deducer.advance(&mut search) {
             Ok(deduction) => hardest = hardest.max(deduction.rating()),

@@ -22,8 +22,8 @@ pub struct Deducer {
     clashes: bool,
 }
 
-fn unmetered<T>(work: impl FnOnce(&mut Search) -> T) -> T {
-    work(&mut Search::new(&mut Meter::unlimited(NEVER)))
+fn unmetered<T>(shape: Shape, work: impl FnOnce(&mut Search) -> T) -> T {
+    work(&mut Search::with_shortcuts(&mut Meter::unlimited(NEVER), shape))
 }
 
 impl Deducer {
@@ -81,12 +81,12 @@ impl Deducer {
 
     /// Makes the simplest deduction, if there is one.
     pub fn step(&mut self) -> Option<Deduction> {
-        unmetered(|search| self.advance(search)).ok()
+        unmetered(self.grid().shape(), |search| self.advance(search)).ok()
     }
 
     /// Makes every deduction. The status is solved, unsolvable or stuck.
     pub fn finish(&mut self) -> Status {
-        unmetered(|search| self.settle(search))
+        unmetered(self.grid().shape(), |search| self.settle(search))
     }
 
     /// [Finishes](Self::finish), adds a clue, and finishes again. Returns the other cells that the
@@ -128,7 +128,7 @@ impl Deducer {
         let (mut marks, mut queue) = (self.marks.clone(), WorkQueue::default());
         marks.changes = [marks.grid.shape().all_digits(); 4];
         queue.take(&mut marks);
-        let found = unmetered(|search| {
+        let found = unmetered(self.grid().shape(), |search| {
             search.gather(|search| queue.work(technique.rule(), &marks, search))
         });
         found.continue_value().unwrap_or_default()
@@ -229,5 +229,72 @@ impl Deducer {
 impl fmt::Debug for Deducer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Deducer").field("grid", self.grid()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::TestRunner;
+
+    use super::*;
+    use crate::Rng;
+    use crate::testing::{any_planted, any_variant, planted_under, seeded};
+
+    /// Deduces with shortcuts and without, and removes a random mark whenever it is stuck, so that
+    /// searches in vain are followed by small changes. Returns the uses of `technique`.
+    fn compare(puzzle: &Grid, technique: Technique, helpers: Techniques, seed: u64) -> usize {
+        let techniques = helpers.iter().chain([technique]).collect();
+        let [mut quick, mut plain] = [(); 2].map(|()| Deducer::new(puzzle, techniques));
+        let (mut rng, mut uses, mut searches) = (Rng::new(seed), 0, 0);
+        while searches < 12 {
+            let expected = plain.advance(&mut Search::new(&mut Meter::unlimited(NEVER)));
+            assert_eq!(format!("{:?}", quick.step()), format!("{:?}", expected.as_ref().ok()));
+            match expected {
+                Ok(deduction) if deduction.technique() != technique => continue,
+                Ok(_) => uses += 1,
+                Err(Status::Stuck) => {
+                    let all = Vec::from_iter(plain.marks.all());
+                    let mark = all[rng.below(all.len())];
+                    [&mut quick, &mut plain].into_iter().for_each(|each| each.marks.remove(mark));
+                }
+                Err(_) => break,
+            }
+            searches += 1;
+        }
+        uses
+    }
+
+    #[test]
+    fn shortcuts_change_no_deduction() {
+        use Technique::*;
+        let puzzles = prop_oneof![
+            2 => planted_under("classic", &[9], 0.3..0.42),
+            1 => any_planted(8, 0.2..0.45),
+            1 => any_variant(9, 0.15..0.4),
+        ];
+        let none = Techniques::from_iter([]);
+        let helpers =
+            prop::sample::select(vec![none, Techniques::SINGLES, "basic".parse().unwrap()]);
+        for (technique, cases) in [
+            (AlignedPair, 150),
+            (AlternatingChain, 150),
+            (AlignedTriple, 150),
+            (Nishio, 60),
+            (ForcingChain, 40),
+            (DynamicChain, 30),
+            (DynamicPlus, 10),
+        ] {
+            let uses = Cell::new(0);
+            let inputs = (&puzzles, &helpers, any::<u64>());
+            let outcome = TestRunner::new(seeded(cases)).run(&inputs, |(puzzle, helpers, seed)| {
+                uses.set(uses.get() + compare(&puzzle, technique, helpers, seed));
+                Ok(())
+            });
+            outcome.unwrap();
+            assert!(uses.get() >= 30, "{technique} was used only {} times", uses.get());
+        }
     }
 }

@@ -104,12 +104,6 @@ pub(super) struct Claim {
     pub(super) holds: bool,
 }
 
-impl Claim {
-    pub(super) fn opposite(self) -> Self {
-        Self { holds: !self.holds, ..self }
-    }
-}
-
 /// A link in a chain.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fact {
@@ -119,12 +113,12 @@ pub(super) struct Fact {
 
 /// What a fact rests on directly. The numbers serve only the search that found it.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Cause {
+pub(super) enum Cause<C = Constraint> {
     Supposed,
     /// The true mark with this number excludes it.
     Excluded(u32),
     /// Every other mark of the constraint is false.
-    Last(Constraint),
+    Last(C),
     /// The pattern with this number removes it.
     Pattern(Technique, u32),
 }

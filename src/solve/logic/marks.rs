@@ -160,6 +160,7 @@ impl Marks {
 
     /// The four main constraints of `mark`, its cell first, each with the options that `mark` excludes.
     /// A line leaves out those that are in the box, so no rival comes twice.
+    #[inline(always)]
     pub(super) fn around(&self, Mark { cell, digit }: Mark) -> [(Constraint, u64); 4] {
         let in_unit = |kind: usize| {
             let home = &self.layout.homes(cell)[kind];
@@ -181,22 +182,6 @@ impl Marks {
         (Constraint::Digit { unit: home.unit, digit }, self.spots(home.unit, digit) & home.fresh)
     }
 
-    /// Shows `visit` every constraint of `mark` but the first `skipped`, until it finds something.
-    #[inline(always)]
-    pub(super) fn find_around<T>(
-        &self,
-        mark: Mark,
-        skipped: usize,
-        mut visit: impl FnMut(Constraint, u64) -> Option<T>,
-    ) -> Option<T> {
-        for &(constraint, rivals) in &self.around(mark)[skipped..] {
-            if let Some(found) = visit(constraint, rivals) {
-                return Some(found);
-            }
-        }
-        self.beyond(mark).find_map(|(constraint, rivals)| visit(constraint, rivals))
-    }
-
     /// The marks of the same digit in the cells that see this one.
     pub(super) fn rivals(&self, mark: Mark) -> impl Iterator<Item = Mark> {
         let [_, in_units @ ..] = self.around(mark);
@@ -206,9 +191,13 @@ impl Marks {
 
     /// The marks of `digit` in the cells that see all of `cells`, of which there is at least one.
     pub(super) fn seeing(&self, cells: &[usize], digit: usize) -> Vec<Mark> {
-        let sees_all =
-            |mark: &Mark| cells[1..].iter().all(|&cell| self.layout.sees(cell, mark.cell));
-        self.rivals(Mark { cell: cells[0], digit }).filter(sees_all).collect()
+        let mut seeing = Vec::new();
+        self.rivals(Mark { cell: cells[0], digit }).for_each(|mark| {
+            if cells[1..].iter().all(|&cell| self.layout.sees(cell, mark.cell)) {
+                seeing.push(mark);
+            }
+        });
+        seeing
     }
 
     fn flip(&mut self, Mark { cell, digit }: Mark) {

@@ -3,8 +3,10 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::deduction::{Deduction, Reason};
-use super::marks::{Mark, Marks};
+use super::marks::{Changes, DIGITS, Mark, Marks};
 use super::technique::Technique;
+use crate::Shape;
+use crate::board::Bits;
 use crate::solve::Meter;
 
 /// Breaks when the search has the deduction it wanted, or is out of budget.
@@ -46,6 +48,9 @@ const FREE_LOOKS: usize = 20_000_000;
 /// Past those, a search pays a step for this many, so that a budget in steps bounds its time.
 const LOOKS_PER_STEP: usize = 4_000_000;
 
+/// Shortcuts keep sets of cells in one word and tables of all pairs of claims, so they need a small board.
+pub(super) const MAX_SHORTCUT_SIDE: usize = 9;
+
 pub(crate) struct Search<'m, 'stop> {
     meter: &'m mut Meter<'stop>,
     looks: usize,
@@ -53,12 +58,39 @@ pub(crate) struct Search<'m, 'stop> {
     pub(super) at_work: (Technique, u8),
     wants_all: bool,
     found: Vec<Deduction>,
+    shortcuts: bool,
+    /// What has changed since the technique at work last searched the whole board in vain.
+    pub(super) changes: Changes,
 }
 
 impl<'m, 'stop> Search<'m, 'stop> {
     pub(crate) fn new(meter: &'m mut Meter<'stop>) -> Self {
         let at_work = (Technique::LastCell, 0);
-        Self { meter, looks: 0, at_work, wants_all: false, found: Vec::new() }
+        let (wants_all, found, shortcuts, changes) = Default::default();
+        Self { meter, looks: 0, at_work, wants_all, found, shortcuts, changes }
+    }
+
+    /// A search that finds the same deductions, but on a small board skips what cannot give one. That
+    /// leaves it with fewer looks, so it is not for a solver whose steps are reported.
+    pub(crate) fn with_shortcuts(meter: &'m mut Meter<'stop>, shape: Shape) -> Self {
+        Self { shortcuts: shape.side() <= MAX_SHORTCUT_SIDE, ..Self::new(meter) }
+    }
+
+    pub(super) fn takes_shortcuts(&self) -> bool {
+        self.shortcuts
+    }
+
+    /// Whether the technique at work must look again at the marks of `digit`.
+    pub(super) fn is_new_digit(&self, digit: usize) -> bool {
+        !self.shortcuts || self.changes[DIGITS].has(digit)
+    }
+
+    /// The same for the marks of `cell`.
+    pub(super) fn is_new_cell(&self, marks: &Marks, cell: usize) -> bool {
+        let mut homes = marks.layout.homes(cell).iter().enumerate();
+        !self.shortcuts
+            || homes
+                .all(|(kind, home)| self.changes[kind].has(home.unit - kind * marks.layout.side))
     }
 
     /// [`Meter::step`], with a look at the clock each time: steps here differ in cost a

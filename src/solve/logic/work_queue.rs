@@ -52,7 +52,10 @@ impl WorkQueue {
             Finder::Lines(find) => in_sets(&[ROW, COLUMN], find),
             Finder::Digits(find) => in_sets(&[DIGITS], find),
             Finder::Board(_) if pending[DIGITS] == 0 => Continue(()),
-            Finder::Board(find) => find(marks, search).map_continue(|()| pending[DIGITS] = 0),
+            Finder::Board(find) => {
+                search.changes = *pending;
+                find(marks, search).map_continue(|()| *pending = Changes::default())
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Aligned exclusion: N cells must be filled so as to leave a digit for each excluder, a cell of at
 //! most N marks that sees them all. A mark that no such filling uses is false.
 
+use super::aligned_screen::may_exclude;
 use super::{Continue, Flow, Marks, Reason, Search, bit, has_one, has_several, set_bits};
 
 /// The blanks that see at least two excluders, each with its set of them.
@@ -63,6 +64,9 @@ fn at_least_two(words: impl Iterator<Item = u64>) -> bool {
 }
 
 pub(super) fn find<const N: usize>(marks: &Marks, search: &mut Search) -> Flow {
+    if search.takes_shortcuts() && !may_exclude::<N>(marks, search) {
+        return Continue(());
+    }
     let table = Table::new(marks, N, search)?;
     let mut excluders = Vec::new();
     let mut examine = |rows: &[usize], search: &mut Search| {

@@ -5,17 +5,15 @@
 //! last is true", so any mark that excludes both is false. If the ends exclude each other, the chain
 //! is a cycle, and every second mark is true.
 
-use std::ops::Range;
-
-use arrayvec::ArrayVec;
-
+use super::alternating_screen::Screen;
+use super::network::{Lists, Network};
 use super::trace::length_tenths;
-use super::{Constraint, Continue, Flow, Mark, Marks, Reason, Search, bit, has_two};
+use super::{Continue, Flow, Mark, Marks, Reason, Search, bit};
 use crate::solve::logic::deduction::{Cause, Claim, Fact};
 
 /// The links that a chain may use, from the easiest to follow.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Links {
+pub(super) enum Links {
     OneDigit,
     /// Strong links within cells only. On the scale, this counts only for cycles.
     Cells,
@@ -23,10 +21,10 @@ enum Links {
 }
 
 /// Tenths above the least rating, then facts: the lower is the simpler.
-type Cost = (u8, usize);
+pub(super) type Cost = (u8, usize);
 
 impl Links {
-    fn cost(self, length: usize, closed: bool) -> Cost {
+    pub(super) fn cost(self, length: usize, closed: bool) -> Cost {
         // An open chain starts and ends with the mark that it refutes.
         let facts = if closed { length } else { length + 2 };
         let kind = if self == Self::Mixed { 5 } else { u8::from(!closed) };
@@ -34,18 +32,10 @@ impl Links {
     }
 }
 
-/// A mark with a strong link.
-struct Node {
-    mark: Mark,
-    strong: ArrayVec<(usize, Constraint), 8>,
-    /// Its part of [`Graph::weak`].
-    weak: Range<usize>,
-}
-
 /// A true mark that a breadth-first walk has reached.
 #[derive(Clone, Copy)]
 struct Hop {
-    /// The false node, and which of its strong links leads on.
+    /// The false node, and the constraint that links it strongly to the true one.
     from: usize,
     link: usize,
     to: usize,
@@ -62,10 +52,16 @@ struct Best {
 }
 
 pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
-    let mut best: Option<Best> = None;
+    let (network, mut best) = (Network::new(marks), None::<Best>);
+    let screen = search.takes_shortcuts().then(|| Screen::new(&network)).flatten();
     for links in [Links::OneDigit, Links::Cells, Links::Mixed] {
         if beats(links.cost(4, true), &best) {
-            Graph::new(marks, links, search)?.improve(&mut best, search)?;
+            let mut graph = Graph::new(&network, links, search)?;
+            let starts = match &screen {
+                Some(screen) => screen.starts(&graph, best.as_ref().map(|best| best.cost)),
+                None => (0..graph.nodes.len()).collect(),
+            };
+            graph.improve(starts, &mut best, search)?;
         }
     }
     best.map_or(Continue(()), |Best { cost, victims, reason }| {
@@ -77,68 +73,75 @@ fn beats(cost: Cost, best: &Option<Best>) -> bool {
     best.as_ref().is_none_or(|best| cost < best.cost)
 }
 
-struct Graph<'a> {
-    marks: &'a Marks,
-    links: Links,
-    nodes: Vec<Node>,
-    weak: Vec<usize>,
+/// Its nodes are the marks that have a strong link.
+pub(super) struct Graph<'a> {
+    network: &'a Network<'a>,
+    pub(super) links: Links,
+    /// By node: the number of its mark.
+    pub(super) nodes: Vec<usize>,
+    /// By node: those that it is linked to.
+    pub(super) weak: Lists,
+    pub(super) strong: Lists,
+    /// The constraint that makes each link of `strong`.
+    strong_by: Lists,
     /// The queue of the walk that is under way.
     hops: Vec<Hop>,
 }
 
 impl<'a> Graph<'a> {
-    fn new(marks: &'a Marks, links: Links, search: &mut Search) -> Flow<Self> {
-        let (side, cells) = (marks.layout.side, marks.layout.cells().len());
-        let strong = match links {
-            Links::OneDigit => 1..8,
-            Links::Cells => 0..1,
-            Links::Mixed => 0..8,
+    fn new(network: &'a Network<'a>, links: Links, search: &mut Search) -> Flow<Self> {
+        const NONE: usize = usize::MAX;
+        let (layout, count) = (network.marks.layout, network.nodes.len());
+        let (cells, all) = (layout.cells(), network.constraints());
+        let strong_homes = match links {
+            Links::OneDigit => cells.end..all.end,
+            Links::Cells => cells.clone(),
+            Links::Mixed => all,
         };
-        let (mut nodes, mut weak) = (Vec::with_capacity(2 * cells), Vec::new());
-        let mut node_of = vec![u32::MAX; cells * side];
-        search.look(cells * side)?;
-        for mark in marks.all() {
-            let is_strong =
-                |&(constraint, _): &(Constraint, u64)| has_two(marks.options(constraint));
-            if marks.around(mark)[strong.start..strong.end.min(4)].iter().any(is_strong)
-                || links != Links::Cells && marks.beyond(mark).any(|each| is_strong(&each))
-            {
-                node_of[mark.cell * side + mark.digit] = nodes.len() as u32;
-                nodes.push(Node { mark, strong: ArrayVec::new(), weak: 0..0 });
-            }
+        search.look(cells.len() * layout.side)?;
+        let (mut nodes, mut node_of) = (Vec::with_capacity(count), vec![NONE; count]);
+        let pairs = |mark| network.pairs.get(mark).filter(|home| strong_homes.contains(home));
+        for mark in (0..count).filter(|&mark| pairs(mark).next().is_some()) {
+            node_of[mark] = nodes.len();
+            nodes.push(mark);
         }
-        for node in &mut nodes {
-            search.look(side)?;
-            node.weak.start = weak.len();
-            let (around, mut beyond) = (marks.around(node.mark), marks.beyond(node.mark));
-            for index in 0.. {
-                let next = around.get(index).copied().or_else(|| beyond.next());
-                let Some((constraint, rivals)) = next else { break };
-                let number = |mark: Mark| node_of[mark.cell * side + mark.digit];
-                if index > 0 || links == Links::Mixed {
-                    let linked = marks.members(constraint, rivals).map(number);
-                    weak.extend(linked.filter(|&to| to != u32::MAX).map(|to| to as usize));
-                }
-                if strong.contains(&index) && has_two(marks.options(constraint)) {
-                    let other = marks.left(constraint).filter(|&other| other != node.mark);
-                    node.strong.extend(other.map(|other| (number(other) as usize, constraint)));
+        let [mut weak, mut strong, mut strong_by] =
+            [12, 3, 3].map(|each| Lists::with_capacity(nodes.len(), each * nodes.len()));
+        // By mark: the last node that was linked to it, as two marks may share several constraints.
+        let mut linked = vec![NONE; count];
+        for (node, &mark) in nodes.iter().enumerate() {
+            search.look(layout.side)?;
+            linked[mark] = node;
+            for home in network.homes.get(mark).skip(usize::from(links != Links::Mixed)) {
+                for rival in network.members.get(home) {
+                    let is_new = std::mem::replace(&mut linked[rival], node) != node;
+                    weak.push_if(is_new & (node_of[rival] != NONE), node_of[rival]);
                 }
             }
-            node.weak.end = weak.len();
+            for home in pairs(mark) {
+                strong.push(node_of[network.partner(mark, home)]);
+                strong_by.push(home);
+            }
+            [&mut weak, &mut strong, &mut strong_by].into_iter().for_each(Lists::end_list);
         }
-        Continue(Self { marks, links, nodes, weak, hops: Vec::new() })
+        Continue(Self { network, links, nodes, weak, strong, strong_by, hops: Vec::new() })
     }
 
-    /// Walks out from each node for as long as a simpler chain than `best` is possible.
-    fn improve(&mut self, best: &mut Option<Best>, search: &mut Search) -> Flow {
-        let (nodes, weak) = (&self.nodes[..], &self.weak[..]);
+    /// Walks out from each of `starts` for as long as a simpler chain than `best` is possible.
+    fn improve(
+        &mut self,
+        starts: Vec<usize>,
+        best: &mut Option<Best>,
+        search: &mut Search,
+    ) -> Flow {
+        let (nodes, weak) = (&self.nodes, &self.weak);
         // By node: the last start that made it false, and the last that made it true.
         let mut reached = vec![[usize::MAX; 2]; nodes.len()];
-        for start in 0..nodes.len() {
+        for start in starts {
             self.hops.clear();
             let mut leave = |hops: &mut Vec<Hop>, from: usize, previous, length| {
                 if std::mem::replace(&mut reached[from][0], start) != start {
-                    for (link, &(to, _)) in nodes[from].strong.iter().enumerate() {
+                    for (to, link) in self.strong.get(from).zip(self.strong_by.get(from)) {
                         if std::mem::replace(&mut reached[to][1], start) != start {
                             hops.push(Hop { from, link, to, previous, length });
                         }
@@ -148,13 +151,13 @@ impl<'a> Graph<'a> {
             leave(&mut self.hops, start, None, 2);
             let mut next = 0;
             while let Some(&Hop { to, length, .. }) = self.hops.get(next) {
-                search.look(8 + nodes[to].weak.len())?;
+                search.look(8 + weak.get(to).len())?;
                 // The same chain is met again from its other end.
                 if to > start {
-                    self.offer(nodes[start].mark, next, best, search)?;
+                    self.offer(self.mark(start), next, best, search)?;
                 }
                 if beats(self.links.cost(length + 2, true), best) {
-                    for &from in &weak[nodes[to].weak.clone()] {
+                    for from in weak.get(to) {
                         leave(&mut self.hops, from, Some(next), length + 2);
                     }
                 }
@@ -166,8 +169,8 @@ impl<'a> Graph<'a> {
 
     /// Keeps the chain that ends with this hop, if it removes something and beats `best`.
     fn offer(&self, first: Mark, hop: usize, best: &mut Option<Best>, search: &mut Search) -> Flow {
-        let (marks, Hop { to, length, .. }) = (self.marks, self.hops[hop]);
-        let last = self.nodes[to].mark;
+        let (marks, Hop { to, length, .. }) = (self.network.marks, self.hops[hop]);
+        let last = self.mark(to);
         let (one_digit, one_cell) = (first.digit == last.digit, first.cell == last.cell);
         let seen = marks.layout.sees(first.cell, last.cell);
         let is_cycle = length >= 4 && (one_digit && seen || one_cell && self.links == Links::Mixed);
@@ -189,12 +192,16 @@ impl<'a> Graph<'a> {
         Continue(())
     }
 
+    fn mark(&self, node: usize) -> Mark {
+        self.network.nodes[self.nodes[node]]
+    }
+
     fn facts(&self, hop: usize) -> Vec<Fact> {
         let mut facts = Vec::with_capacity(self.hops[hop].length);
         for hop in std::iter::successors(Some(hop), |&hop| self.hops[hop].previous) {
             let Hop { from, link, to, previous, .. } = self.hops[hop];
-            let claim = |node: usize, holds| Claim { mark: self.nodes[node].mark, holds };
-            let constraint = self.nodes[from].strong[link].1;
+            let claim = |node: usize, holds| Claim { mark: self.mark(node), holds };
+            let constraint = self.network.constraint(link);
             facts.push(Fact { claim: claim(to, true), cause: Cause::Last(constraint) });
             let cause = previous.map_or(Cause::Supposed, |hop| Cause::Excluded(hop as u32));
             facts.push(Fact { claim: claim(from, false), cause });

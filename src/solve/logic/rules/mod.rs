@@ -1,13 +1,18 @@
 //! Each technique's name, rating and finder. A finder reads the marks, and reports to a search.
 
 mod aligned;
+mod aligned_screen;
 mod alternating;
+mod alternating_screen;
 mod bivalue_grave;
+mod bounds;
 mod dynamic;
 mod forcing;
 mod guardians;
+mod lengths;
 mod locked;
 mod loops;
+mod network;
 mod propagator;
 mod singles;
 mod subsets;
