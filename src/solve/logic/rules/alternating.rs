@@ -6,31 +6,10 @@
 //! is a cycle, and every second mark is true.
 
 use super::alternating_screen::Screen;
-use super::network::{Lists, Network};
-use super::trace::length_tenths;
+use super::links::{Cost, Graph, Links};
+use super::network::Network;
 use super::{Continue, Flow, Mark, Marks, Reason, Search, bit};
 use crate::solve::logic::deduction::{Cause, Claim, Fact};
-
-/// The links that a chain may use, from the easiest to follow.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Links {
-    OneDigit,
-    /// Strong links within cells only. On the scale, this counts only for cycles.
-    Cells,
-    Mixed,
-}
-
-/// Tenths above the least rating, then facts: the lower is the simpler.
-pub(super) type Cost = (u8, usize);
-
-impl Links {
-    pub(super) fn cost(self, length: usize, closed: bool) -> Cost {
-        // An open chain starts and ends with the mark that it refutes.
-        let facts = if closed { length } else { length + 2 };
-        let kind = if self == Self::Mixed { 5 } else { u8::from(!closed) };
-        (kind + length_tenths(facts), facts)
-    }
-}
 
 /// A true mark that a breadth-first walk has reached.
 #[derive(Clone, Copy)]
@@ -56,12 +35,12 @@ pub(super) fn find(marks: &Marks, search: &mut Search) -> Flow {
     let screen = search.takes_shortcuts().then(|| Screen::new(&network)).flatten();
     for links in [Links::OneDigit, Links::Cells, Links::Mixed] {
         if beats(links.cost(4, true), &best) {
-            let mut graph = Graph::new(&network, links, search)?;
+            let graph = Graph::new(&network, links, search)?;
             let starts = match &screen {
                 Some(screen) => screen.starts(&graph, best.as_ref().map(|best| best.cost)),
                 None => (0..graph.nodes.len()).collect(),
             };
-            graph.improve(starts, &mut best, search)?;
+            Walk { graph, hops: Vec::new() }.improve(starts, &mut best, search)?;
         }
     }
     best.map_or(Continue(()), |Best { cost, victims, reason }| {
@@ -73,60 +52,13 @@ fn beats(cost: Cost, best: &Option<Best>) -> bool {
     best.as_ref().is_none_or(|best| cost < best.cost)
 }
 
-/// Its nodes are the marks that have a strong link.
-pub(super) struct Graph<'a> {
-    network: &'a Network<'a>,
-    pub(super) links: Links,
-    /// By node: the number of its mark.
-    pub(super) nodes: Vec<usize>,
-    /// By node: those that it is linked to.
-    pub(super) weak: Lists,
-    pub(super) strong: Lists,
-    /// The constraint that makes each link of `strong`.
-    strong_by: Lists,
+struct Walk<'a> {
+    graph: Graph<'a>,
     /// The queue of the walk that is under way.
     hops: Vec<Hop>,
 }
 
-impl<'a> Graph<'a> {
-    fn new(network: &'a Network<'a>, links: Links, search: &mut Search) -> Flow<Self> {
-        const NONE: usize = usize::MAX;
-        let (layout, count) = (network.marks.layout, network.nodes.len());
-        let (cells, all) = (layout.cells(), network.constraints());
-        let strong_homes = match links {
-            Links::OneDigit => cells.end..all.end,
-            Links::Cells => cells.clone(),
-            Links::Mixed => all,
-        };
-        search.look(cells.len() * layout.side)?;
-        let (mut nodes, mut node_of) = (Vec::with_capacity(count), vec![NONE; count]);
-        let pairs = |mark| network.pairs.get(mark).filter(|home| strong_homes.contains(home));
-        for mark in (0..count).filter(|&mark| pairs(mark).next().is_some()) {
-            node_of[mark] = nodes.len();
-            nodes.push(mark);
-        }
-        let [mut weak, mut strong, mut strong_by] =
-            [12, 3, 3].map(|each| Lists::with_capacity(nodes.len(), each * nodes.len()));
-        // By mark: the last node that was linked to it, as two marks may share several constraints.
-        let mut linked = vec![NONE; count];
-        for (node, &mark) in nodes.iter().enumerate() {
-            search.look(layout.side)?;
-            linked[mark] = node;
-            for home in network.homes.get(mark).skip(usize::from(links != Links::Mixed)) {
-                for rival in network.members.get(home) {
-                    let is_new = std::mem::replace(&mut linked[rival], node) != node;
-                    weak.push_if(is_new & (node_of[rival] != NONE), node_of[rival]);
-                }
-            }
-            for home in pairs(mark) {
-                strong.push(node_of[network.partner(mark, home)]);
-                strong_by.push(home);
-            }
-            [&mut weak, &mut strong, &mut strong_by].into_iter().for_each(Lists::end_list);
-        }
-        Continue(Self { network, links, nodes, weak, strong, strong_by, hops: Vec::new() })
-    }
-
+impl Walk<'_> {
     /// Walks out from each of `starts` for as long as a simpler chain than `best` is possible.
     fn improve(
         &mut self,
@@ -134,14 +66,16 @@ impl<'a> Graph<'a> {
         best: &mut Option<Best>,
         search: &mut Search,
     ) -> Flow {
-        let (nodes, weak) = (&self.nodes, &self.weak);
+        let (nodes, weak) = (&self.graph.nodes, &self.graph.weak);
         // By node: the last start that made it false, and the last that made it true.
         let mut reached = vec![[usize::MAX; 2]; nodes.len()];
         for start in starts {
             self.hops.clear();
             let mut leave = |hops: &mut Vec<Hop>, from: usize, previous, length| {
                 if std::mem::replace(&mut reached[from][0], start) != start {
-                    for (to, link) in self.strong.get(from).zip(self.strong_by.get(from)) {
+                    for (to, link) in
+                        self.graph.strong.get(from).zip(self.graph.strong_by.get(from))
+                    {
                         if std::mem::replace(&mut reached[to][1], start) != start {
                             hops.push(Hop { from, link, to, previous, length });
                         }
@@ -154,9 +88,9 @@ impl<'a> Graph<'a> {
                 search.look(8 + weak.get(to).len())?;
                 // The same chain is met again from its other end.
                 if to > start {
-                    self.offer(self.mark(start), next, best, search)?;
+                    self.offer(self.graph.mark(start), next, best, search)?;
                 }
-                if beats(self.links.cost(length + 2, true), best) {
+                if beats(self.graph.links.cost(length + 2, true), best) {
                     for from in weak.get(to) {
                         leave(&mut self.hops, from, Some(next), length + 2);
                     }
@@ -169,14 +103,15 @@ impl<'a> Graph<'a> {
 
     /// Keeps the chain that ends with this hop, if it removes something and beats `best`.
     fn offer(&self, first: Mark, hop: usize, best: &mut Option<Best>, search: &mut Search) -> Flow {
-        let (marks, Hop { to, length, .. }) = (self.network.marks, self.hops[hop]);
-        let last = self.mark(to);
+        let (marks, Hop { to, length, .. }) = (self.graph.network.marks, self.hops[hop]);
+        let last = self.graph.mark(to);
         let (one_digit, one_cell) = (first.digit == last.digit, first.cell == last.cell);
         let seen = marks.layout.sees(first.cell, last.cell);
-        let is_cycle = length >= 4 && (one_digit && seen || one_cell && self.links == Links::Mixed);
-        let may_refute = (one_digit || one_cell || seen) && self.links != Links::Cells;
+        let is_cycle =
+            length >= 4 && (one_digit && seen || one_cell && self.graph.links == Links::Mixed);
+        let may_refute = (one_digit || one_cell || seen) && self.graph.links != Links::Cells;
         for (closed, possible) in [(true, is_cycle), (false, may_refute)] {
-            if !possible || !beats(self.links.cost(length, closed), best) {
+            if !possible || !beats(self.graph.links.cost(length, closed), best) {
                 continue;
             }
             search.look(marks.layout.side * if closed { length * length / 4 } else { 1 })?;
@@ -186,22 +121,18 @@ impl<'a> Graph<'a> {
             };
             if !victims.is_empty() {
                 let reason = Reason::Chain { facts: self.facts(hop), closed };
-                *best = Some(Best { cost: self.links.cost(length, closed), victims, reason });
+                *best = Some(Best { cost: self.graph.links.cost(length, closed), victims, reason });
             }
         }
         Continue(())
-    }
-
-    fn mark(&self, node: usize) -> Mark {
-        self.network.nodes[self.nodes[node]]
     }
 
     fn facts(&self, hop: usize) -> Vec<Fact> {
         let mut facts = Vec::with_capacity(self.hops[hop].length);
         for hop in std::iter::successors(Some(hop), |&hop| self.hops[hop].previous) {
             let Hop { from, link, to, previous, .. } = self.hops[hop];
-            let claim = |node: usize, holds| Claim { mark: self.mark(node), holds };
-            let constraint = self.network.constraint(link);
+            let claim = |node: usize, holds| Claim { mark: self.graph.mark(node), holds };
+            let constraint = self.graph.network.constraint(link);
             facts.push(Fact { claim: claim(to, true), cause: Cause::Last(constraint) });
             let cause = previous.map_or(Cause::Supposed, |hop| Cause::Excluded(hop as u32));
             facts.push(Fact { claim: claim(from, false), cause });

@@ -2,8 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::alternating::{Cost, Graph, Links};
 use super::bit;
+use super::links::{Cost, Graph, Links};
 use super::network::Network;
 
 const WORDS: usize = 4;

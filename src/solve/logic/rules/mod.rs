@@ -10,6 +10,7 @@ mod dynamic;
 mod forcing;
 mod guardians;
 mod lengths;
+mod links;
 mod locked;
 mod loops;
 mod network;
