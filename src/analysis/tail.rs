@@ -48,7 +48,8 @@ impl Tail {
         let distance = |&[value, _]: &[f64; 2]| sampler.flip(value);
         let distances = results.iter().flat_map(|masses| &masses.chances).map(distance);
         let least_bound = results.iter().map(|it| it.least_bound).fold(f64::INFINITY, f64::min);
-        let founders = (results.len() * sampler.founders().div_ceil(sampler.supply.method.block)) as f64;
+        let founders =
+            (results.len() * sampler.founders().div_ceil(sampler.supply.method.block)) as f64;
         let threshold = |limit: f64| {
             let reached = |masses: &Masses| {
                 let within = masses.chances.iter().filter(|pair| distance(pair) <= limit);

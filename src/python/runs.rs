@@ -105,7 +105,11 @@ pub(super) fn estimate(py: Python<'_>, call: Call<'_>) -> PyResult<Finished> {
 }
 
 #[pyfunction]
-pub(super) fn tail(py: Python<'_>, call: Call<'_>, own: Option<MeasureDefinition>) -> PyResult<Finished> {
+pub(super) fn tail(
+    py: Python<'_>,
+    call: Call<'_>,
+    own: Option<MeasureDefinition>,
+) -> PyResult<Finished> {
     let mut request = request_of::<Tails>(&call.1)?;
     run_job(py, call, |runner, caller| {
         request.choices.own = own.map(|own| OwnMeasure(own.into_measure(caller)));

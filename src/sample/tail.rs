@@ -86,7 +86,8 @@ impl TailSampler {
 
     /// Chooses the plan from what one population sees. No replica may share its `rng`.
     pub(crate) fn run_pilot(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<()> {
-        let (founders, mover) = (self.draw_founders(rng, stop)?, self.supply.mover().map(|it| it()));
+        let (founders, mover) =
+            (self.draw_founders(rng, stop)?, self.supply.mover().map(|it| it()));
         let (first, scorer) = (founders[0].puzzle.clone(), |grid: &Grid, _| self.score(grid, stop));
         let mut population = ScoredPopulation::new(founders, mover, &scorer, stop)?;
         let range = self.measure.range();
@@ -119,7 +120,8 @@ impl TailSampler {
     }
 
     pub(crate) fn replica(&self, rng: &mut Rng, stop: Stop<'_>, tick: &dyn Fn()) -> Result<Masses> {
-        let (founders, mover) = (self.draw_founders(rng, stop)?, self.supply.mover().map(|it| it()));
+        let (founders, mover) =
+            (self.draw_founders(rng, stop)?, self.supply.mover().map(|it| it()));
         let scorer = |puzzle: &Grid, _| self.score(puzzle, stop);
         let mut population = ScoredPopulation::new(founders, mover, &scorer, stop)?;
         let TailPlan { levels, sweeps, thresholds } = &self.plan;

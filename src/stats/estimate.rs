@@ -54,7 +54,7 @@ impl Estimate {
     }
 
     /// A value whose interval has this `margin` on each side.
-    pub(super) fn around(value: f64, margin: f64) -> Self {
+    pub fn around(value: f64, margin: f64) -> Self {
         Self::within(value, value - margin, value + margin)
     }
 

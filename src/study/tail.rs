@@ -119,7 +119,8 @@ impl TailStudy {
     pub fn run_in(&self, out: impl AsRef<Path>, progress: &dyn Progress) -> Result<Tail> {
         let out = out.as_ref();
         replicas::run::<Tails>(self.0.clone(), Runner::local(Some(out), progress))?;
-        replicas::open_with::<Tails>(out, |it| it.own.clone_from(&self.0.choices.own), progress).map(|(job, rows)| job.tail(rows))
+        replicas::open_with::<Tails>(out, |it| it.own.clone_from(&self.0.choices.own), progress)
+            .map(|(job, rows)| job.tail(rows))
     }
 }
 

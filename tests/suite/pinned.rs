@@ -87,6 +87,8 @@ fn check_registry(heading: &str, kind: &str, flag: &str, studies: &[&str]) {
         let mut names = registered(heading);
         // It serves no classic board, and is pinned with the other boards.
         names.retain(|name| name != "jacobson-matthews");
+        // These serve only some clue counts, and are pinned with the conditions.
+        names.retain(|name| !["quarter-turn", "dihedral", "mask"].contains(&&**name));
         // Its usual hundred trajectories would take most of the time.
         let slow = names.iter_mut().filter(|name| *name == "escape_rate");
         slow.for_each(|name| name.push_str(":trajectories=10:time=30"));
@@ -133,6 +135,26 @@ fn the_puzzles_of_every_ensemble_sampler_and_pattern_are_pinned() {
     check_registry("Samplers", "sampler", "--sampler", &[study]);
     let study = "--size 4,9,16 --clues 50% --samples 2 --solvers exact";
     check_registry("Clue patterns", "pattern", "--pattern", &[study]);
+}
+
+#[test]
+fn the_puzzles_of_conditions_and_of_patterns_that_need_splitting_are_pinned() {
+    let studies = [
+        "--size 4,9 --clues 100%,50% --pattern mirror --where intercalates=..12",
+        "--level hard --pattern quarter-turn,dihedral",
+        "--clues 27 --where singles=0 --where-method splitting:walkers=16",
+        "--clues 32 --ensemble unique --where spare_clues=..9 --where-method splitting:walkers=16",
+        "--clues 24 --ensemble unique:walkers=16,minimal:walkers=16 --pattern diagonal",
+        "--clues 29 --ensemble minimal:walkers=16",
+        "--clues 29 --ensemble dug --pattern half-turn,balanced",
+        "--size 4 --ensemble unique:method=splitting --pattern mask:cells=8c52",
+    ];
+    let rows = |study| run(&format!("sweep {study} --samples 2 --solvers exact"))("trials.csv");
+    let mut found = Vec::from(studies.map(|study| (format!("({study})"), rows(study))));
+    let tail =
+        "estimate --size 6 --clues 14 --ensemble unique --tail rating --decades 2 --walkers 8";
+    found.push((format!("({tail})"), run(&format!("{tail} --replicas 2"))("tail.csv")));
+    check_rows("conditions", found);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::stats::effective_count;
 use crate::{Error, Grid, Result, Rng};
 
 /// The share of its sightings that a level should pass on.
-const SHARE: f64 = 0.15;
+const SHARE: f64 = 0.25;
 
 /// A level is explored until those are so many different puzzles for each walker, or for so many sweeps.
 const ENOUGH_SURVIVORS: f64 = 0.5;

@@ -188,7 +188,8 @@ pub(crate) fn unique_move(shape: Shape, pattern: Pattern) -> Move {
             Ok(mover.step(&walker, rng, stop)?.map(PatternedWalker::into_draw))
         });
     }
-    let mut mover = Mover::new(shape, if shape == Shape::NINE { 512 } else { 64 });
+    // Hard puzzles have deep searches, at which a low cap would give up.
+    let mut mover = Mover::new(shape, if shape == Shape::NINE { 2048 } else { 64 });
     Box::new(move |draw, rng, stop| {
         let mut walker = Walker::new(draw.puzzle.clone(), solution(draw));
         let has_moved = walker.replace(rng.below(walker.clues()), &mut mover, rng, stop)?;

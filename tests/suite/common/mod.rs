@@ -4,6 +4,7 @@
 
 pub mod boards;
 pub mod fit;
+pub mod four;
 pub mod listing;
 pub mod oracle;
 pub mod programs;
