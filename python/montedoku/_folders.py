@@ -39,7 +39,8 @@ def run_spec(
 ) -> _Result:
     """Runs or resumes a spec file of any kind, as `montedoku run` does.
 
-    It returns what `sweep`, `estimate`, `tail`, `count_grids` or `diagnose` would, or else the folder.
+    It returns what `sweep`, `estimate`, `tail`, `count_grids` or `diagnose` would, or else the
+    folder.
     """
     with _dask.pool(cluster, []) as pool, job(threads, progress, "steps") as running:
         finished = _core.run_spec((running, dict(shard=shard, out=out), pool), Path(spec))

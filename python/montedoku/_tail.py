@@ -65,9 +65,11 @@ def tail(
     `measure` is a label, a function or a `Measure`. `out`, `shard` and `cluster` are as for
     `estimate`, except that a function takes no shards and no cluster.
     """
-    own = [] if isinstance(measure, str) else [
-        measure if isinstance(measure, Measure) else Measure(measure)
-    ]
+    own = (
+        []
+        if isinstance(measure, str)
+        else [measure if isinstance(measure, Measure) else Measure(measure)]
+    )
     if own and (shard is not None or cluster is not None):
         raise ValueError("the tail of a function takes no shard and no cluster")
     choices = dict(

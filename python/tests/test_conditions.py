@@ -22,7 +22,7 @@ def test_conditions_draw_what_the_command_does(command):
     printed = command("sample --level medium --where spare_clues=..16 --count 3 --seed 1").split()
     for where in ["spare_clues=..16", ["spare_clues=..16"], {"spare_clues": (None, 16)}]:
         assert md.sample(3, level="medium", where=where, seed=1).lines == printed
-    with pytest.raises(ValueError, match="where: `rating=12..`"):
+    with pytest.raises(ValueError, match="where: `rating=12"):
         md.sample(level="easy", where={"rating": (12, None)})
 
 
@@ -50,7 +50,9 @@ def test_a_test_set_shares_no_class_with_a_training_set():
 
 def test_a_tail_is_the_commands_and_may_be_of_a_function(command, same_rows):
     tail = md.tail("solutions", **FOUR, replicas=4, out="tail")
-    same_rows(tail.table, command("estimate --tail solutions --size 4 --clues 5 --seed 1 --replicas 4"))
+    same_rows(
+        tail.table, command("estimate --tail solutions --size 4 --clues 5 --seed 1 --replicas 4")
+    )
     pd.testing.assert_frame_equal(md.run_spec("tail/tail.toml", out="tail").table, tail.table)
     assert "4×4 planted puzzles with 5 clues" in tail.chart().svg
 

@@ -75,30 +75,47 @@ impl Tail {
         self.thresholds.iter().map(|it| (it.value, it.chance.estimate)).collect()
     }
 
-    /// The chance of the first threshold that is at or past `value`. That is the chance of reaching
-    /// `value` itself, unless the measure has over 150 values and none is a threshold. Past the last
-    /// threshold it is [unknown](Estimate::UNKNOWN).
+    /// The chance of reaching `value`. Where the measure was rounded to thresholds and `value` lies
+    /// between two, it is interpolated, and its interval spans both of theirs. Past the last threshold
+    /// it is [unknown](Estimate::UNKNOWN).
     pub fn chance(&self, value: f64) -> Estimate {
-        let is_past = |it: &&Threshold| self.sampler.flip(it.value) <= self.sampler.flip(value);
-        self.thresholds.iter().find(is_past).map_or(Estimate::UNKNOWN, |it| it.chance.estimate)
+        let is_short = |it: &Threshold| self.sampler.flip(it.value) > self.sampler.flip(value);
+        let (before, after) = self.thresholds.split_at(self.thresholds.partition_point(is_short));
+        let Some(next) = after.first() else { return Estimate::UNKNOWN };
+        let rarer = next.chance.estimate;
+        match before.last() {
+            _ if next.value == value || self.sampler.plan.thresholds.is_empty() => rarer,
+            None => Estimate { high: 1.0, is_lower_bound: true, ..rarer },
+            Some(Threshold {
+                value: last, chance: Measured { estimate: commoner, .. }, ..
+            }) => {
+                let share = (value - last) / (next.value - last);
+                let value = commoner.value * libm::pow(rarer.value / commoner.value, share);
+                let is_lower_bound = rarer.is_lower_bound || commoner.is_lower_bound;
+                Estimate {
+                    value,
+                    low: rarer.low,
+                    high: commoner.high.max(rarer.high),
+                    is_lower_bound,
+                }
+            }
+        }
     }
 
     /// What a reader of the table must know, a sentence each.
     pub fn notes(&self) -> Vec<String> {
         let TailSampler { supply, measure, .. } = &self.sampler;
-        let from = |is_so: fn(&Estimate) -> bool| {
-            self.thresholds.iter().find(|it| is_so(&it.chance.estimate)).map(|it| it.value)
+        let values = |is_so: fn(&Estimate) -> bool| {
+            self.thresholds.iter().filter(move |it| is_so(&it.chance.estimate)).map(|it| it.value)
         };
-        let bounds = from(|it| it.is_lower_bound).map(|value| {
+        let bounds = values(|it| it.is_lower_bound).reduce(f64::min).map(|value| {
             let name = measure.name();
-            format!(
-                "from {value} on the chances are lower bounds, since some readings of `{name}` are"
-            )
+            format!("at {value} and above the chances are lower bounds, since some readings of `{name}` are")
         });
-        let open = from(|it| it.high.is_infinite() && !it.is_lower_bound).map(|value| {
+        let open = values(|it| it.high.is_infinite() && !it.is_lower_bound).next().map(|value| {
             format!(
-                "from about {value} on, a few replicas carry the estimates, so those may be far too \
-                 low and have no upper end; raise --replicas or --walkers"
+                "at {value}, and perhaps further into the tail, a few replicas carry the estimate, so \
+                 it may be far too low and has no upper end; raise --replicas or --walkers"
             )
         });
         let plain = (!self.sampler.can_split()).then(|| {

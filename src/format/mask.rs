@@ -2,17 +2,25 @@
 
 use std::path::Path;
 
+use super::Reader;
 use super::text::{MAX_LINE, Source, open, plain};
-use super::{Options, Reader};
-use crate::{Error, Result, Rules};
+use crate::board::MAX_SIDE;
+use crate::{Error, Result};
 
-const MARKS: &str = "xX*#1";
-/// What else may be in a row of marks: blanks, borders and separators.
-const OTHERS: &str = ".0_-|+,;\"'[] \t";
+const MARKS: [char; 5] = ['x', 'X', '*', '#', '1'];
+const BLANKS: [char; 3] = ['.', '0', '_'];
+/// In a saved sheet these part the cells, and a blank is empty.
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const BORDERS: &str = "-=+|\"'[] ";
 
-fn is_row_of(line: &str, signs: impl Fn(char) -> bool) -> bool {
-    line.contains(|c| MARKS.contains(c))
-        && line.chars().all(|c| MARKS.contains(c) || OTHERS.contains(c) || signs(c))
+/// A line's number and text.
+type Line<'t> = (usize, &'t str);
+
+/// Whether `line` has some cells, and nothing but cells, borders and any `others`.
+fn is_row(line: &str, others: fn(char) -> bool) -> bool {
+    let is_cell = |c| MARKS.contains(&c) || BLANKS.contains(&c) || SEPARATORS.contains(&c);
+    line.contains(|c| is_cell(c) || others(c))
+        && line.chars().all(|c| is_cell(c) || others(c) || BORDERS.contains(c))
 }
 
 /// Says of each cell, row by row, whether the file at `path` marks it or has a clue in it.
@@ -24,23 +32,46 @@ pub(crate) fn read_mask(path: &Path) -> Result<Vec<bool>> {
     if text.len() > MAX_LINE {
         return refused("this is over 1 MiB, which no mask is");
     }
-    let is_marks = |line: &str| is_row_of(line, |_| false);
-    // Among other digits the marks are blanks, as in any puzzle.
-    let is_digits = |line: &str| {
-        is_row_of(line, |c| c.is_ascii_digit()) && !is_marks(line) && !line.starts_with("# ")
-    };
-    let has_marks = !text.lines().any(is_digits);
-    let as_digits = |line: &str| match has_marks && is_marks(line) {
-        // The reader would take a grid of 0s and 1s for a mistake.
-        true => line.replace(|c| MARKS.contains(c), "2") + "\n",
-        false => format!("{line}\n"),
-    };
-    let text = String::from_iter(text.lines().map(as_digits));
-    // Only a Latin square may have any side.
-    let options = Options { rules: Some(Rules::LATIN), ..Options::default() };
-    let reader = Reader::new(&name, text.as_bytes()).options(options);
-    match &reader.take(2).collect::<Result<Vec<_>>>()?[..] {
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| is_row(line, |c| c.is_ascii_digit()));
+    let (marks, digits): (Vec<Line>, Vec<Line>) = lines.partition(|it| is_row(it.1, |_| false));
+    let length = |lines: &[Line]| lines.iter().map(|(_, line)| line.len()).sum::<usize>();
+    // A title may be a number, and a puzzle may have a row with no other digit than 1.
+    if length(&marks) > 2 * length(&digits) && marks.iter().any(|(_, line)| line.contains(MARKS)) {
+        return from_marks(&marks, &name);
+    }
+    match &Reader::new(&name, text.as_bytes()).take(2).collect::<Result<Vec<_>>>()?[..] {
         [only] => Ok(only.cells().iter().map(|&digit| digit != 0).collect()),
         _ => refused("a mask is one grid, and this file has several"),
     }
+}
+
+fn from_marks(lines: &[Line], name: &str) -> Result<Vec<bool>> {
+    let has_blanks = lines.iter().any(|(_, line)| line.contains(BLANKS));
+    let cells = |line: &str| -> Vec<bool> {
+        match has_blanks {
+            true => line.matches(|c| MARKS.contains(&c) || BLANKS.contains(&c)).collect::<Vec<_>>(),
+            false if line.contains(SEPARATORS) => line.split(SEPARATORS).collect(),
+            false => line.matches(MARKS).collect(),
+        }
+        .into_iter()
+        .map(|cell| cell.contains(MARKS))
+        .collect()
+    };
+    let mut rows = Vec::from_iter(lines.iter().map(|&(number, line)| (number, cells(line))));
+    rows.retain(|(_, cells)| !cells.is_empty());
+    let (count, width) = (rows.len(), rows[rows.len() / 2].1.len());
+    if let Some((number, cells)) = rows.iter().find(|(_, cells)| cells.len() != width) {
+        let cause = format!("{} cells, but other rows of the mask have {width}", cells.len());
+        return Err(Error::input(cause).at(format!("{name}:{number}")));
+    }
+    let side = if count == 1 { width.isqrt() } else { count };
+    let is_square = side * side == count * width && (2..=MAX_SIDE).contains(&side);
+    Error::unless(is_square, || {
+        format!(
+            "the mask has {count} rows of {width} cells, but must be a square of side 2 to \
+             {MAX_SIDE}; write each blank as `.`, so that empty rows and columns are not taken for blanks"
+        )
+    })
+    .map_err(|error| error.at(name))?;
+    Ok(rows.into_iter().flat_map(|(_, cells)| cells).collect())
 }

@@ -57,9 +57,7 @@ pub(crate) trait Manifest: Serialize + DeserializeOwned {
             Some(text) => (spec.with_extension("lock"), text, true),
             None if spec.exists() => (spec.clone(), read_text(&spec)?, false),
             None => {
-                let cause = format!(
-                    "it is not a run folder, for it has no {name}.toml; `montedoku {kind}` makes one"
-                );
+                let cause = format!("it is not a run folder, for it has no {name}.toml");
                 return Err(Error::input(cause).at(dir.display()));
             }
         };

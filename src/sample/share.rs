@@ -30,7 +30,8 @@ pub(super) struct RelatedTries {
 }
 
 impl RelatedTries {
-    pub(super) fn add(&mut self, is_hit: bool, is_undecided: bool) {
+    /// Gives the hits, the tries and the undecided of all streams so far.
+    pub(super) fn add(&mut self, is_hit: bool, is_undecided: bool) -> [usize; 3] {
         let Tally { totals, runs, .. } = &mut *self.share.tally();
         let counts = [is_hit, true, is_undecided].map(usize::from);
         totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
@@ -40,28 +41,31 @@ impl RelatedTries {
             runs[run].iter_mut().zip(counts).for_each(|(total, count)| *total += count);
             self.run = Some(run);
         }
+        *totals
     }
 }
 
-/// `1 in 6.7`, to two figures.
-fn one_in(chance: f64) -> String {
-    let odds = format!("{:.1e}", chance.recip());
+/// `1 in 6.7`, with the odds rounded by `round` to so many figures.
+fn one_in(chance: f64, figures: i32, round: fn(f64) -> f64) -> String {
+    let unit = libm::exp10(libm::log10(chance.recip()).floor() + f64::from(1 - figures));
+    let odds = format!("{:.*e}", figures as usize - 1, round(chance.recip() / unit) * unit);
     match odds.parse() {
         Ok(odds @ ..1e6) => format!("1 in {odds}"),
         _ => format!("1 in {odds}"),
     }
 }
 
+/// The ends are rounded outwards.
 fn with_interval(Estimate { value, low, high, .. }: Estimate) -> String {
-    let show = |chance: f64| match chance {
-        0.0 => "none".to_owned(),
-        ..0.1 => one_in(chance),
-        0.99..1.0 => format!("{:.2}%", (1e4 * chance).floor() / 100.0),
-        _ => format!("{:.0}%", 100.0 * chance.min(1.0)),
+    let show = |chance: f64, [round, round_odds]: [fn(f64) -> f64; 2]| match chance {
+        0.0 => "0%".to_owned(),
+        _ if value < 0.1 && chance < 1.0 => one_in(chance, 2, round_odds),
+        _ => format!("{}%", round(1000.0 * chance.min(1.0)) / 10.0),
     };
+    let (value, low) = (show(value, [f64::round; 2]), show(low, [f64::floor, f64::ceil]));
     match high.is_finite() {
-        true => format!("{} (95% interval: {} to {})", show(value), show(low), show(high)),
-        false => format!("{} (95% interval: {} or more)", show(value), show(low)),
+        true => format!("{value} (95% interval: {low} to {})", show(high, [f64::ceil, f64::floor])),
+        false => format!("{value} (95% interval: {low} or more)"),
     }
 }
 
@@ -87,9 +91,8 @@ impl ConditionShare {
 
     /// A chance that has no interval, to one figure.
     pub(super) fn roughly(chance: f64) -> String {
-        let odds = format!("{:.0e}", chance.recip()).parse::<f64>().map_or(chance, f64::recip);
         match chance {
-            ..0.1 => format!("roughly {}", one_in(odds)),
+            ..0.1 => format!("roughly {}", one_in(chance, 1, f64::round)),
             _ => format!("roughly {:.0}0%", 10.0 * chance),
         }
     }
@@ -121,7 +124,8 @@ impl ConditionShare {
                     }
                     false => share_of(runs.iter().copied()),
                 };
-                (with_interval(share), format!("{tries} tries"))
+                let high = share.high + *undecided as f64 / *tries as f64;
+                (with_interval(Estimate { high, ..share }), format!("{tries} tries"))
             }
             [only] => (Self::roughly(only), "one population, which gives no interval".to_owned()),
             _ => {

@@ -204,7 +204,7 @@ impl Source {
         }
     }
 
-    /// The Markov chain behind it: the ensemble's, or else the pattern's, or else the sampler's.
+    /// The Markov chain behind it: the pattern's, or else the ensemble's, or else the sampler's.
     pub(crate) fn chain(&self) -> Result<Option<Subject>> {
         let request = self.request()?;
         if self.lacks_count() {
@@ -213,9 +213,9 @@ impl Source {
         Error::unless(self.ensemble.conditions().is_empty(), || {
             "the chain of an ensemble is diagnosed without its conditions".to_owned()
         })?;
-        let own = match self.pattern {
-            Pattern::Uniform => (self.ensemble.chain)(request)?,
-            pattern => pattern.chain(self.shape, request.clues),
+        let own = match self.pattern.chain(self.shape, request.clues) {
+            None => (self.ensemble.chain)(request)?,
+            of_pattern => of_pattern,
         };
         Ok(own.or_else(|| self.sampler.chain(self.shape)))
     }

@@ -73,6 +73,11 @@ impl TailSampler {
         Ok(Score { is_undecided: reading.is_cut_short(), ..Score::at(distance) })
     }
 
+    /// The distance that a puzzle is shown to reach. A lower bound shows only an upper tail.
+    fn shown(&self, Score { distance, is_undecided, .. }: Score) -> Option<f64> {
+        (distance.is_finite() && !(is_undecided && self.is_lower)).then_some(distance)
+    }
+
     /// The puzzles that a replica draws from the ensemble.
     pub(crate) fn founders(&self) -> usize {
         self.walkers * if self.can_split() { 1 } else { DRAWS_A_WALKER }
@@ -98,7 +103,7 @@ impl TailSampler {
             let (ScoreStage { sweeps, .. }, next) = population.explore(goal, rng)?;
             // The long search for a level that was not there need not be made again.
             plan.sweeps.push(if next.is_some() { sweeps } else { 2 });
-            seen.extend(population.scores().map(|it| it.distance).filter(|it| it.is_finite()));
+            seen.extend(population.scores().filter_map(|score| self.shown(score)));
             // The last level's sightings reach well past it.
             let is_far =
                 |next: &Score| next.is_within(goal) || population.chance < 10.0 * self.rarest;
@@ -110,7 +115,7 @@ impl TailSampler {
             let [_, reason] = take_until(&*self.measure, &first, 0, stop)?.cells();
             let name = self.measure.name();
             return Err(Error::input(format!(
-                "no puzzle that a pilot run saw has a `{name}` ({reason}); try another ensemble or clue count"
+                "no puzzle that a pilot run saw has a value of `{name}` ({reason}); try another ensemble, clue count or limit"
             )));
         }
         plan.thresholds = thresholds(seen, self.limit.map(|_| goal.distance));
@@ -137,16 +142,11 @@ impl TailSampler {
                         if is_number { self.flip(score.distance) } else { f64::NEG_INFINITY };
                     least_bound = least_bound.min(bound);
                 }
-                let above = thresholds.partition_point(|&threshold| threshold < score.distance);
-                let rounded = if thresholds.is_empty() {
-                    Some(&score.distance)
-                } else {
-                    thresholds.get(above)
-                };
-                // A lower bound shows only that a puzzle is in an upper tail.
-                if let Some(&rounded) =
-                    rounded.filter(|_| is_number && !(score.is_undecided && self.is_lower))
-                {
+                let rounded = self.shown(score).and_then(|distance| match thresholds[..] {
+                    [] => Some(distance),
+                    _ => thresholds.get(thresholds.partition_point(|&it| it < distance)).copied(),
+                });
+                if let Some(rounded) = rounded {
                     let value = self.flip(rounded) + 0.0;
                     chances.entry(value.to_bits()).or_insert([value, 0.0])[1] += each;
                 }
@@ -160,15 +160,18 @@ impl TailSampler {
 }
 
 /// Round numbers that are evenly spread among the distances `seen`, and any `limit`; or none, if
-/// those have few values. Each level has about as many sightings, so the tail gets its share.
+/// those are a few round numbers themselves. Each level has about as many sightings, so the tail gets
+/// its share.
 fn thresholds(mut seen: Vec<f64>, limit: Option<f64>) -> Vec<f64> {
     seen.sort_unstable_by(f64::total_cmp);
-    seen.dedup();
-    if seen.len() <= MOST_THRESHOLDS {
+    seen.dedup_by(|a, b| (*a - *b).abs() <= 1e-12 * a.abs());
+    let is_round = |it: &f64| it.fract() == 0.0 || format!("{it:.3e}").parse() == Ok(*it);
+    let last = seen.len() - 1;
+    if last == 0 || last < MOST_THRESHOLDS && seen.iter().all(is_round) {
         return Vec::new();
     }
-    let last = seen.len() - 1;
-    let picks = (0..=MOST_THRESHOLDS).map(|pick| seen[pick * last / MOST_THRESHOLDS]).collect_vec();
+    let picks = (0..=MOST_THRESHOLDS).map(|pick| seen[pick * last / MOST_THRESHOLDS]);
+    let picks = picks.dedup().collect_vec();
     // The fewest figures that keep a threshold between its pick and the next.
     let rounded = |pair: &[f64]| {
         let middle = pair[0].midpoint(pair[1]);

@@ -310,7 +310,7 @@ impl Replicated for Tails {
             self.sampler.plan = TailPlan { levels, sweeps, thresholds };
             return Ok(Some(known.to_owned()));
         }
-        progress.note("a pilot run is choosing the levels; it takes about as long as a replica");
+        progress.note("a pilot run is choosing the stages; it takes about as long as a replica");
         let mut rng = Rng::new(derive_seed(self.seed, "pilot/tail"));
         let piloted = self.sampler.run_pilot(&mut rng, &|| progress.should_stop());
         piloted.map_err(|error| error.at(self.sampler.supply.source.puzzles()))?;

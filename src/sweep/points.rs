@@ -76,13 +76,16 @@ fn sources(spec: &Spec, shape: Shape) -> Result<Vec<Source>> {
 
 /// The counts that every source covers by default.
 fn default_clues(spec: &Spec, sources: &[Source]) -> Result<Vec<usize>> {
-    let of_levels = spec.levels.iter().filter_map(|&level| sources[0].clues_of(level));
-    if let counts @ [_, ..] = &of_levels.sorted().dedup().collect_vec()[..] {
-        return Ok(counts.to_vec());
+    // Every ensemble is swept at every count, so the levels' own serve only if they agree.
+    let mut of_levels =
+        itertools::iproduct!(&spec.levels, sources).map(|(&it, source)| source.clues_of(it));
+    if let Ok(Some(count)) = of_levels.all_equal_value() {
+        return Ok(vec![count]);
     }
     // At most counts no puzzle meets a condition, and it takes a search to know which.
     if sources.iter().any(|it| !it.ensemble.conditions().is_empty() && it.count().is_none()) {
-        let cause = "a sweep with conditions needs its clue counts, such as 24..32:2";
+        let cause =
+            "a sweep with conditions or several levels needs its clue counts, such as 24..32:2";
         return Err(Error::at_option("clues")(Error::input(cause)));
     }
     // A user's function may never end at a count that it was not written for.

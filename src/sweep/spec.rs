@@ -10,9 +10,10 @@ use super::manifest::NONE;
 use super::{BoardLists, Clues, Record, parse_regions, parse_size};
 use crate::format::Options;
 use crate::job::Shard;
+use crate::lists::distinct;
 use crate::measure::Measure;
 use crate::parse::{parse_count, parse_seconds, parse_seed};
-use crate::sample::{Level, OwnEnsemble, names_file, spelt_out};
+use crate::sample::{Level, OwnEnsemble, names_file, spelt_out, split_label};
 use crate::setting::base_name;
 use crate::solve::{Budget, Program, Solver};
 use crate::{Error, Grid, Result, Rules, Shape};
@@ -175,7 +176,22 @@ impl Spec {
         let is_set = |wanted: &str| choices.iter().any(|(key, _)| *key == wanted);
         self.boards.make_way(&is_set);
         let defined = Vec::from_iter(self.programs.iter().map(|it| it.base_name().to_owned()));
+        // A run's own spec has its levels and conditions in the labels of its ensembles.
+        let (bases, given): (Vec<_>, Vec<_>) =
+            self.ensembles.iter().map(|it| split_label(it)).unzip();
+        let [bases, given] = [bases, given].map(|all| distinct(all.into_iter().map(str::to_owned)));
         choices.iter().try_for_each(|(key, items)| self.set(key, items, None))?;
+        match (is_set("ensemble"), is_set("level") || is_set("where")) {
+            (false, true) if given.iter().any(|it| !it.is_empty()) => self.ensembles = bases,
+            (true, false)
+                if !given.is_empty()
+                    && self.ensembles.iter().all(|it| split_label(it).1.is_empty()) =>
+            {
+                let pairs = itertools::iproduct!(&self.ensembles, &given);
+                self.ensembles = pairs.map(|(base, given)| format!("{base}{given}")).collect();
+            }
+            _ => {}
+        }
         // A program that is added to a file's is meant to run beside its solvers.
         if !is_set("solvers") && !self.solvers.is_empty() {
             for name in self.programs.iter().map(Program::base_name) {

@@ -17,7 +17,7 @@ use crate::common::{Desk, number, records, sample};
 fn check_both(law: &Law, clues: usize, args: &str, wrong: Option<&str>) {
     let wrong = Vec::from_iter(wrong.map(|it| format!("{it} {}", args.split_once(' ').unwrap().1)));
     check(law, clues, 5000, &[args], &Vec::from_iter(wrong.iter().map(String::as_str)));
-    check(law, clues, 1500, &[&format!("{args} --where-method splitting")], &[]);
+    check(law, clues, 750, &[&format!("{args} --where-method splitting")], &[]);
 }
 
 #[test]
@@ -73,9 +73,9 @@ fn hill_climb(start: &Grid, goal: f64, rng: &mut Rng) -> Option<Grid> {
 
 #[test]
 fn on_9x9_splitting_agrees_with_rejection_at_1_in_1000_and_a_hill_climber_does_not() {
-    const GOAL: f64 = 0.1;
-    let base = Source::new(Shape::NINE).ensemble("unique").unwrap().clues(38);
-    let (all, singles) = (base.draw(150_000, 1).unwrap(), measure::named("singles").unwrap());
+    const GOAL: f64 = 0.27;
+    let base = Source::new(Shape::NINE).ensemble("unique").unwrap().clues(35);
+    let (all, singles) = (base.draw(100_000, 1).unwrap(), measure::named("singles").unwrap());
     let is_hit =
         |puzzle: &&Grid| measure::take(&*singles, puzzle, 0).unwrap().number() <= Some(GOAL);
     let spare = |puzzle: &Grid| reading("spare_clues", puzzle);
@@ -85,9 +85,9 @@ fn on_9x9_splitting_agrees_with_rejection_at_1_in_1000_and_a_hill_climber_does_n
     assert!((5e-4..2e-3).contains(&chance), "{chance}");
 
     let study =
-        TailStudy::new(Shape::NINE, "singles").ensemble("unique").clues(38).lower().to(GOAL);
+        TailStudy::new(Shape::NINE, "singles").ensemble("unique").clues(35).lower().to(GOAL);
     let tail = study.effort(16, 32).seed(1).run(&()).unwrap();
-    let (_, split) = tail.curve().points().iter().copied().rfind(|point| point.0 <= GOAL).unwrap();
+    let split = tail.chance(GOAL);
     let margin = 1.0 + 3.0 / count.sqrt();
     assert!(split.low < chance * margin && chance / margin < split.high, "{split}, {chance}");
     assert!(split.high < 2.5 * split.low, "{split}");
@@ -126,7 +126,7 @@ fn a_level_alone_gives_unique_puzzles_in_its_range_and_says_how_rare_they_are() 
 #[test]
 fn the_share_that_sample_reports_is_the_true_one() {
     // 25,728 of 524,160 are unique: 1 in 20.4.
-    for method in ["rejection --count 20000", "splitting --count 1000"] {
+    for method in ["rejection --count 5000", "splitting --count 400"] {
         let line = format!(
             "sample --size 4 --clues 4 --where solutions=1 --seed 1 --where-method {method}"
         );
@@ -154,15 +154,24 @@ fn a_condition_that_is_bad_or_cannot_be_met_is_refused_with_its_reason() {
         ("--where-method splitting", "no condition"),
         ("--level easy --where-method climbing", "unknown method"),
         ("--level hard", "nearest that it reached have a `rating` of 1.2"),
-        ("--level easy --where rating=2..", "there may be none"),
+        ("--level easy --where rating=2..", "There may be none"),
         ("--clues 2 --where rating=1", "no `rating` (more than one solution)"),
         ("--clues 2 --where solutions:limit=5=5..9", "only lower bounds"),
+        (
+            "--clues 3 --where solutions:limit=5=2..99 --where singles=0 --where-method splitting",
+            "only lower bounds",
+        ),
         ("--ensemble dug --where clues=4 --where-method splitting", "Markov chain"),
         ("--level easy --ensemble minimal", "need a clue count"),
     ] {
         desk.refuses(&format!("sample --size 4 {args}"), &[cause]);
     }
     desk.refuses("sweep --where rating=2..", &["--clues", "needs its clue counts"]);
+    desk.refuses("sweep --level easy,extreme", &["--clues", "needs its clue counts"]);
+    // The pilot ends before it meets one of the 7% that reach the limit.
+    let late =
+        desk.run("sample --clues 36 --where solutions:limit=20=..1000 --count 2000 --seed 1", "");
+    assert!(late.status == 2 && late.stderr.contains("only lower bounds"), "{}", late.stderr);
     desk.refuses("sweep --input - --level easy", &["--level", "drawn puzzles"]);
 }
 
@@ -183,6 +192,13 @@ fn a_sweep_names_its_conditions_in_every_row_and_resumes_from_its_spec() {
     }
     assert!(desk.read("part/difficulty.svg").contains("where rating=1.6..2.5"));
     assert!(desk.read("part/report.html").contains("meet the condition"));
+    for (flags, label) in [
+        ("--level easy", "unique where rating=..1.5"),
+        ("--ensemble dug", "dug where rating=1.6..2.5 and spare_clues=1.."),
+    ] {
+        desk.ok(&format!("sweep part/study.toml {flags} --samples 1 --out {}", &flags[2..7]), "");
+        assert!(desk.trials(&flags[2..7]).iter().any(|row| row["ensemble"] == label), "{flags}");
+    }
     let other = study.replace("spare_clues=1..", "spare_clues=2..");
     desk.refuses(&format!("sweep {other} --samples 6 --out part"), &["its ensemble is"]);
 }

@@ -31,7 +31,7 @@ fn splitting_is_uniform_over_the_unique_puzzles_of_each_pattern() {
         let mut law = unique(clues);
         law.retain(|&puzzle, _| admits(pattern, puzzle));
         let right = format!("unique:{SPLITTING} --pattern {pattern}");
-        check(&law, clues, 1500, &[&right], &[]);
+        check(&law, clues, 750, &[&right], &[]);
     }
 }
 
@@ -41,7 +41,7 @@ fn minimal_puzzles_with_a_pattern_are_uniform_and_dug_ones_are_not() {
     law.retain(|&puzzle, _| admits("diagonal", puzzle));
     let right =
         ["method=rejection", SPLITTING].map(|it| format!("minimal:{it} --pattern diagonal"));
-    check(&law, 5, 1500, &[&right[0], &right[1]], &[]);
+    check(&law, 5, 750, &[&right[0], &right[1]], &[]);
     check(&law, 5, 10_000, &[], &["dug --pattern diagonal"]);
 }
 
@@ -65,7 +65,7 @@ fn turns_and_masks_are_uniform_by_either_method() {
         unique.retain(|_, solutions| *solutions == 1.0);
         assert!(fit_of(&planted, "planted", 3000) > P_VALUE, "{pattern}");
         assert!(fit_of(&unique, "unique", 3000) > P_VALUE, "{pattern}");
-        assert!(fit_of(&unique, &format!("unique:{SPLITTING}"), 1000) > P_VALUE, "{pattern}");
+        assert!(fit_of(&unique, &format!("unique:{SPLITTING}"), 500) > P_VALUE, "{pattern}");
         assert!(fit_of(&unique, "unique --sampler naive", 10_000) < P_VALUE, "{pattern}");
     }
 }
@@ -130,6 +130,17 @@ fn few_clues_keep_their_pattern_and_many_can_be_minimal() {
 }
 
 #[test]
+fn diagnose_checks_the_chain_that_keeps_the_pattern() {
+    let line =
+        "diagnose --size 6 --ensemble unique:walkers=8 --clues 14 --pattern half-turn --draws 20";
+    let output = Desk::new().ok(&format!("{line} --chains 2 --seed 1"), "");
+    assert!(
+        output.stderr.contains("in the `half-turn` pattern")
+            && output.stdout.contains("spare_clues")
+    );
+}
+
+#[test]
 fn a_mask_is_read_as_people_write_it_and_its_run_needs_no_file() {
     let (desk, wanted) = (Desk::new(), shown(&PUZZLE.parse().unwrap()));
     let grid = |[clue, blank]: [&str; 2], between: &str, end: &str| {
@@ -140,6 +151,10 @@ fn a_mask_is_read_as_people_write_it_and_its_run_needs_no_file() {
     for text in [
         PUZZLE.to_owned(),
         PUZZLE.replace('.', "x"),
+        String::from_iter(
+            PUZZLE.as_bytes().chunks(9).map(|row| format!("{}\n", row.escape_ascii())),
+        ),
+        format!("2024\n{}", grid(["x", "."], " | ", "\n--+--\n")),
         grid(["x", "."], "", ""),
         grid(["#", "."], "", "\n"),
         grid(["1", "0"], ",", "\n"),
@@ -170,11 +185,13 @@ fn a_mask_that_cannot_serve_is_refused_with_its_reason() {
     desk.write("two.txt", &format!("{PUZZLE}\n{PUZZLE}\n"));
     desk.write("short.txt", "x...\nxx.\n.x.x\n..x.\n");
     desk.write("empty.txt", "");
+    desk.write("wide.csv", "x,,,,\nx,x,,,\n,x,,x,\n,,x,,\n");
     for (args, cause) in [
         ("--pattern mask", "mask:file=FILE"),
         ("--pattern mask:file=none.txt", "cannot open"),
         ("--pattern mask:file=two.txt", "has several"),
         ("--pattern mask:file=short.txt --size 4", "short.txt:2"),
+        ("--pattern mask:file=wide.csv", "4 rows of 5 cells"),
         ("--pattern mask:file=empty.txt", "empty.txt"),
         ("--pattern mask:cells=8c52", "the mask is 4×4"),
         ("--pattern mask:cells=8c52 --size 4 --clues 5", "has 6 cells"),

@@ -44,8 +44,9 @@ fn intervals_cover_an_exact_tail_down_to_one_in_a_million() {
 fn both_tails_of_the_solutions_are_the_enumerated_ones_unless_the_grids_are_biased() {
     let total: f64 = PLANTED[4].values().sum();
     let worst_error = |args: &str, is_within: fn(f64, f64) -> bool| {
-        let line =
-            format!("estimate --size 4 --clues 4 --tail solutions --replicas 32 --seed 1 {args}");
+        let line = format!(
+            "estimate --size 4 --clues 4 --tail solutions --replicas 24 --walkers 24 --decades 3 --seed 1 {args}"
+        );
         let table = Desk::new().ok(&line, "").stdout;
         assert!(table.starts_with("threshold,log10_p,standard_error,"));
         let error = |row: &_| {
@@ -104,6 +105,8 @@ fn a_tail_is_a_job_that_shards_and_resumes() {
     desk.refuses("estimate --tail rating --ensemble unique", &["--clues"]);
     desk.refuses("estimate --tail rating --clues 30 --side left", &["--side"]);
     desk.refuses("estimate --down-to 30 --ensemble unique", &["cannot be used with"]);
+    let bounds = desk.run("estimate --size 4 --clues 1 --tail solutions:limit=9 --side lower", "");
+    assert!(bounds.status == 2 && bounds.stderr.contains("(at least)"), "{}", bounds.stderr);
     let undefined = desk.run("estimate --size 4 --clues 2 --tail rating --out none", "");
     assert!(undefined.status == 2 && undefined.stderr.contains("more than one solution"));
 }

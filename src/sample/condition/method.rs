@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::conditions::Conditions;
 use crate::job::Progress;
 use crate::sample::method::{Method, Move, Mover, Puzzles, Stream, in_blocks};
@@ -39,7 +41,7 @@ struct Pilot<'a, 'stream> {
     drawn: Vec<Draw>,
 }
 
-/// What a pilot saw at the last step to the conditions.
+/// The puzzles that were tried, those that met the conditions, and those that may have.
 #[derive(Default)]
 struct Counts {
     tries: usize,
@@ -54,13 +56,18 @@ impl Counts {
         self.undecided += usize::from(score.is_undecided);
     }
 
+    /// It takes many more hits to show that the undecided are few.
+    fn wants_more(&self) -> bool {
+        self.hits < PILOT_HITS * if self.undecided == 0 { 1 } else { 20 }
+    }
+
     /// Leaving out the undecided would change the law, unless they are few.
     fn check_decided(&self, conditions: &Conditions) -> Result<()> {
         let Self { hits, undecided, .. } = *self;
         Error::unless(undecided < 2 || 20 * undecided <= hits, || {
             format!(
                 "too many readings are only lower bounds to tell which puzzles have `{conditions}`: \
-                 a pilot run found {hits} that do and {undecided} that may; leave the upper end \
+                 a search found {hits} that do and {undecided} that may; leave the upper end \
                  open, or raise the measure's limit or budget"
             )
         })
@@ -106,7 +113,7 @@ pub(crate) fn restricted(
                 counts.tries
             )));
         }
-        progress.note("the condition is too rare for rejection, so a pilot run is choosing the levels for splitting");
+        progress.note("the condition is too rare for rejection, so a pilot run is choosing the stages of splitting");
     }
     let splitting = splitting.expect("rejection alone has ended");
     let (stages, chance) = pilot.split(walkers, splitting.1())?;
@@ -120,7 +127,7 @@ impl Pilot<'_, '_> {
         let each = self.base.seconds.unwrap_or(1.0) + READING_SECONDS;
         let (tries, mut counts) = ((seconds / each).clamp(40.0, most) as usize, Counts::default());
         let mut nearest: Option<(Score, Grid)> = None;
-        while counts.tries < tries && counts.hits < PILOT_HITS && counts.undecided < PILOT_HITS {
+        while counts.tries < tries && counts.undecided < PILOT_HITS && counts.wants_more() {
             let draw = (self.puzzles)(self.stream)?;
             let score = self.conditions.score(&draw.puzzle, self.stream.stop)?;
             counts.add(score);
@@ -143,10 +150,16 @@ impl Pilot<'_, '_> {
         let mut stages = Vec::new();
         while !population.has_reached(MET) {
             let (stage, next) = population.explore(MET, rng)?;
-            if next.is_none_or(|next| next.is_within(MET)) {
-                let mut counts = Counts::default();
-                population.scores().for_each(|score| counts.add(score));
-                counts.check_decided(conditions)?;
+            // The undecided are lost at the step that leaves a condition behind.
+            let is_left = |unchecked: &usize| {
+                next.is_none_or(|next| next.is_within(MET) || next.unchecked < *unchecked)
+            };
+            for unchecked in population.scores().map(|it| it.unchecked).unique().filter(is_left) {
+                let passes = |it: &Score| it.unchecked < unchecked || it.is_within(MET);
+                let is_undecided = |it: &Score| it.unchecked == unchecked && it.is_undecided;
+                let hits = population.scores().filter(passes).count();
+                let undecided = population.scores().filter(is_undecided).count();
+                Counts { hits, undecided, tries: 0 }.check_decided(conditions)?;
             }
             let Some(next) = next.filter(|_| population.chance > RAREST) else {
                 let nearest = conditions.shortfall(&population.pick(1, rng)[0].puzzle, *stop)?;
@@ -154,11 +167,18 @@ impl Pilot<'_, '_> {
                     ..0.01 => format!(", as {} do", ConditionShare::roughly(population.chance)),
                     _ => String::new(),
                 };
+                let cure = match population.scores().all(|it| it.distance.is_infinite()) {
+                    true => "Choose an ensemble whose puzzles have that measure, such as `unique`"
+                        .to_owned(),
+                    false => format!(
+                        "There may be none: widen the range, try other clue counts, or give \
+                         splitting more than its {} walkers",
+                        conditions.methods.walkers.unwrap_or(walkers)
+                    ),
+                };
                 return Err(Error::input(format!(
-                    "splitting found no puzzle with `{conditions}`, and there may be none. The \
-                     nearest that it reached have {nearest}{share}. Widen the range, try other clue \
-                     counts or ensembles, or give splitting more than its {} walkers",
-                    conditions.methods.walkers.unwrap_or(walkers)
+                    "splitting found no puzzle with `{conditions}`. The nearest that it reached have \
+                     {nearest}{share}. {cure}"
                 )));
             };
             population.descend(next, rng);
@@ -180,7 +200,12 @@ fn by_rejection(base: Method, conditions: Conditions, pilot: &Counts) -> Method 
             loop {
                 let draw = puzzles(stream)?;
                 let score = conditions.score(&draw.puzzle, stream.stop)?;
-                related.add(score.is_within(MET), score.is_undecided);
+                let [hits, tries, undecided] =
+                    related.add(score.is_within(MET), score.is_undecided);
+                // A short pilot may have missed them.
+                if score.is_undecided && undecided >= 2 * PILOT_HITS {
+                    Counts { hits, tries, undecided }.check_decided(&conditions)?;
+                }
                 if score.is_within(MET) {
                     return Ok(draw);
                 }

@@ -49,9 +49,9 @@ fn build(setting: &Setting<'_>, only_minimal: bool) -> Result<Box<Ensemble>> {
             true => |request| Some(Arc::new(move || minimal_move(request))),
             false => |it| Some(Arc::new(move || unique_move(it.shape, it.pattern))),
         },
-        chain: Arc::new(move |Request { shape, clues, .. }| {
-            shape.check_fewest(clues)?;
-            splitting.map(|splitting| splitting.chain(shape, clues)).transpose()
+        chain: Arc::new(move |request| {
+            request.shape.check_fewest(request.clues)?;
+            splitting.map(|splitting| splitting.chain(request)).transpose()
         }),
         ..Ensemble::new(setting, move |request| unique.method(request))
     }))
@@ -61,8 +61,7 @@ fn minimal_move(Request { shape, pattern, .. }: Request) -> Move {
     let mut step = unique_move(shape, pattern);
     Box::new(move |draw, rng, stop| {
         let Some(moved) = step(draw, rng, stop)? else { return Ok(None) };
-        let solution = moved.solution.clone().expect("a unique puzzle comes with it");
-        Ok(Walker::new(moved.puzzle.clone(), solution).is_minimal(stop)?.then_some(moved))
+        Ok(Walker::of(&moved).is_minimal(stop)?.then_some(moved))
     })
 }
 

@@ -18,7 +18,7 @@ use self::patterned::PatternedDescent;
 pub(super) use self::population::{Pace, Population};
 pub(super) use self::schedule::{Schedule, Stage};
 pub(super) use self::scored::{Score, ScoreStage, ScoredPopulation};
-use self::walker::{Gibbs, Mover};
+use self::walker::{Gibbs, Mover, PatternedGibbs};
 pub(super) use self::walker::{Walker, unique_move};
 use super::digging::dig_to;
 use super::forecast::{Forecast, tries_a_grid};
@@ -206,13 +206,21 @@ impl Splitting {
     }
 
     /// The Gibbs chain at one clue count.
-    pub(super) fn chain(self, shape: Shape, clues: usize) -> Result<Subject> {
+    pub(super) fn chain(self, request: Request) -> Result<Subject> {
+        let Request { shape, clues, pattern, .. } = request;
+        let patterned = (pattern != Pattern::Uniform).then(|| self.adaptive_method(request, false));
+        let patterned = patterned.transpose()?;
+        let with = if patterned.is_some() {
+            format!(" in the `{}` pattern", pattern.name())
+        } else {
+            String::new()
+        };
         let (descent, forecast) = (self.descent(shape, clues)?, Forecast::of(shape));
         let Pace { sweeps, cap, .. } = forecast.pace(clues).shortened();
         let level = (FINAL_ROUNDS * sweeps * clues) as u64;
         let can_dig = forecast.dig_rate(clues) > 1e-3;
         Ok(Subject {
-            name: format!("the Gibbs chain over unique {shape} puzzles with {clues} clues"),
+            name: format!("the Gibbs chain over unique {shape} puzzles with {clues} clues{with}"),
             observables: walker::observables(shape),
             burn_in: 20 * level,
             thin: level,
@@ -220,6 +228,13 @@ impl Splitting {
             start: Box::new(move |number, rng, stop| {
                 let grids = &mut default_sampler(shape).start(shape);
                 let stream = &mut Stream { grids, rng, stop };
+                if let Some(method) = &patterned {
+                    let draw = (method.start)()(stream)?;
+                    return Ok(Box::new(PatternedGibbs {
+                        draw,
+                        step: unique_move(shape, pattern),
+                    }));
+                }
                 let walker = if can_dig && number % 2 == 1 {
                     dig_to(clues, stream)?
                 } else {

@@ -60,6 +60,14 @@ impl Walker {
         Self::guided(puzzle, Rc::new(solution))
     }
 
+    /// `draw` must be unique, and have its solution.
+    pub(crate) fn of(draw: &Draw) -> Self {
+        Self::new(
+            draw.puzzle.clone(),
+            draw.solution.clone().expect("a unique puzzle comes with it"),
+        )
+    }
+
     /// Draws planted puzzles until one is unique.
     pub(crate) fn by_rejection(masks: &mut Masks, stream: &mut Stream) -> Result<Self> {
         first_accepted(stream.stop, || {
@@ -114,6 +122,14 @@ impl Walker {
             }
         }
         Ok(true)
+    }
+
+    /// The values of its [`observables`].
+    fn observe(&mut self, stop: Stop<'_>) -> Result<Vec<f64>> {
+        let spare = (0..self.clues()).map(|slot| self.is_spare(slot, stop).map(f64::from));
+        let spare = spare.sum::<Result<f64>>()?;
+        let count = if self.shape().is_classic() { Grid::rectangles } else { Grid::intercalates };
+        Ok(vec![spare, count(self.solution()) as f64, fingerprint(&self.puzzle)])
     }
 
     /// Moves each clue once, in a random order. If `is_watched`, it returns the share of those
@@ -180,18 +196,18 @@ impl Walker {
 
 /// A step of the chain over the unique puzzles that have a pattern.
 pub(crate) fn unique_move(shape: Shape, pattern: Pattern) -> Move {
-    let solution = |draw: &Draw| draw.solution.clone().expect("a unique puzzle comes with it");
     if pattern != Pattern::Uniform {
         let mover = PatternedMover::new(shape, pattern);
         return Box::new(move |draw, rng, stop| {
-            let walker = PatternedWalker::new(&draw.puzzle, solution(draw), Vec::new());
+            let solution = draw.solution.clone().expect("a unique puzzle comes with it");
+            let walker = PatternedWalker::new(&draw.puzzle, solution, Vec::new());
             Ok(mover.step(&walker, rng, stop)?.map(PatternedWalker::into_draw))
         });
     }
     // Hard puzzles have deep searches, at which a low cap would give up.
     let mut mover = Mover::new(shape, if shape == Shape::NINE { 2048 } else { 64 });
     Box::new(move |draw, rng, stop| {
-        let mut walker = Walker::new(draw.puzzle.clone(), solution(draw));
+        let mut walker = Walker::of(draw);
         let has_moved = walker.replace(rng.below(walker.clues()), &mut mover, rng, stop)?;
         Ok(has_moved.then(|| walker.into_draw()))
     })
@@ -218,10 +234,23 @@ impl Markov for Gibbs {
     }
 
     fn observe(&mut self, stop: Stop<'_>) -> Result<Vec<f64>> {
-        let walker = &mut self.walker;
-        let spare = (0..walker.clues()).map(|slot| walker.is_spare(slot, stop).map(f64::from));
-        let spare = spare.sum::<Result<f64>>()?;
-        let count = if walker.shape().is_classic() { Grid::rectangles } else { Grid::intercalates };
-        Ok(vec![spare, count(walker.solution()) as f64, fingerprint(&walker.puzzle)])
+        self.walker.observe(stop)
+    }
+}
+
+/// The chain over the unique puzzles that have a pattern.
+pub(super) struct PatternedGibbs {
+    pub(super) draw: Draw,
+    pub(super) step: Move,
+}
+
+impl Markov for PatternedGibbs {
+    fn step(&mut self, rng: &mut Rng, stop: Stop<'_>) -> Result<bool> {
+        let moved = (self.step)(&self.draw, rng, stop)?.filter(|it| it.puzzle != self.draw.puzzle);
+        Ok(moved.map(|moved| self.draw = moved).is_some())
+    }
+
+    fn observe(&mut self, stop: Stop<'_>) -> Result<Vec<f64>> {
+        Walker::of(&self.draw).observe(stop)
     }
 }
