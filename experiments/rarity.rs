@@ -76,7 +76,7 @@ fn chart(lab: &Experiment, title: &str, x: Axis, tails: &[(usize, Tail)]) -> Cha
 }
 
 fn ratings(lab: &Experiment) -> Result<()> {
-    let (counts, to) = lab.size((&[30][..], 4.2), (&[21, 24, 27, 30, 36, 45], 9.2));
+    let (counts, to) = lab.size((&[30][..], 4.2), (&[21, 24, 28, 36], 9.2));
     let (replicas, walkers) = lab.size((4, 16), (16, 48));
     let tails =
         tails(lab, "rating", counts, |it, _| it.to(to).decades(8).effort(replicas, walkers))?;
@@ -106,8 +106,8 @@ fn efforts(lab: &Experiment) -> Result<()> {
         let efforts = famous.iter().filter(|it| it.1 == clues).map(|it| it.2);
         lab.size(None, efforts.reduce(f64::max))
     };
-    let (counts, decades) = lab.size((&[30][..], 2), (&[21, 23, 27, 36], 9));
-    let (replicas, walkers) = lab.size((4, 16), (32, 64));
+    let (counts, decades) = lab.size((&[30][..], 2), (&[21, 23, 28], 8));
+    let (replicas, walkers) = lab.size((4, 16), (16, 48));
     let tails = tails(lab, EFFORT, counts, |study, clues| {
         let study = study.effort(replicas, walkers);
         if let Some(effort) = hardest(clues) { study.to(effort) } else { study.decades(decades) }

@@ -364,7 +364,7 @@ fn a_sweep_is_not_resumed_where_a_point_is_now_drawn_by_another_method() {
     // As in a folder of format 1.
     std::fs::remove_file(desk.path("run/study.lock")).unwrap();
     let unpiloted = "walkers=200:start=11";
-    desk.write("run/study.toml", &record.replace("walkers=auto:start=11:pilot=1", unpiloted));
+    desk.write("run/study.toml", &record.replace("walkers=auto:start=11:pilot=2", unpiloted));
     desk.refuses(&format!("{study} --clues 8,12"), &["at 8 clues", unpiloted]);
 }
 

@@ -34,7 +34,7 @@ use crate::{Error, Result, Rng, Shape};
 pub(super) const REVISION: u32 = 2;
 
 /// Raised whenever a pilot's choices change. It is part of the name of a method that has one.
-pub(crate) const PILOT_REVISION: u32 = 1;
+pub(crate) const PILOT_REVISION: u32 = 2;
 
 /// Raised whenever the output changes of the populations that choose their own pace. It is part of
 /// their method's name.

@@ -12,7 +12,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::walker::{Child, Mover, Walker};
+use super::walker::{Child, Mover, NO_CAP, Walker};
 use crate::solve::Stop;
 use crate::stats::effective_count;
 use crate::{Result, Rng};
@@ -39,7 +39,7 @@ pub(crate) struct Level {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Pace {
     pub(crate) sweeps: usize,
-    /// The solutions past which a Gibbs move gives up.
+    /// The solutions past which a Gibbs move gives up, or [`NO_CAP`].
     pub(crate) cap: u64,
     /// Whether nearly every puzzle has a spare clue, so that minimal ones are sought at every move.
     is_crowded: bool,
@@ -59,6 +59,12 @@ impl Pace {
             is_crowded: spare_clues > 3.5,
             poll: if spare_clues > 1.0 { 1 } else { 4 },
         }
+    }
+
+    /// For the level just above the fewest clues on 9×9. A cap would keep its walkers on islands of a
+    /// few puzzles, and a new puzzle costs far less by a move than by coming down from above.
+    pub(super) fn for_long_walks(self) -> Self {
+        Self { sweeps: 48, cap: NO_CAP, ..self }
     }
 
     /// For an estimate's last level, which gives only its minimal share.

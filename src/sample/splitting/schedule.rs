@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::population::{GENERATIONS, Pace, Population};
 use crate::sample::forecast::{Forecast, solve_seconds, tries_a_grid};
 use crate::solve::Stop;
-use crate::{Result, Rng};
+use crate::{Result, Rng, Shape};
 
 /// The ancestors that a level should have, unless that is over a fifth of its fewest walkers.
 const ENOUGH_ANCESTORS: usize = 40;
@@ -51,7 +51,11 @@ impl Schedule {
         stop: Stop<'_>,
     ) -> Result<Self> {
         let size = pilot.walkers.len();
-        let mut shares = vec![0.0; self.0.len() - 1];
+        let is_nine = pilot.walkers.first().is_some_and(|walker| walker.shape() == Shape::NINE);
+        let reaches_fewest = self.0.last().is_some_and(|it| it.clues == Shape::NINE.fewest_clues());
+        // There the walks are too long for a pilot, and do not depend on one.
+        let long_walks = self.0.len().checked_sub(2).filter(|_| is_nine && reaches_fewest);
+        let mut shares = vec![0.0; long_walks.unwrap_or(self.0.len() - 1)];
         for (index, share) in shares.iter_mut().enumerate() {
             if pilot.is_starved() {
                 break;
@@ -62,7 +66,11 @@ impl Schedule {
             self.0[index + 1].pace = Pace::below(level.spare_share * clues as f64);
             pilot.descend(size, rng);
         }
-        Ok(self.grown(growth, &shares))
+        let mut grown = self.grown(growth, &shares);
+        if let Some(stage) = long_walks.map(|index| &mut grown.0[index]) {
+            stage.pace = stage.pace.for_long_walks();
+        }
+        Ok(grown)
     }
 
     /// What [`Self::piloted`] is likely to give, for a forecast of its cost.
@@ -114,7 +122,6 @@ impl fmt::Display for Schedule {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Shape;
 
     #[test]
     fn a_level_with_few_ancestors_grows_with_those_above_it_up_to_the_limit() {

@@ -16,6 +16,9 @@ use crate::solve::Stop;
 use crate::solve::exact::{self, CandidateCounts, Clue};
 use crate::{Error, Grid, Result, Rng, Shape};
 
+/// In place of a cap: the move never gives up.
+pub(super) const NO_CAP: u64 = 0;
+
 #[derive(Clone)]
 pub(crate) struct Walker {
     puzzle: Grid,
@@ -44,7 +47,11 @@ pub(super) struct Mover {
 
 impl Mover {
     pub(super) fn new(shape: Shape, cap: u64) -> Self {
-        Self { counts: CandidateCounts::new(shape, cap), children: None }
+        let counts = match cap {
+            NO_CAP => CandidateCounts::uncapped(shape),
+            _ => CandidateCounts::new(shape, cap),
+        };
+        Self { counts, children: None }
     }
 }
 
@@ -204,8 +211,8 @@ pub(crate) fn unique_move(shape: Shape, pattern: Pattern) -> Move {
             Ok(mover.step(&walker, rng, stop)?.map(PatternedWalker::into_draw))
         });
     }
-    // Hard puzzles have deep searches, at which a low cap would give up.
-    let mut mover = Mover::new(shape, if shape == Shape::NINE { 2048 } else { 64 });
+    // Hard puzzles have deep searches, at which a cap would give up.
+    let mut mover = Mover::new(shape, if shape == Shape::NINE { NO_CAP } else { 64 });
     Box::new(move |draw, rng, stop| {
         let mut walker = Walker::of(draw);
         let has_moved = walker.replace(rng.below(walker.clues()), &mut mover, rng, stop)?;

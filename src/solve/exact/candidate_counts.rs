@@ -1,10 +1,15 @@
 //! Which clues would each leave a puzzle exactly one solution.
 
+use std::ops::ControlFlow;
+
 use super::dispatch::Kernel;
-use super::kernel::{Clue, Seen};
+use super::kernel::{Clue, End, Query, Seen};
 use crate::board::{bit, set_bits};
-use crate::solve::Stop;
-use crate::{Grid, Result, Rng, Shape};
+use crate::solve::{Meter, Stop};
+use crate::{Error, Grid, Result, Rng, Shape};
+
+/// Past this many solutions, it is quicker to test the candidates than to visit them all.
+const FEW: u64 = 64;
 
 /// How many solutions have each candidate: none, one or more. With one, it is a *sole clue*.
 pub(crate) struct CandidateCounts {
@@ -12,6 +17,8 @@ pub(crate) struct CandidateCounts {
     shape: Shape,
     /// The solutions past which it gives up.
     cap: u64,
+    /// Whether it then goes on, by [`Self::eliminate`].
+    persists: bool,
     seen: Seen,
     /// By word: the bits that stand for candidates.
     used: Vec<u64>,
@@ -22,6 +29,11 @@ pub(crate) struct CandidateCounts {
 impl CandidateCounts {
     pub(crate) fn new(shape: Shape, cap: u64) -> Self {
         Self::on(Kernel::quickest(shape), shape, cap)
+    }
+
+    /// One that never gives up.
+    pub(crate) fn uncapped(shape: Shape) -> Self {
+        Self { persists: true, ..Self::new(shape, FEW) }
     }
 
     pub(super) fn on(kernel: Kernel, shape: Shape, cap: u64) -> Self {
@@ -35,7 +47,7 @@ impl CandidateCounts {
             }
         }
         let seen = Seen { once: used.clone(), twice: used.clone() };
-        Self { kernel, shape, cap, seen, used, clues }
+        Self { kernel, shape, cap, persists: false, seen, used, clues }
     }
 
     /// Whether a guide helps its search.
@@ -43,7 +55,8 @@ impl CandidateCounts {
         matches!(self.kernel, Kernel::General)
     }
 
-    /// Visits every solution of `puzzle` and counts them, as [`Kernel::visit_few`] does.
+    /// Visits every solution of `puzzle` and counts them, as [`Kernel::visit_few`] does. Where one
+    /// that is [uncapped](Self::uncapped) would give up, it says 2 for any number.
     pub(crate) fn enumerate(
         &mut self,
         puzzle: &Grid,
@@ -58,7 +71,46 @@ impl CandidateCounts {
         if found == Some(1) {
             puzzle.filled().for_each(|(cell, digit)| self.exclude(Clue { cell, digit }));
         }
+        if found.is_none() && self.persists {
+            return self.eliminate(puzzle, guide, stop).map(|()| Some(2));
+        }
         Ok(found)
+    }
+
+    /// Finds the sole clues of a puzzle with any number of solutions, by seeking two with each
+    /// candidate. Those two mostly agree, and all that they share is then no sole clue either, so few
+    /// candidates need a search of their own.
+    fn eliminate(&mut self, puzzle: &Grid, guide: &Grid, stop: Stop<'_>) -> Result<()> {
+        let (missing, mut fuller) = (puzzle.missing_digits::<u128>(), puzzle.clone());
+        let mut sole = vec![0; self.used.len()];
+        for cell in puzzle.blanks() {
+            for digit in set_bits(missing.candidates(cell)).map(|digit| digit as u8 + 1) {
+                let at = self.kernel.bit_of(self.shape, Clue { cell, digit });
+                if self.seen.twice[at / 64] & bit(at % 64) == 0 {
+                    // A solution may have been seen before, so each search counts afresh.
+                    self.seen.once.fill(0);
+                    fuller.cells_mut()[cell] = digit;
+                    let (query, mut found) = (Query::new(&fuller, Some(guide)), 0);
+                    let end =
+                        self.kernel.search(query, &mut Meter::unlimited(stop), &mut |it, _| {
+                            it.add_to(&mut self.seen);
+                            found += 1;
+                            if found < 2 {
+                                ControlFlow::Continue(())
+                            } else {
+                                ControlFlow::Break(())
+                            }
+                        });
+                    if end == End::Exhausted {
+                        return Err(Error::interrupted());
+                    }
+                    sole[at / 64] |= u64::from(found == 1) << (at % 64);
+                }
+            }
+            fuller.cells_mut()[cell] = 0;
+        }
+        self.seen.once = sole;
+        Ok(())
     }
 
     /// Leaves `clue` out of the sole clues.
@@ -102,7 +154,7 @@ mod tests {
 
     use super::super::{count, is_forced, solve};
     use super::*;
-    use crate::solve::{Meter, NEVER};
+    use crate::solve::NEVER;
     use crate::testing::{any_planted, damaged_puzzle, seeded};
 
     fn sole_clues(puzzle: &Grid, solution: &Grid, cap: u64) -> Option<Vec<Clue>> {
@@ -155,6 +207,9 @@ mod tests {
                 }
             }
             prop_assert_eq!(sole_clues(&puzzle, &solution, u64::MAX), Some(expected.clone()));
+            let mut uncapped = CandidateCounts { cap: 1, ..CandidateCounts::uncapped(puzzle.shape()) };
+            uncapped.enumerate(&puzzle, &solution, NEVER).unwrap();
+            prop_assert_eq!(&uncapped.sorted(), &expected);
             let capped = sole_clues(&puzzle, &solution, total);
             prop_assert!(capped.is_none_or(|clues| clues == expected));
             prop_assert_eq!(sole_clues(&puzzle, &solution, total - 1), None);
