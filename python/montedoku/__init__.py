@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ._puzzles import Puzzle, Puzzles, read
     from ._rarity import Census, estimate
     from ._runs import Comparison, Run, Summary, open_run, overlay
+    from ._search import Found, search
     from ._solver import Solver
     from ._sweep import sweep
     from ._tune import Tuned, tune
@@ -40,6 +41,7 @@ __all__ = [
     "Diagnosis",
     "Draw",
     "Ensemble",
+    "Found",
     "GridCount",
     "Measure",
     "Puzzle",
@@ -61,6 +63,7 @@ __all__ = [
     "read",
     "run_spec",
     "sample",
+    "search",
     "solve",
     "sweep",
     "tune",
@@ -76,6 +79,7 @@ _HOMES = (
     "_runs",
     "_sweep",
     "_tune",
+    "_search",
     "_rarity",
     "_grids",
     "_chains",

@@ -7,6 +7,7 @@ use crate::job::replicas::{self, Request};
 use crate::job::{Manifest, Outcome, Progress, Replicated, Runner, Shard};
 use crate::parse::parse_seed;
 use crate::study::grids::Counting;
+use crate::study::search;
 use crate::sweep::StudyManifest;
 use crate::{ErrorKind, Result};
 
@@ -73,8 +74,8 @@ pub(super) fn show(outcome: &Outcome) -> Result<()> {
     let Some(text) = &outcome.text else { return Ok(()) };
     // A sweep's own text lists its files.
     if outcome.kind != StudyManifest::KIND {
-        let files =
-            if outcome.kind == Counting::KIND { "table is" } else { "tables and charts are" };
+        let has_one = [Counting::KIND, search::KIND.name].contains(&outcome.kind);
+        let files = if has_one { "table is" } else { "tables and charts are" };
         Notes.note(&format!("the {files} in {}", outcome.dir().display()));
     }
     console::print(text)

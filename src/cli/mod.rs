@@ -20,6 +20,7 @@ mod ordered;
 mod plot;
 mod run;
 mod sample;
+mod search;
 mod solve;
 mod stream;
 mod sweep;
@@ -48,6 +49,7 @@ enum Command {
     Sweep(Box<sweep::Args>),
     Tune(Box<tune::Args>),
     Sample(sample::Args),
+    Search(Box<search::Args>),
     Solve(solve::Args),
     Count(count::Args),
     Explain(explain::Args),
@@ -83,6 +85,7 @@ pub fn main(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             Command::Sweep(args) => sweep::run(*args),
             Command::Tune(args) => tune::run(*args),
             Command::Sample(args) => sample::run(&args),
+            Command::Search(args) => search::run(*args),
             Command::Solve(args) => solve::run(&args),
             Command::Count(args) => count::run(&args),
             Command::Explain(args) => explain::run(&args),

@@ -6,7 +6,7 @@ use super::job::Destination;
 use crate::Result;
 use crate::study::registry;
 
-/// Run or resume a spec file of any kind: a sweep, a tuning, an estimate, a count of grids or a diagnosis
+/// Run or resume a spec file of any kind: a sweep, a tuning, a search, an estimate, a count of grids or a diagnosis
 #[derive(clap::Args)]
 #[command(after_help = "Example: montedoku run rarity/estimate.toml --out rarity")]
 pub(super) struct Args {

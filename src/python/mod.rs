@@ -12,6 +12,7 @@ mod keywords;
 mod measure;
 mod own;
 mod runs;
+mod search;
 mod solve;
 mod solver;
 mod tune;
@@ -57,6 +58,7 @@ mod _core {
         job::Job,
         png, revisions,
         runs::{Statistics, count_grids, diagnose, estimate, merge, run_spec, sweep},
+        search::search,
         solve::solve_batch,
         solver::Search,
         tune::tune,

@@ -48,13 +48,17 @@ pub(super) fn spec_of(keywords: &Keywords<'_>) -> PyResult<Spec> {
     }
     choices.extend(keywords.regions()?.map(|map| ("regions", vec![map.to_string()])));
     spec.set_over(&choices)?;
-    if let Some(input) = keywords.value("input")? {
-        spec.input = Some(match input.cast::<Batch>() {
-            Ok(batch) => InputSource::Memory("none (from Python)", batch.get().0.clone()),
-            Err(_) => InputSource::File(input.extract()?),
-        });
-    }
+    spec.input = input_of(keywords)?.or(spec.input);
     Ok(spec)
+}
+
+/// The puzzles, or their file, that the keyword `input` gives.
+pub(super) fn input_of(keywords: &Keywords<'_>) -> PyResult<Option<InputSource>> {
+    let Some(input) = keywords.value("input")? else { return Ok(None) };
+    Ok(Some(match input.cast::<Batch>() {
+        Ok(batch) => InputSource::Memory("none (from Python)", batch.get().0.clone()),
+        Err(_) => InputSource::File(input.extract()?),
+    }))
 }
 
 /// Returns the run folder, and what is in it.

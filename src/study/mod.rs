@@ -1,5 +1,5 @@
-//! The kinds of run, and their results: sweeps, tunings, rarity estimates, counts of grids and diagnostics
-//! of chains.
+//! The kinds of run, and their results: sweeps, tunings, searches, rarity estimates, counts of grids
+//! and diagnostics of chains.
 //!
 //! ```
 //! use montedoku::{Shape, study::Study};
@@ -17,11 +17,13 @@ pub(crate) mod estimate;
 pub(crate) mod grids;
 mod kind;
 pub(crate) mod registry;
+pub(crate) mod search;
 pub(crate) mod sweep;
 pub(crate) mod tune;
 
 pub use self::estimate::RarityStudy;
 pub use self::grids::GridCountStudy;
+pub use self::search::{Found, SearchStudy};
 pub use self::sweep::Study;
 pub use self::tune::TuningStudy;
 pub use crate::analysis::compare::{

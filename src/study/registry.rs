@@ -19,6 +19,7 @@ const KINDS: &[Kind] = &[
     Kind::replicated::<super::diagnose::Chains>(),
     Kind::replicated::<super::grids::Counting>(),
     super::tune::KIND,
+    super::search::KIND,
 ];
 
 fn named(name: &str) -> Result<&'static Kind> {

@@ -51,6 +51,7 @@ mod replicas;
 mod reported_faults;
 mod run_folder;
 mod sat;
+mod search;
 mod shards;
 mod solvers;
 mod solvers_boards;

@@ -187,6 +187,17 @@ fn the_counts_of_grids_are_pinned() {
     check_rows("grids", boards.map(rows).into());
 }
 
+#[test]
+fn the_pools_of_searches_are_pinned() {
+    let searches = [
+        "--evaluations 2500",
+        "--size 6 --minimize clues --evaluations 300",
+        "--size 6 --maximize singles --evaluations 100",
+    ];
+    let rows = |search: &str| run(&format!("search {search} --count 1"))("search_pool.csv");
+    check_rows("search", searches.map(|search| (format!("({search})"), rows(search))).into());
+}
+
 #[track_caller]
 fn check(lines: impl Iterator<Item = String> + Clone, stdin: &str, expected: &str) {
     for vectors in ["plain", "avx2", "avx512"] {

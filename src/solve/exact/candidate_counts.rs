@@ -90,7 +90,7 @@ impl CandidateCounts {
     }
 
     /// The sole clues by cell and then by digit.
-    pub(super) fn sorted(&self) -> Vec<Clue> {
+    pub(crate) fn sorted(&self) -> Vec<Clue> {
         let mut clues = Vec::from_iter(self.sole_clues());
         clues.sort_unstable();
         clues

@@ -29,6 +29,7 @@ use self::dispatch::Kernel;
 pub(super) use self::general::learn_first;
 pub(crate) use self::kernel::Clue;
 use self::kernel::{End, Query};
+pub(crate) use self::nine::survival;
 pub(crate) use self::plain_tree::branchings;
 use super::builtin::Profile;
 use super::{Budget, Meter, NEVER, Solver, Stop, Verdict, no_grid};
@@ -113,6 +114,13 @@ pub(crate) fn count_near(
 ) -> Option<u64> {
     let Tally { found, decided } = tally(Query::new(puzzle, solution), limit, meter, 0);
     decided.then_some(found)
+}
+
+/// Searches the whole tree by clause learning, which 9×9 otherwise does without. False if the meter
+/// ends first.
+pub(crate) fn exhaust_by_learning(puzzle: &Grid, meter: &mut Meter<'_>) -> bool {
+    let go_on = &mut |_: &dyn kernel::Found, _: &mut Meter<'_>| ControlFlow::Continue(());
+    Kernel::General.search(Query::new(puzzle, None), meter, go_on) == End::Finished
 }
 
 /// Whether `puzzle` has exactly one solution; `None` if the meter ends first.

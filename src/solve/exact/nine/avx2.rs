@@ -7,6 +7,7 @@ use std::ops::{BitAnd, BitOr};
 
 use super::lanes::Lanes;
 use super::plain_tree::branchings_with;
+use super::probing::survival_with;
 use super::search::search_with;
 use crate::solve::Meter;
 use crate::solve::exact::kernel::{End, Query, Visit};
@@ -25,6 +26,11 @@ pub(super) fn search_wide(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<
 #[target_feature(enable = "avx2,bmi1,popcnt")]
 pub(super) fn branchings(puzzle: &[u8; 81], count: &mut u64, meter: &mut Meter<'_>) -> bool {
     branchings_with::<Avx2>(puzzle, count, meter)
+}
+
+#[target_feature(enable = "avx2,bmi1,popcnt")]
+pub(super) fn survival(puzzle: &[u8; 81], least: f64) -> Option<f64> {
+    survival_with::<Avx2>(puzzle, least)
 }
 
 /// Private, and named only by the functions above: its methods never run without AVX2.

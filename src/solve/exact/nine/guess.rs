@@ -34,6 +34,21 @@ pub(super) fn only_digit<L: Lanes>(digit: usize) -> L {
     L::from_words(if digit == 8 { [!0; 8] } else { HALVES[digit % 2] })
 }
 
+/// The candidates with only `digit`, counting from 0, left in `cell`.
+#[inline(always)]
+pub(super) fn placing<L: Lanes>(
+    candidates: &Candidates<L>,
+    cell: L,
+    digit: usize,
+) -> Candidates<L> {
+    let mut placed = *candidates;
+    for pair in &mut placed {
+        *pair = pair.without(cell);
+    }
+    placed[digit / 2] = placed[digit / 2] | (cell & only_digit(digit));
+    placed
+}
+
 /// A set of cells, with 32 bits to a band.
 #[inline(always)]
 pub(super) fn cells<L: Lanes>(set: L) -> u128 {

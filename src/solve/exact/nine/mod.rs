@@ -8,6 +8,7 @@ pub(super) mod bulk;
 mod guess;
 mod lanes;
 mod plain_tree;
+mod probing;
 mod rules;
 mod search;
 mod snapshot;
@@ -61,6 +62,22 @@ pub(super) fn branchings(
     }
 }
 
+/// How well a puzzle withstands trial and error, from 0 to 1, unless that is below `least`. It is
+/// the mean share of its candidates that the first passes of [`probing`] leave.
+pub(crate) fn survival(puzzle: &[u8; 81], least: f64) -> Option<f64> {
+    survival_at(Vectors::best(), puzzle, least)
+}
+
+#[allow(unsafe_code)]
+fn survival_at(vectors: Vectors, puzzle: &[u8; 81], least: f64) -> Option<f64> {
+    match vectors.level() {
+        // SAFETY: a `Vectors` is never above what the processor has.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 | Level::Avx512 => unsafe { avx2::survival(puzzle, least) },
+        _ => probing::survival_with::<Plain>(puzzle, least),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::ops::ControlFlow;
@@ -106,6 +123,22 @@ mod tests {
             prop_assert_eq!(ours.len(), theirs.len());
             prop_assert!(ours.iter().all(|solution| solution.solves(&puzzle)));
             prop_assert!(ours.len() == 200 || theirs.iter().all(|other| ours.contains(other)));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn survival_is_the_same_on_every_path_and_gives_up_only_below_its_floor(
+            puzzle in damaged_puzzle(Shape::NINE, 20..=34),
+            least in 0.0..1.0,
+        ) {
+            let cells = puzzle.as_nine().unwrap();
+            let whole = survival(cells, 0.0).unwrap();
+            for vectors in Vectors::all() {
+                prop_assert_eq!(survival_at(vectors, cells, least), (whole >= least).then_some(whole));
+            }
         }
     }
 }

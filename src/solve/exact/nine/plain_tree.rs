@@ -1,6 +1,6 @@
 //! The tree of the plain search on 9×9: singles and nothing else, for any [`Lanes`].
 
-use super::guess::{cells, one_cell, only_digit};
+use super::guess::{cells, one_cell, placing};
 use super::lanes::Lanes;
 use super::rules::{self, BAND, Candidates, coverage, each, whole_rows};
 use super::search::load;
@@ -27,13 +27,7 @@ pub(super) fn branchings_with<L: Lanes>(
         let cell: L = one_cell(chosen / 32, chosen % 32);
         let mut digits = digits_in(&candidates, chosen);
         while digits != 0 {
-            let mut child = candidates;
-            for pair in &mut child {
-                *pair = pair.without(cell);
-            }
-            let digit = digits.trailing_zeros() as usize;
-            child[digit / 2] = child[digit / 2] | (cell & only_digit(digit));
-            waiting.push(child);
+            waiting.push(placing(&candidates, cell, digits.trailing_zeros() as usize));
             digits &= digits - 1;
         }
     }

@@ -1,0 +1,108 @@
+//! What it is for a puzzle to be hard for every solver.
+//!
+//! A search that is steered by one solver's tree finds that solver's blind spot: puzzles that another
+//! method solves at once. So on 9×9, hardness is the geometric mean of the trees of three different
+//! searches, times a penalty for whatever trial and error can remove. On other boards it is the
+//! tree of clause learning, which has no such simple blind spots.
+
+use super::pool::Member;
+use crate::board::scramble;
+use crate::measure::{Measure, Reading};
+use crate::solve::{Meter, Stop, exact};
+use crate::stats::Measured;
+use crate::{Grid, Rng, Shape};
+
+/// What the logarithm of hardness loses if trial and error removes every candidate at once. Much
+/// less lets the trees' blind spots win.
+const PENALTY: f64 = 16.0;
+/// The trees that steer the search, and those of each search for a finalist.
+const STEERING_TREES: usize = 6;
+const FINAL_TURNS: usize = 16;
+/// About the spread of the logarithm of one tree's size. A mean this many errors short is given up.
+const SPREAD: f64 = 0.5;
+/// How far a neighbour's trees are hoped to exceed its parent's, as a logarithm.
+const GAIN: f64 = 0.3;
+/// On 9×9 each clue past this number lowers the score that steers. Such puzzles have many neighbours,
+/// and would otherwise fill the pool, though the hardest have fewer clues.
+const USUAL_CLUES: usize = 22;
+const CLUE_COST: f64 = 0.3;
+
+/// The size of a search's whole tree, or `None` if the meter ends.
+type Tree = fn(&Grid, &mut Meter<'_>) -> Option<u64>;
+
+/// The quickest comes first. Only the last serves every board.
+const TREES: [Tree; 3] = [
+    |puzzle, meter| exact::count_near(puzzle, None, 2, meter).map(|_| meter.steps()),
+    |puzzle, meter| exact::branchings(puzzle, meter).ok().map(|count| count + 1),
+    |puzzle, meter| exact::exhaust_by_learning(puzzle, meter).then(|| meter.steps()),
+];
+
+fn trees(shape: Shape) -> &'static [Tree] {
+    if shape == Shape::NINE { &TREES } else { &TREES[2..] }
+}
+
+/// The logarithms of the sizes of each search's tree in turn, each in a new orientation. They end
+/// only if `stop` says so.
+fn log_sizes(puzzle: &Grid, rng: &mut Rng, stop: Stop<'_>) -> impl Iterator<Item = f64> {
+    let size = move |tree: &Tree| tree(&scramble(puzzle, rng), &mut Meter::unlimited(stop));
+    trees(puzzle.shape()).iter().cycle().map_while(size).map(|size| libm::log(size.max(1) as f64))
+}
+
+/// The logarithm of the penalty, which is at most 0, unless it is below `least`.
+fn log_penalty(puzzle: &Grid, least: f64) -> Option<f64> {
+    let Some(cells) = puzzle.as_nine() else { return Some(0.0) };
+    exact::survival(cells, 1.0 + least / PENALTY).map(|share| PENALTY * (share - 1.0))
+}
+
+fn whole_log_penalty(puzzle: &Grid) -> f64 {
+    log_penalty(puzzle, f64::NEG_INFINITY).expect("nothing is below that")
+}
+
+/// The most that the trees of a neighbour of `member` are likely to add to its score.
+pub(super) fn hope_near(member: &Member) -> f64 {
+    member.score - whole_log_penalty(&member.puzzle) + GAIN
+}
+
+/// Whether the score may reach `bar`. Most puzzles fail within a few probes.
+pub(super) fn is_promising(puzzle: &Grid, bar: f64, hope: f64) -> bool {
+    log_penalty(puzzle, bar - hope).is_some()
+}
+
+/// A noisy logarithm of the hardness, unless it is clearly going to be below `bar`.
+pub(super) fn score(puzzle: &Grid, bar: f64, rng: &mut Rng, stop: Stop<'_>) -> Option<f64> {
+    let extra_clues = puzzle.as_nine().map_or(0, |_| puzzle.clues().saturating_sub(USUAL_CLUES));
+    let penalty = whole_log_penalty(puzzle);
+    let known = penalty - CLUE_COST * extra_clues as f64;
+    // Beside a large penalty the trees hardly matter, so the dearest is left out.
+    let trees = if penalty < -PENALTY / 4.0 { 2 } else { STEERING_TREES };
+    let (mut sizes, mut sum, all) = (log_sizes(puzzle, rng, stop), 0.0, trees as f64);
+    for count in (1..=trees).map(|count| count as f64) {
+        sum += sizes.next()?;
+        if known + sum / count + SPREAD * (1.0 / count - 1.0 / all).sqrt() < bar {
+            return None;
+        }
+    }
+    Some(known + sum / all)
+}
+
+/// The hardness of a unique puzzle, with many trees.
+pub(super) struct Hardness;
+
+impl Measure for Hardness {
+    fn name(&self) -> &str {
+        "hardness"
+    }
+
+    fn measure(&self, puzzle: &Grid, meter: &mut Meter<'_>, rng: &mut Rng) -> Reading {
+        let searches = trees(puzzle.shape()).len();
+        let sizes = Vec::from_iter(log_sizes(puzzle, rng, meter.stop).take(FINAL_TURNS * searches));
+        if sizes.len() < FINAL_TURNS * searches {
+            return Reading::Undefined("it was stopped".to_owned());
+        }
+        let turns = sizes.chunks(searches);
+        let means = Vec::from_iter(turns.map(|turn| turn.iter().sum::<f64>() / turn.len() as f64));
+        let Measured { estimate, standard_error } = Measured::mean(&means);
+        let value = libm::exp(estimate.value + whole_log_penalty(puzzle));
+        Reading::Estimate { value, standard_error: value * standard_error }
+    }
+}
