@@ -66,7 +66,7 @@ fn with_no_measure_its_puzzles_are_hard_for_methods_that_did_not_steer() {
         SearchStudy::new(Shape::NINE).count(5).evaluations(40_000).seed(1).run(&()).unwrap();
     let solution = |puzzle| class(&montedoku::solve::exact::solve(puzzle).unwrap());
     assert_eq!(HashSet::<String>::from_iter(found.best.iter().map(|it| solution(&it.0))).len(), 5);
-    // Of the puzzles that it starts from, about one in a thousand is rated so high.
+    // The puzzles that it starts from seldom come near this.
     let mut ratings =
         Vec::from_iter(found.best.iter().map(|it| take("rating", &it.0, 0).number().unwrap()));
     ratings.sort_by(f64::total_cmp);

@@ -2,13 +2,17 @@
 //!
 //! A search that is steered by one solver's tree finds that solver's blind spot: puzzles that another
 //! method solves at once. So on 9×9, hardness is the geometric mean of the trees of three different
-//! searches, times a penalty for whatever trial and error can remove. On other boards it is the
-//! tree of clause learning, which has no such simple blind spots.
+//! searches, times a penalty for whatever patterns, and then trial and error, can remove. On other
+//! boards it is just the tree of clause learning.
+
+use std::sync::LazyLock;
 
 use super::pool::Member;
 use crate::board::scramble;
 use crate::measure::{Measure, Reading};
-use crate::solve::{Meter, Stop, exact};
+use crate::solve::exact::{self, Clue};
+use crate::solve::logic::{Deducer, Techniques};
+use crate::solve::{Meter, Stop};
 use crate::stats::Measured;
 use crate::{Grid, Rng, Shape};
 
@@ -48,30 +52,43 @@ fn log_sizes(puzzle: &Grid, rng: &mut Rng, stop: Stop<'_>) -> impl Iterator<Item
     trees(puzzle.shape()).iter().cycle().map_while(size).map(|size| libm::log(size.max(1) as f64))
 }
 
-/// The logarithm of the penalty, which is at most 0, unless it is below `least`.
-fn log_penalty(puzzle: &Grid, least: f64) -> Option<f64> {
-    let Some(cells) = puzzle.as_nine() else { return Some(0.0) };
-    exact::survival(cells, 1.0 + least / PENALTY).map(|share| PENALTY * (share - 1.0))
-}
-
-fn whole_log_penalty(puzzle: &Grid) -> f64 {
-    log_penalty(puzzle, f64::NEG_INFINITY).expect("nothing is below that")
+/// The logarithm of the penalty, which is at most 0.
+fn log_penalty(puzzle: &Grid) -> f64 {
+    // Every search is slow to see that a few digits cannot fill more cells, which a person sees at once.
+    static PATTERNS: LazyLock<Techniques> =
+        LazyLock::new(|| "basic+uniqueness".parse().expect("they are groups"));
+    let Some(cells) = puzzle.as_nine() else { return 0.0 };
+    let start = Deducer::new(puzzle, *PATTERNS).assume_unique();
+    let (mut end, mut gone) = (start.clone(), Vec::new());
+    end.finish();
+    for cell in puzzle.blanks() {
+        let is_left =
+            |digit| end.grid().cells()[cell] == digit || end.candidates(cell).any(|it| it == digit);
+        gone.extend(
+            start
+                .candidates(cell)
+                .filter(|&digit| !is_left(digit))
+                .map(|digit| Clue { cell, digit }),
+        );
+    }
+    PENALTY * (exact::survival(cells, &gone, 0.0).expect("no share is below 0") - 1.0)
 }
 
 /// The most that the trees of a neighbour of `member` are likely to add to its score.
 pub(super) fn hope_near(member: &Member) -> f64 {
-    member.score - whole_log_penalty(&member.puzzle) + GAIN
+    member.score - log_penalty(&member.puzzle) + GAIN
 }
 
 /// Whether the score may reach `bar`. Most puzzles fail within a few probes.
 pub(super) fn is_promising(puzzle: &Grid, bar: f64, hope: f64) -> bool {
-    log_penalty(puzzle, bar - hope).is_some()
+    let least = 1.0 + (bar - hope) / PENALTY;
+    puzzle.as_nine().is_none_or(|cells| exact::survival(cells, &[], least).is_some())
 }
 
 /// A noisy logarithm of the hardness, unless it is clearly going to be below `bar`.
 pub(super) fn score(puzzle: &Grid, bar: f64, rng: &mut Rng, stop: Stop<'_>) -> Option<f64> {
     let extra_clues = puzzle.as_nine().map_or(0, |_| puzzle.clues().saturating_sub(USUAL_CLUES));
-    let penalty = whole_log_penalty(puzzle);
+    let penalty = log_penalty(puzzle);
     let known = penalty - CLUE_COST * extra_clues as f64;
     // Beside a large penalty the trees hardly matter, so the dearest is left out.
     let trees = if penalty < -PENALTY / 4.0 { 2 } else { STEERING_TREES };
@@ -102,7 +119,22 @@ impl Measure for Hardness {
         let turns = sizes.chunks(searches);
         let means = Vec::from_iter(turns.map(|turn| turn.iter().sum::<f64>() / turn.len() as f64));
         let Measured { estimate, standard_error } = Measured::mean(&means);
-        let value = libm::exp(estimate.value + whole_log_penalty(puzzle));
+        let value = libm::exp(estimate.value + log_penalty(puzzle));
         Reading::Estimate { value, standard_error: value * standard_error }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_puzzle_that_only_patterns_solve_gets_the_whole_penalty() {
+        let puzzle: Grid =
+            "4.67..9......8......1.94...........7..9.6..81.7.5...9.........62..........4...819"
+                .parse()
+                .unwrap();
+        assert!(exact::survival(puzzle.as_nine().unwrap(), &[], 0.9).is_some());
+        assert_eq!(log_penalty(&puzzle), -PENALTY);
     }
 }

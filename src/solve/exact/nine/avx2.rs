@@ -10,7 +10,7 @@ use super::plain_tree::branchings_with;
 use super::probing::survival_with;
 use super::search::search_with;
 use crate::solve::Meter;
-use crate::solve::exact::kernel::{End, Query, Visit};
+use crate::solve::exact::kernel::{Clue, End, Query, Visit};
 
 #[target_feature(enable = "avx2,bmi1,popcnt")]
 pub(super) fn search(query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
@@ -29,8 +29,8 @@ pub(super) fn branchings(puzzle: &[u8; 81], count: &mut u64, meter: &mut Meter<'
 }
 
 #[target_feature(enable = "avx2,bmi1,popcnt")]
-pub(super) fn survival(puzzle: &[u8; 81], least: f64) -> Option<f64> {
-    survival_with::<Avx2>(puzzle, least)
+pub(super) fn survival(puzzle: &[u8; 81], gone: &[Clue], least: f64) -> Option<f64> {
+    survival_with::<Avx2>(puzzle, gone, least)
 }
 
 /// Private, and named only by the functions above: its methods never run without AVX2.

@@ -2,6 +2,7 @@
 
 use super::lanes::Lanes;
 use super::rules::{self, Candidates};
+use crate::solve::exact::kernel::Clue;
 
 /// Each band's words, in both halves.
 const BAND_WORDS: [[u32; 8]; 3] =
@@ -47,6 +48,13 @@ pub(super) fn placing<L: Lanes>(
     }
     placed[digit / 2] = placed[digit / 2] | (cell & only_digit(digit));
     placed
+}
+
+#[inline(always)]
+pub(super) fn remove<L: Lanes>(candidates: &mut Candidates<L>, Clue { cell, digit }: Clue) {
+    let digit = usize::from(digit - 1);
+    let own = only_digit::<L>(digit) & one_cell(cell / 27, cell % 27);
+    candidates[digit / 2] = candidates[digit / 2].without(own);
 }
 
 /// A set of cells, with 32 bits to a band.

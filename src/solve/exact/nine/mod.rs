@@ -16,7 +16,7 @@ mod templates;
 
 use self::lanes::Plain;
 use self::search::search_with;
-use super::kernel::{End, Query, Visit};
+use super::kernel::{Clue, End, Query, Visit};
 #[cfg(target_arch = "x86_64")]
 use crate::cpu::Level;
 use crate::cpu::Vectors;
@@ -63,18 +63,19 @@ pub(super) fn branchings(
 }
 
 /// How well a puzzle withstands trial and error, from 0 to 1, unless that is below `least`. It is
-/// the mean share of its candidates that the first passes of [`probing`] leave.
-pub(crate) fn survival(puzzle: &[u8; 81], least: f64) -> Option<f64> {
-    survival_at(Vectors::best(), puzzle, least)
+/// the mean share of its candidates that the first passes of [`probing`] leave, once other
+/// means have shown some to be `gone`.
+pub(crate) fn survival(puzzle: &[u8; 81], gone: &[Clue], least: f64) -> Option<f64> {
+    survival_at(Vectors::best(), puzzle, gone, least)
 }
 
 #[allow(unsafe_code)]
-fn survival_at(vectors: Vectors, puzzle: &[u8; 81], least: f64) -> Option<f64> {
+fn survival_at(vectors: Vectors, puzzle: &[u8; 81], gone: &[Clue], least: f64) -> Option<f64> {
     match vectors.level() {
         // SAFETY: a `Vectors` is never above what the processor has.
         #[cfg(target_arch = "x86_64")]
-        Level::Avx2 | Level::Avx512 => unsafe { avx2::survival(puzzle, least) },
-        _ => probing::survival_with::<Plain>(puzzle, least),
+        Level::Avx2 | Level::Avx512 => unsafe { avx2::survival(puzzle, gone, least) },
+        _ => probing::survival_with::<Plain>(puzzle, gone, least),
     }
 }
 
@@ -135,9 +136,9 @@ mod tests {
             least in 0.0..1.0,
         ) {
             let cells = puzzle.as_nine().unwrap();
-            let whole = survival(cells, 0.0).unwrap();
+            let whole = survival(cells, &[], 0.0).unwrap();
             for vectors in Vectors::all() {
-                prop_assert_eq!(survival_at(vectors, cells, least), (whole >= least).then_some(whole));
+                prop_assert_eq!(survival_at(vectors, cells, &[], least), (whole >= least).then_some(whole));
             }
         }
     }

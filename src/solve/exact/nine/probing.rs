@@ -3,23 +3,30 @@
 //! A *probe* places a candidate, and then singles and locked candidates. A *pass* probes every
 //! candidate, and then removes all those that met a contradiction. No symmetry changes what is left.
 
-use super::guess::{one_cell, only_digit, placing};
+use super::guess::{one_cell, only_digit, placing, remove};
 use super::lanes::Lanes;
 use super::rules::{self, Candidates, Status};
 use super::search::load;
+use crate::solve::exact::kernel::Clue;
 
 /// The passes that are averaged.
-pub(super) const PASSES: u32 = 6;
+const PASSES: u32 = 6;
 /// A puzzle with fewer candidates is taken to have lost the rest: it is nearly solved.
-pub(super) const FULL: u32 = 200;
+const FULL: u32 = 200;
 
 /// The share of the candidates that is left after a pass, as a mean over the first [`PASSES`].
-/// `None` as soon as it must be below `least`.
+/// They start without those that are `gone`. `None` as soon as it must be below `least`.
 #[inline(always)]
-pub(super) fn survival_with<L: Lanes>(puzzle: &[u8; 81], least: f64) -> Option<f64> {
+pub(super) fn survival_with<L: Lanes>(puzzle: &[u8; 81], gone: &[Clue], least: f64) -> Option<f64> {
     let mut candidates = load::<L>(puzzle);
     let mut count = settle(&mut candidates);
     let whole = f64::from(count.max(FULL) * PASSES);
+    if !gone.is_empty() {
+        for &clue in gone {
+            remove(&mut candidates, clue);
+        }
+        count = settle(&mut candidates);
+    }
     let (needed, mut total) = ((least * whole).ceil() as u32, 0);
     for passes_left in (1..=PASSES).rev() {
         // Candidates never come back, so the later passes leave no more than this one.

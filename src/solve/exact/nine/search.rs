@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::guess::{guess, one_cell, only_digit};
+use super::guess::{guess, remove};
 use super::lanes::Lanes;
 use super::rules::{self, Candidates, Status};
 use super::snapshot::Snapshot;
 use crate::solve::Meter;
-use crate::solve::exact::kernel::{Clue, End, Query, Visit};
+use crate::solve::exact::kernel::{End, Query, Visit};
 
 /// The nodes without a solution, about a millisecond, after which clause learning is consulted.
 /// Branching on cells alone can otherwise spend seconds on a sparse board's hidden contradiction.
@@ -22,10 +22,8 @@ pub(super) fn search_with<L: Lanes>(
     // Each waiting alternative stands for a solved cell of the current state.
     let mut waiting: ArrayVec<Candidates<L>, 81> = ArrayVec::new();
     let mut candidates = load::<L>(puzzle.as_nine().expect("only 9×9 puzzles are sent here"));
-    if let Some(Clue { cell, digit }) = ban {
-        let pair = &mut candidates[usize::from(digit - 1) / 2];
-        let half: L = only_digit(usize::from(digit - 1));
-        *pair = pair.without(half & one_cell(cell / 27, cell % 27));
+    if let Some(clue) = ban {
+        remove(&mut candidates, clue);
     }
     // Until its first dead end or solution the search is diving: guesses are likely to be good, so
     // it neither chooses them with care nor draws all their consequences before the next.
