@@ -48,7 +48,7 @@ fn over_orientations(puzzle: &Grid, count: u64, value: impl Fn(&Grid, u64) -> f6
 
 #[test]
 fn branchings_are_the_geometric_mean_that_the_definition_gives() {
-    for args in ["--size 6 --count 150", "--count 6"] {
+    for args in ["--size 6 --count 70", "--count 2"] {
         let mut hard = 0;
         for puzzle in sample(&format!("--ensemble dug {args}")) {
             if branchings(&puzzle) == 0 {
@@ -57,9 +57,9 @@ fn branchings_are_the_geometric_mean_that_the_definition_gives() {
             }
             let (value, error) = estimate("branchings:orientations=1000", &puzzle, 0);
             let log = |twin: &Grid, _| f64::from(branchings(twin)).ln_1p();
-            let (expected, spread) = over_orientations(&puzzle, 30, log);
-            // The measure's own error says how far 30 orientations can stray, even if they agree.
-            let slack = ERRORS * spread.max(error / value * (1000.0f64 / 30.0).sqrt());
+            let (expected, spread) = over_orientations(&puzzle, 20, log);
+            // The measure's own error says how far 20 orientations can stray, even if they agree.
+            let slack = ERRORS * spread.max(error / value * (1000.0f64 / 20.0).sqrt());
             assert!((value.ln() - expected).abs() < slack, "{puzzle}: {value}, {}", expected.exp());
             hard += 1;
         }

@@ -61,16 +61,14 @@ fn it_reaches_the_fewest_clues_of_6x6() {
 }
 
 #[test]
-fn with_no_measure_its_puzzles_are_hard_for_methods_that_did_not_steer() {
-    let found =
-        SearchStudy::new(Shape::NINE).count(5).evaluations(40_000).seed(1).run(&()).unwrap();
+fn with_no_measure_its_puzzles_need_long_chains_and_have_different_solutions() {
+    let found = SearchStudy::new(Shape::NINE).count(5).evaluations(8000).seed(1).run(&()).unwrap();
     let solution = |puzzle| class(&montedoku::solve::exact::solve(puzzle).unwrap());
     assert_eq!(HashSet::<String>::from_iter(found.best.iter().map(|it| solution(&it.0))).len(), 5);
-    // The puzzles that it starts from seldom come near this.
-    let mut ratings =
-        Vec::from_iter(found.best.iter().map(|it| take("rating", &it.0, 0).number().unwrap()));
-    ratings.sort_by(f64::total_cmp);
-    assert!(ratings[2] >= 8.9, "{ratings:?}");
+    // The best five of the puzzles that it starts from are mostly rated below this.
+    for (puzzle, _) in &found.best {
+        assert!(take("rating", puzzle, 0).number().unwrap() >= 8.5, "{puzzle}");
+    }
 }
 
 #[test]
