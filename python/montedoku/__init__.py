@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ._puzzles import Puzzle, Puzzles, read
     from ._rarity import Census, estimate
     from ._runs import Comparison, Run, Summary, open_run, overlay
+    from ._search import Found, search
     from ._solver import Solver
     from ._sweep import sweep
     from ._tail import Tail, tail
@@ -41,6 +42,7 @@ __all__ = [
     "Diagnosis",
     "Draw",
     "Ensemble",
+    "Found",
     "GridCount",
     "Measure",
     "Puzzle",
@@ -63,6 +65,7 @@ __all__ = [
     "read",
     "run_spec",
     "sample",
+    "search",
     "solve",
     "sweep",
     "tail",
@@ -79,6 +82,7 @@ _HOMES = (
     "_runs",
     "_sweep",
     "_tune",
+    "_search",
     "_rarity",
     "_tail",
     "_grids",

@@ -1,5 +1,5 @@
-//! The kinds of run, and their results: sweeps, tunings, estimates of rarity and of tails, counts of grids and diagnostics
-//! of chains.
+//! The kinds of run, and their results: sweeps, tunings, searches, estimates of rarity and of tails,
+//! counts of grids and diagnostics of chains.
 //!
 //! ```
 //! use montedoku::{Shape, study::Study};
@@ -17,6 +17,7 @@ pub(crate) mod estimate;
 pub(crate) mod grids;
 mod kind;
 pub(crate) mod registry;
+pub(crate) mod search;
 pub(crate) mod selection;
 pub(crate) mod sweep;
 pub(crate) mod tail;
@@ -24,6 +25,7 @@ pub(crate) mod tune;
 
 pub use self::estimate::RarityStudy;
 pub use self::grids::GridCountStudy;
+pub use self::search::{Found, SearchStudy};
 pub use self::sweep::Study;
 pub use self::tail::TailStudy;
 pub use self::tune::TuningStudy;

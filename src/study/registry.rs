@@ -20,6 +20,7 @@ const KINDS: &[Kind] = &[
     Kind::replicated::<super::grids::Counting>(),
     Kind::replicated::<super::tail::Tails>(),
     super::tune::KIND,
+    super::search::KIND,
 ];
 
 fn named(name: &str) -> Result<&'static Kind> {

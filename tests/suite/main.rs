@@ -53,6 +53,7 @@ mod replicas;
 mod reported_faults;
 mod run_folder;
 mod sat;
+mod search;
 mod shards;
 mod solvers;
 mod solvers_boards;

@@ -2,6 +2,7 @@
 
 use super::lanes::Lanes;
 use super::rules::{self, Candidates};
+use crate::solve::exact::kernel::Clue;
 
 /// Each band's words, in both halves.
 const BAND_WORDS: [[u32; 8]; 3] =
@@ -32,6 +33,28 @@ pub(super) fn one_cell<L: Lanes>(band: usize, bit: usize) -> L {
 #[inline(always)]
 pub(super) fn only_digit<L: Lanes>(digit: usize) -> L {
     L::from_words(if digit == 8 { [!0; 8] } else { HALVES[digit % 2] })
+}
+
+/// The candidates with only `digit`, counting from 0, left in `cell`.
+#[inline(always)]
+pub(super) fn placing<L: Lanes>(
+    candidates: &Candidates<L>,
+    cell: L,
+    digit: usize,
+) -> Candidates<L> {
+    let mut placed = *candidates;
+    for pair in &mut placed {
+        *pair = pair.without(cell);
+    }
+    placed[digit / 2] = placed[digit / 2] | (cell & only_digit(digit));
+    placed
+}
+
+#[inline(always)]
+pub(super) fn remove<L: Lanes>(candidates: &mut Candidates<L>, Clue { cell, digit }: Clue) {
+    let digit = usize::from(digit - 1);
+    let own = only_digit::<L>(digit) & one_cell(cell / 27, cell % 27);
+    candidates[digit / 2] = candidates[digit / 2].without(own);
 }
 
 /// A set of cells, with 32 bits to a band.
