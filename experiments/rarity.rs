@@ -37,22 +37,22 @@ const FAMOUS: [(&str, &str); 5] = [
 
 fn main() -> ExitCode {
     Experiment::main("rarity", "How rare are hard puzzles, and the hardest?", |lab| {
+        levels(lab)?;
         ratings(lab)?;
         efforts(lab)
     })
 }
 
-/// The tail of `measure` among unique puzzles with each of these clue counts.
+/// The tail of `measure` among unique puzzles with each of these clue counts. `name` starts its folders.
 fn tails(
     lab: &Experiment,
-    measure: &str,
+    [name, measure]: [&str; 2],
     counts: &[usize],
     study: impl Fn(TailStudy, usize) -> TailStudy,
 ) -> Result<Vec<(usize, Tail)>> {
     let tail = |&clues: &usize| {
         let unique = TailStudy::new(Shape::NINE, measure).ensemble("unique").clues(clues);
-        let name = format!("{}-{clues}", measure.split(':').next().unwrap_or(measure));
-        Ok((clues, lab.tail(&name, study(unique, clues))?))
+        Ok((clues, lab.tail(&format!("{name}-{clues}"), study(unique, clues))?))
     };
     counts.iter().map(tail).collect()
 }
@@ -75,13 +75,42 @@ fn chart(lab: &Experiment, title: &str, x: Axis, tails: &[(usize, Tail)]) -> Cha
     tails.iter().map(series).fold(chart, Chart::series)
 }
 
+/// The share of puzzles that reach each level of `sample --level`.
+fn levels(lab: &Experiment) -> Result<()> {
+    let counts = lab.size(vec![30, 32], Vec::from_iter((20..=44).step_by(2)));
+    let (replicas, walkers) = lab.size((4, 8), (12, 25));
+    let tails =
+        tails(lab, ["levels", "rating"], &counts, |it, _| it.to(6.5).effort(replicas, walkers))?;
+    let caption = format!(
+        "Unique 9×9 puzzles, uniform at each clue count; {replicas} replicas of splitting on the rating; \
+         seed: {}. Bands are 95% intervals.",
+        lab.seed
+    );
+    let (x, y) = (Axis::integer("Clues"), Axis::log("Share of unique puzzles"));
+    let mut chart = Chart::new("How many puzzles reach each level", x, y).caption(caption);
+    for (level, rating) in [("medium", 1.6), ("hard", 2.6), ("expert", 6.5)] {
+        let shares: Curve =
+            tails.iter().map(|(clues, tail)| (*clues as f64, tail.chance(rating))).collect();
+        for &(clues, share) in shares.points() {
+            lab.record(
+                &format!("share that are {level} or harder"),
+                format!("{clues} clues"),
+                share,
+            );
+        }
+        chart =
+            chart.series(Series::of(format!("{level} or harder (rated {rating} and up)"), &shares));
+    }
+    lab.chart("levels", &chart)
+}
+
 fn ratings(lab: &Experiment) -> Result<()> {
-    let (counts, to) = lab.size((&[30][..], 4.2), (&[21, 24, 28, 36], 9.2));
+    let (counts, to) = lab.size((&[30][..], 4.2), (&[21, 24, 28], 9.2));
     let (replicas, walkers) = lab.size((4, 16), (16, 48));
     let tails =
-        tails(lab, "rating", counts, |it, _| it.to(to).decades(8).effort(replicas, walkers))?;
+        tails(lab, ["rating"; 2], counts, |it, _| it.to(to).decades(8).effort(replicas, walkers))?;
     for (clues, tail) in &tails {
-        for rating in [1.6, 2.6, 6.5, 9.0, 9.2] {
+        for rating in [8.3, 9.0, 9.2] {
             let finding = format!("share rated {rating:.1} or more");
             lab.record(&finding, format!("{clues} clues"), tail.chance(rating));
         }
@@ -106,9 +135,9 @@ fn efforts(lab: &Experiment) -> Result<()> {
         let efforts = famous.iter().filter(|it| it.1 == clues).map(|it| it.2);
         lab.size(None, efforts.reduce(f64::max))
     };
-    let (counts, decades) = lab.size((&[30][..], 2), (&[21, 23, 28], 8));
+    let (counts, decades) = lab.size((&[30][..], 2), (&[21, 23], 8));
     let (replicas, walkers) = lab.size((4, 16), (16, 48));
-    let tails = tails(lab, EFFORT, counts, |study, clues| {
+    let tails = tails(lab, ["branchings", EFFORT], counts, |study, clues| {
         let study = study.effort(replicas, walkers);
         if let Some(effort) = hardest(clues) { study.to(effort) } else { study.decades(decades) }
     })?;

@@ -47,6 +47,9 @@ impl Tail {
     pub(crate) fn new(sampler: TailSampler, seed: u64, results: &[Masses]) -> Self {
         let distance = |&[value, _]: &[f64; 2]| sampler.flip(value);
         let distances = results.iter().flat_map(|masses| &masses.chances).map(distance);
+        let rarest = distances.clone().fold(f64::INFINITY, f64::min);
+        let distances =
+            distances.chain(sampler.plan.thresholds.iter().copied().filter(|&it| it > rarest));
         let least_bound = results.iter().map(|it| it.least_bound).fold(f64::INFINITY, f64::min);
         let founders =
             (results.len() * sampler.founders().div_ceil(sampler.supply.method.block)) as f64;

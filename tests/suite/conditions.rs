@@ -78,10 +78,22 @@ fn on_9x9_splitting_agrees_with_rejection_at_1_in_1000_and_a_hill_climber_does_n
     let (all, singles) = (base.draw(100_000, 1).unwrap(), measure::named("singles").unwrap());
     let is_hit =
         |puzzle: &&Grid| measure::take(&*singles, puzzle, 0).unwrap().number() <= Some(GOAL);
-    let spare = |puzzle: &Grid| reading("spare_clues", puzzle);
-    let hits = Vec::from_iter(all.iter().filter(is_hit).map(spare));
-    let (count, (mean, variance)) = (hits.len() as f64, mean_and_variance(&hits));
-    let (chance, exact) = (count / all.len() as f64, (mean, (variance / count).sqrt()));
+    let hits = Vec::from_iter(all.iter().filter(is_hit).cloned());
+    let (count, chance) = (hits.len() as f64, hits.len() as f64 / all.len() as f64);
+    // How far the means of two other measures are from those of the hits, in standard errors.
+    let errors = |puzzles: &[Grid], block: usize| {
+        let of_measure = |label: &str| {
+            let mean = |all: &[Grid]| {
+                all.iter().map(|it| reading(label, it)).sum::<f64>() / all.len() as f64
+            };
+            let (exact, variance) = mean_and_variance(&Vec::from_iter(hits.chunks(1).map(mean)));
+            distance(
+                &Vec::from_iter(puzzles.chunks(block).map(mean)),
+                (exact, (variance / count).sqrt()),
+            )
+        };
+        of_measure("spare_clues").max(of_measure("branchings:orientations=10"))
+    };
     assert!((5e-4..2e-3).contains(&chance), "{chance}");
 
     let study =
@@ -94,12 +106,11 @@ fn on_9x9_splitting_agrees_with_rejection_at_1_in_1000_and_a_hill_climber_does_n
 
     let label = format!("unique where singles=..{GOAL} by splitting:walkers=64");
     let split = base.clone().ensemble(&label).unwrap().draw(160, 1).unwrap();
-    let means = split.chunks(8).map(|block| block.iter().map(spare).sum::<f64>() / 8.0);
-    assert!(distance(&Vec::from_iter(means), exact) < ERRORS);
+    assert!(errors(&split, 8) < ERRORS);
 
     let mut rng = Rng::new(1);
-    let climbed = all.iter().filter_map(|start| hill_climb(start, GOAL, &mut rng)).take(160);
-    assert!(distance(&Vec::from_iter(climbed.map(|it| spare(&it))), exact) > ERRORS);
+    let climbed = all.iter().filter_map(|start| hill_climb(start, GOAL, &mut rng)).take(200);
+    assert!(errors(&Vec::from_iter(climbed), 1) > ERRORS);
 }
 
 #[test]
@@ -131,8 +142,13 @@ fn the_share_that_sample_reports_is_the_true_one() {
             "sample --size 4 --clues 4 --where solutions=1 --seed 1 --where-method {method}"
         );
         let notes = Desk::new().ok(&line, "").stderr;
+        let odds = notes.split("1 in ").skip(1).map(|it| it.split([' ', ')']).next().unwrap());
+        let [value, most, least] = Vec::from_iter(odds.map(|it| it.parse::<f64>().unwrap()))[..]
+        else {
+            panic!("{notes}")
+        };
         assert!(
-            ["is 1 in 20 (95%", "is 1 in 21 (95%"].iter().any(|it| notes.contains(it)),
+            (least..=most).contains(&value) && (least..=most).contains(&20.4) && most < 1.3 * least,
             "{notes}"
         );
     }

@@ -312,7 +312,7 @@ fn a_piloted_estimate_is_the_same_on_any_threads_or_resumed_and_mixes_with_no_ot
     let (before, after) = text.rsplit_once("tries:").unwrap();
     desk.write("part/replicas.csv", &format!("{before}tries:1{after}"));
     desk.refuses(&format!("{estimate} --out part"), &["chose other walkers and moves"]);
-    desk.write("part/replicas.csv", &text.replace(",2.1.1,", ",2.1.0,"));
+    desk.write("part/replicas.csv", &text.replace(",2.1.2,", ",2.1.0,"));
     desk.refuses(&format!("{estimate} --out part"), &["its revision is 2.1.0"]);
 }
 
