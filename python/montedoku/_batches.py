@@ -33,7 +33,7 @@ def sample(
     where: Where | None = None,
     where_method: str | None = None,
     distinct: bool = False,
-    exclude: PuzzlesLike | None = None,
+    exclude: "PuzzlesLike | None" = None,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool = True,

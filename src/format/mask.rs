@@ -23,6 +23,18 @@ fn is_row(line: &str, others: fn(char) -> bool) -> bool {
         && line.chars().all(|c| is_cell(c) || others(c) || BORDERS.contains(c))
 }
 
+/// A row of the numbers 0 and 1 as numpy writes them, such as `1.0e+00 0.`, with a figure for each.
+fn whole_numbers(line: &str) -> Option<String> {
+    let words =
+        line.split(|c| SEPARATORS.contains(&c) || " []".contains(c)).filter(|it| !it.is_empty());
+    let figure = |word: &str| match word.parse() {
+        Ok(0.0) if word.starts_with("0.") => Some('0'),
+        Ok(1.0) if word.starts_with("1.") => Some('1'),
+        _ => None,
+    };
+    words.map(figure).collect::<Option<String>>().filter(|figures| figures.len() > 1)
+}
+
 /// Says of each cell, row by row, whether the file at `path` marks it or has a clue in it.
 pub(crate) fn read_mask(path: &Path) -> Result<Vec<bool>> {
     let (name, input) = open(path, "a file with a mask")?;
@@ -32,7 +44,10 @@ pub(crate) fn read_mask(path: &Path) -> Result<Vec<bool>> {
     if text.len() > MAX_LINE {
         return refused("this is over 1 MiB, which no mask is");
     }
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| is_row(line, |c| c.is_ascii_digit()));
+    let lines = Vec::from_iter(text.lines().map(|it| whole_numbers(it).unwrap_or(it.to_owned())));
+    let lines = (1..)
+        .zip(lines.iter().map(String::as_str))
+        .filter(|(_, line)| is_row(line, |c| c.is_ascii_digit()));
     let (marks, digits): (Vec<Line>, Vec<Line>) = lines.partition(|it| is_row(it.1, |_| false));
     let length = |lines: &[Line]| lines.iter().map(|(_, line)| line.len()).sum::<usize>();
     // A title may be a number, and a puzzle may have a row with no other digit than 1.

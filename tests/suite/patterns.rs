@@ -156,6 +156,7 @@ fn a_mask_is_read_as_people_write_it_and_its_run_needs_no_file() {
         ),
         format!("2024\n{}", grid(["x", "."], " | ", "\n--+--\n")),
         grid(["x", "."], "", ""),
+        grid(["1.000e+00", "0.000e+00"], " ", "\n"),
         grid(["#", "."], "", "\n"),
         grid(["1", "0"], ",", "\n"),
         format!("\u{feff}My mask\r\n\r\n{}", grid(["X", ""], ";", "\r\n")),

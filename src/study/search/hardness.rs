@@ -19,6 +19,9 @@ use crate::{Grid, Rng, Shape};
 /// What the logarithm of hardness loses if trial and error removes every candidate at once. Much
 /// less lets the trees' blind spots win.
 const PENALTY: f64 = 16.0;
+/// The logarithm of the largest tree that counts under the whole penalty. Such a puzzle is easy, and a
+/// larger tree is a blind spot, which would fill the pool before any hard puzzle was found.
+const EASY_TREE: f64 = 3.0;
 /// The trees that steer the search, and those of each search for a finalist.
 const STEERING_TREES: usize = 6;
 const FINAL_TURNS: usize = 16;
@@ -74,6 +77,11 @@ fn log_penalty(puzzle: &Grid) -> f64 {
     PENALTY * (exact::survival(cells, &gone, 0.0).expect("no share is below 0") - 1.0)
 }
 
+/// The most that the mean logarithm of the trees counts for, beside this penalty.
+fn ceiling(log_penalty: f64) -> f64 {
+    if log_penalty < 0.0 { EASY_TREE + (PENALTY + log_penalty) / 2.0 } else { f64::INFINITY }
+}
+
 /// The most that the trees of a neighbour of `member` are likely to add to its score.
 pub(super) fn hope_near(member: &Member) -> f64 {
     member.score - log_penalty(&member.puzzle) + GAIN
@@ -90,6 +98,9 @@ pub(super) fn score(puzzle: &Grid, bar: f64, rng: &mut Rng, stop: Stop<'_>) -> O
     let extra_clues = puzzle.as_nine().map_or(0, |_| puzzle.clues().saturating_sub(USUAL_CLUES));
     let penalty = log_penalty(puzzle);
     let known = penalty - CLUE_COST * extra_clues as f64;
+    if known + ceiling(penalty) < bar {
+        return None;
+    }
     // Beside a large penalty the trees hardly matter, so the dearest is left out.
     let trees = if penalty < -PENALTY / 4.0 { 2 } else { STEERING_TREES };
     let (mut sizes, mut sum, all) = (log_sizes(puzzle, rng, stop), 0.0, trees as f64);
@@ -99,7 +110,7 @@ pub(super) fn score(puzzle: &Grid, bar: f64, rng: &mut Rng, stop: Stop<'_>) -> O
             return None;
         }
     }
-    Some(known + sum / all)
+    Some(known + (sum / all).min(ceiling(penalty)))
 }
 
 /// The hardness of a unique puzzle, with many trees.
@@ -119,7 +130,8 @@ impl Measure for Hardness {
         let turns = sizes.chunks(searches);
         let means = Vec::from_iter(turns.map(|turn| turn.iter().sum::<f64>() / turn.len() as f64));
         let Measured { estimate, standard_error } = Measured::mean(&means);
-        let value = libm::exp(estimate.value + log_penalty(puzzle));
+        let penalty = log_penalty(puzzle);
+        let value = libm::exp(estimate.value.min(ceiling(penalty)) + penalty);
         Reading::Estimate { value, standard_error: value * standard_error }
     }
 }
@@ -136,5 +148,7 @@ mod tests {
                 .unwrap();
         assert!(exact::survival(puzzle.as_nine().unwrap(), &[], 0.9).is_some());
         assert_eq!(log_penalty(&puzzle), -PENALTY);
+        let score = score(&puzzle, f64::NEG_INFINITY, &mut Rng::new(1), crate::solve::NEVER);
+        assert_eq!(score, Some(EASY_TREE - PENALTY));
     }
 }
