@@ -57,21 +57,15 @@ fn tails(
     counts.iter().map(tail).collect()
 }
 
-/// The part of a tail whose intervals have both ends.
-fn bounded(tail: &Tail) -> Curve {
-    let points = tail.curve().points().to_vec().into_iter();
-    points.take_while(|(_, chance)| chance.high.is_finite() && chance.low > 0.0).collect()
-}
-
 fn chart(lab: &Experiment, title: &str, x: Axis, tails: &[(usize, Tail)]) -> Chart {
     let caption = format!(
         "Unique 9×9 puzzles, uniform at each clue count; splitting on the measure; seed: {}. Bands are \
-         95% intervals, and a curve ends where its interval loses its upper end.",
+         95% intervals. Where a few replicas carry an estimate, its upper end is that of the point before.",
         lab.seed
     );
     let chart = Chart::new(title, x, Axis::log("Probability of this or more")).caption(caption);
     let series =
-        |(clues, tail): &(usize, Tail)| Series::of(format!("{clues} clues"), &bounded(tail));
+        |(clues, tail): &(usize, Tail)| Series::of(format!("{clues} clues"), &tail.curve());
     tails.iter().map(series).fold(chart, Chart::series)
 }
 

@@ -11,6 +11,8 @@ use crate::stats::{Curve, Measured, effective_count};
 pub(crate) struct Threshold {
     pub(crate) value: f64,
     pub(crate) chance: Measured,
+    /// Whether a few replicas carry it, so that their spread gives it no upper end.
+    is_rough: bool,
     /// The replicas that saw no puzzle reach it.
     pub(crate) starved: usize,
     /// The [`effective_count`] of the replicas.
@@ -53,6 +55,7 @@ impl Tail {
         let least_bound = results.iter().map(|it| it.least_bound).fold(f64::INFINITY, f64::min);
         let founders =
             (results.len() * sampler.founders().div_ceil(sampler.supply.method.block)) as f64;
+        let mut most = f64::INFINITY;
         let threshold = |limit: f64| {
             let reached = |masses: &Masses| {
                 let within = masses.chances.iter().filter(|pair| distance(pair) <= limit);
@@ -61,12 +64,18 @@ impl Tail {
             let (values, value) =
                 (Vec::from_iter(results.iter().map(reached)), sampler.flip(limit));
             let mut chance = chance(&values, founders);
+            let is_rough = chance.estimate.high.is_infinite();
             if least_bound < value || (sampler.is_lower && least_bound == value) {
                 chance.estimate.is_lower_bound = true;
                 chance.estimate.high = f64::INFINITY;
             }
+            // No chance is above that of a commoner threshold.
+            if chance.estimate.high.is_infinite() {
+                chance.estimate.high = most;
+            }
+            most = chance.estimate.high;
             let starved = values.iter().filter(|&&chance| chance == 0.0).count();
-            Threshold { value, chance, starved, effective: effective_count(&values) }
+            Threshold { value, chance, is_rough, starved, effective: effective_count(&values) }
         };
         let thresholds =
             distances.sorted_by(|a, b| b.total_cmp(a)).dedup().map(threshold).collect();
@@ -108,17 +117,17 @@ impl Tail {
     /// What a reader of the table must know, a sentence each.
     pub fn notes(&self) -> Vec<String> {
         let TailSampler { supply, measure, .. } = &self.sampler;
-        let values = |is_so: fn(&Estimate) -> bool| {
-            self.thresholds.iter().filter(move |it| is_so(&it.chance.estimate)).map(|it| it.value)
+        let values = |is_so: fn(&Threshold) -> bool| {
+            self.thresholds.iter().filter(move |it| is_so(it)).map(|it| it.value)
         };
-        let bounds = values(|it| it.is_lower_bound).reduce(f64::min).map(|value| {
+        let bounds = values(|it| it.chance.estimate.is_lower_bound).reduce(f64::min).map(|value| {
             let name = measure.name();
             format!("at {value} and above the chances are lower bounds, since some readings of `{name}` are")
         });
-        let open = values(|it| it.high.is_infinite() && !it.is_lower_bound).next().map(|value| {
+        let open = values(|it| it.is_rough).next().map(|value| {
             format!(
                 "at {value}, and perhaps further into the tail, a few replicas carry the estimate, so \
-                 it may be far too low and has no upper end; raise --replicas or --walkers"
+                 it may be far too low, and its upper end is that of the row before; raise --replicas or --walkers"
             )
         });
         let plain = (!self.sampler.can_split()).then(|| {

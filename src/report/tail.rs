@@ -21,7 +21,7 @@ const HEADER: &str = "threshold,log10_p,standard_error,log10_p_low,log10_p_high,
 impl Tail {
     /// The table that `montedoku estimate --tail` prints. An open end is `inf` or `-inf`.
     pub fn to_csv(&self) -> String {
-        let row = |&Threshold { value: threshold, chance, starved, effective }: &Threshold| {
+        let row = |&Threshold { value: threshold, chance, starved, effective, .. }: &Threshold| {
             let Estimate { value, low, high, is_lower_bound } = chance.estimate;
             let [p, low, high] =
                 [value, low, high].map(|it| format!("{:.6}", libm::log10(it) + 0.0));
@@ -58,7 +58,7 @@ impl Tail {
         };
         let caption = format!(
             "Sampler: {}; clue pattern: {}; method: {} ({}); {how}; seed: {}. The band is the 95% \
-             interval of each point, and is open where it reaches the top.",
+             interval of each point.",
             sampler.name(),
             pattern.name(),
             base_name(&supply.method.name),

@@ -164,14 +164,19 @@ impl TailSampler {
 /// its share.
 fn thresholds(mut seen: Vec<f64>, limit: Option<f64>) -> Vec<f64> {
     seen.sort_unstable_by(f64::total_cmp);
-    seen.dedup_by(|a, b| (*a - *b).abs() <= 1e-12 * a.abs());
+    let mut values = seen.clone();
+    values.dedup_by(|a, b| (*a - *b).abs() <= 1e-12 * a.abs());
     let is_round = |it: &f64| it.fract() == 0.0 || format!("{it:.3e}").parse() == Ok(*it);
-    let last = seen.len() - 1;
-    if last == 0 || last < MOST_THRESHOLDS && seen.iter().all(is_round) {
+    if values.len() == 1 || values.len() <= MOST_THRESHOLDS && values.iter().all(is_round) {
         return Vec::new();
     }
-    let picks = (0..=MOST_THRESHOLDS).map(|pick| seen[pick * last / MOST_THRESHOLDS]);
-    let picks = picks.dedup().collect_vec();
+    // Half go by different values, since one value may have most of the sightings.
+    let spread = |all: Vec<f64>| {
+        (0..=MOST_THRESHOLDS / 2)
+            .map(move |pick| all[pick * (all.len() - 1) / (MOST_THRESHOLDS / 2)])
+    };
+    let picks = spread(seen).chain(spread(values)).sorted_by(f64::total_cmp);
+    let picks = picks.dedup_by(|a, b| (a - b).abs() <= 1e-12 * a.abs()).collect_vec();
     // The fewest figures that keep a threshold between its pick and the next.
     let rounded = |pair: &[f64]| {
         let middle = pair[0].midpoint(pair[1]);

@@ -76,7 +76,9 @@ fn chances_past_a_reading_that_was_cut_short_are_lower_bounds() {
     let study = TailStudy::own(Shape::from_side(4).unwrap(), cut).clues(6).seed(1);
     let flags = |study: TailStudy, values: [f64; 2]| {
         let tail = study.run(&()).unwrap();
-        values.map(|value| tail.chance(value)).map(|it| it.is_lower_bound && it.high.is_infinite())
+        values
+            .map(|value| tail.chance(value))
+            .map(|it| it.is_lower_bound && it.high > 1.5 * it.value)
     };
     assert_eq!(flags(study.clone(), [2.0, 3.0]), [false, true]);
     assert_eq!(flags(study.lower(), [1.0, 3.0]), [false, true]);
