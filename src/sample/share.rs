@@ -109,8 +109,8 @@ impl ConditionShare {
         self.tally().populations.push(chance);
     }
 
-    /// What the draws so far say of the share of `puzzles` that meet the condition, in a sentence.
-    pub(crate) fn of_draws(&self, puzzles: &str) -> String {
+    /// What the draws so far say of the share of `puzzles` that meet `conditions`, in a sentence.
+    pub(crate) fn of_draws(&self, puzzles: &str, conditions: &str) -> String {
         let Tally { totals: [hits, tries, undecided], runs, populations } = &mut *self.tally();
         // Threads add them in any order.
         runs.sort_unstable();
@@ -140,7 +140,7 @@ impl ConditionShare {
             ),
         };
         format!(
-            "the share of {puzzles} that meet the condition is {share}, from {source}{left_out}"
+            "the share of {puzzles} that meet `{conditions}` is {share}, from {source}{left_out}"
         )
     }
 }

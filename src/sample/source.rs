@@ -260,7 +260,8 @@ impl Supply {
 
     /// How rare its conditions are, from the puzzles drawn so far, if it has any.
     pub(crate) fn rarity(&self) -> Option<String> {
-        Some(self.method.share.as_ref()?.of_draws(&self.source.puzzles()))
+        let conditions = self.source.ensemble.conditions().to_string();
+        Some(self.method.share.as_ref()?.of_draws(&self.source.puzzles(), &conditions))
     }
 
     /// What a reader of the results must know.

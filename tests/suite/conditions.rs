@@ -197,7 +197,7 @@ fn a_sweep_names_its_conditions_in_every_row_and_resumes_from_its_spec() {
     let study = "--size 6 --clues 12 --level easy,medium --where spare_clues=1.. --solvers exact \
                  --measures rating,spare_clues --seed 1";
     let notes = desk.ok(&format!("sweep {study} --samples 3 --out part"), "").stderr;
-    assert_eq!(notes.matches("that meet the condition").count(), 2, "{notes}");
+    assert_eq!(notes.matches("and spare_clues=1..` is").count(), 2, "{notes}");
     desk.ok("sweep part/study.toml --samples 6 --out part", "");
     desk.ok(&format!("sweep {study} --samples 6 --threads 1 --out whole"), "");
     assert!(desk.trials("part") == desk.trials("whole") && desk.trials("part").len() == 12);
