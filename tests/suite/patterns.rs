@@ -31,7 +31,7 @@ fn splitting_is_uniform_over_the_unique_puzzles_of_each_pattern() {
         let mut law = unique(clues);
         law.retain(|&puzzle, _| admits(pattern, puzzle));
         let right = format!("unique:{SPLITTING} --pattern {pattern}");
-        check(&law, clues, 750, &[&right], &[]);
+        check(&law, clues, 1500, &[&right], &[]);
     }
 }
 
