@@ -58,20 +58,29 @@ impl Cover {
             }
         }
         // A unit with a clash lacks more digits than it has blanks.
-        if count > needed || starts[..count].contains(&0) {
-            return None;
-        }
+        let is_possible = count <= needed && !starts[..count].contains(&0);
+        is_possible.then(|| Self::with_members(candidates, blanks, starts))
+    }
 
+    /// `starts` holds the size of each constraint, and then 0.
+    fn with_members(candidates: Vec<Candidate>, blanks: usize, mut starts: Vec<u32>) -> Self {
         // Sizes become ends, and filling from the back turns ends into starts.
         (1..starts.len()).for_each(|constraint| starts[constraint] += starts[constraint - 1]);
-        let mut members = vec![0; starts[count] as usize];
+        let mut members = vec![0; starts[starts.len() - 1] as usize];
         for (index, candidate) in candidates.iter().enumerate().rev() {
             candidate.constraints.each(|constraint| {
                 starts[usize::from(constraint)] -= 1;
                 members[starts[usize::from(constraint)] as usize] = index as u32;
             });
         }
-        Some(Self { candidates, blanks, starts, members })
+        Self { candidates, blanks, starts, members }
+    }
+
+    /// The same cover, with its candidates in order of digit and then of cell.
+    pub(crate) fn by_digit(mut self) -> Self {
+        let sizes = self.sizes().into_iter().map(u32::from).chain([0]).collect();
+        self.candidates.sort_by_key(|candidate| candidate.digit);
+        Self::with_members(self.candidates, self.blanks, sizes)
     }
 
     /// `puzzle`, which this was made from, with these candidates placed.

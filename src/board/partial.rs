@@ -57,6 +57,11 @@ impl<'a> PartialGrid<'a> {
         new
     }
 
+    /// Whether a candidate is neither placed nor ruled out.
+    pub(crate) fn is_open(&self, candidate: u32) -> bool {
+        self.is_open[candidate as usize]
+    }
+
     /// The open candidates of a constraint.
     #[inline]
     pub(crate) fn members(&self, constraint: u16) -> impl Iterator<Item = u32> {
@@ -146,7 +151,7 @@ impl<'a> PartialGrid<'a> {
 
     /// Rules out a candidate, if it is open.
     #[inline(always)]
-    fn remove(&mut self, candidate: u32) {
+    pub(crate) fn remove(&mut self, candidate: u32) {
         if std::mem::take(&mut self.is_open[candidate as usize]) {
             self.candidates -= 1;
             self.cover.candidates[candidate as usize].constraints.each(|constraint| {

@@ -11,7 +11,7 @@ use super::stream::InputPuzzle;
 use crate::format::write::append_field;
 use crate::format::write_line;
 use crate::parse::parse_count;
-use crate::solve::{self, FirstRuns, Meter, Outcome, Status, exact};
+use crate::solve::{self, FirstRuns, Meter, Outcome, SpareThreads, Status, exact};
 use crate::study::batch::seed_at;
 use crate::sweep::programs;
 use crate::{Clash, Error, Grid, Result};
@@ -124,13 +124,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let [exhausted, faults] = [0; 2].map(AtomicU64::new);
     let seed = if uses_chance { args.seed.or_fresh() } else { 0 };
 
+    let spare = SpareThreads::for_batch(puzzles.total().unwrap_or(u64::MAX));
+
     // Only the note can hold a comma or a quote.
     let columns = "index,puzzle,solver,status,solution,steps,seconds,best_cost,note".split(',');
     let times = solver.program().map_or(&[][..], |_| &["cpu_seconds", "reported_seconds"]);
     console::print(args.keep.header(&puzzles.columns(columns.chain(times.iter().copied()))))?;
     let total = puzzles.print_each(|InputPuzzle { index, puzzle, kept }, output, stop| {
         let seed = if uses_chance { seed_at(seed, index) } else { seed };
-        let outcome = solve::run_until(&*solver, &puzzle, args.limits.budget(), seed, stop)?;
+        let means = (args.limits.budget(), &spare);
+        let outcome = solve::run_sharing(&*solver, &puzzle, means, seed, stop)?;
         let steps = outcome.counted_steps();
         let Outcome { status, solution, elapsed, best_cost, clash, note, report, .. } = outcome;
         if let Some(program) = solver.program().filter(|_| report.is_some()) {

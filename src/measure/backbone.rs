@@ -2,11 +2,11 @@
 
 use super::Measure;
 use super::builtin::{EFFORT, budgeted_share};
-use crate::Grid;
 use crate::board::{Cover, PartialGrid};
 use crate::setting::Entry;
-use crate::solve::Meter;
 use crate::solve::exact::{self, Clue};
+use crate::solve::{Meter, auto};
+use crate::{Grid, Rng};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     name: "backbone",
@@ -33,19 +33,23 @@ fn shared_digits(puzzle: &Grid, solution: &Grid, meter: &mut Meter<'_>) -> Optio
     let mut doubtful = Vec::from_iter(shared.blanks());
 
     // A solution far from the first clears most of a sparse board in one search.
-    let mut guide = solution.clone();
+    let (mut guide, mut rng) = (solution.clone(), Rng::new(1));
     while !doubtful.is_empty() {
         guide.cells_mut().iter_mut().for_each(|digit| *digit = *digit % shape.side() as u8 + 1);
-        let other = exact::solve_near(&shared, Some(&guide), meter)??;
+        let other = match auto::guides_counts(shape) {
+            true => auto::any_solution(&shared, meter, &mut rng)??,
+            false => exact::solve_near(&shared, Some(&guide), meter)??,
+        };
         let before = doubtful.len();
         doubtful.retain(|&cell| other.cells()[cell] == solution.cells()[cell]);
         if doubtful.len() == before {
             break;
         }
     }
-    for cell in doubtful {
-        if exact::is_forced(&shared, Clue::of(solution, cell), solution, meter)? {
-            shared.cells_mut()[cell] = solution.cells()[cell];
+    while let Some(cell) = doubtful.pop() {
+        match exact::solve_without(&shared, Clue::of(solution, cell), solution, meter)? {
+            Some(other) => doubtful.retain(|&cell| other.cells()[cell] == solution.cells()[cell]),
+            None => shared.cells_mut()[cell] = solution.cells()[cell],
         }
     }
     Some(shared)

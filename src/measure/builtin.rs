@@ -2,7 +2,7 @@
 
 use super::{Measure, Reading};
 use crate::setting::{Parameter, Setting};
-use crate::solve::{Meter, exact};
+use crate::solve::{Meter, auto, exact};
 use crate::{Grid, Result, Rng, Shape};
 
 /// Why a puzzle has no value.
@@ -51,8 +51,13 @@ impl<'a, 'stop> Work<'a, 'stop> {
         spend(self.meter, &mut self.walk_left, job)
     }
 
+    /// Trades what is left for walks for nodes that take about as long.
+    pub(super) fn give_walk_to_search(&mut self) {
+        self.search_left += std::mem::take(&mut self.walk_left) / 8;
+    }
+
     pub(super) fn any_solution(&mut self, puzzle: &Grid) -> OrReason<Grid> {
-        self.search(|meter| exact::solve_near(puzzle, None, meter))?.ok_or(NO_SOLUTION)
+        self.search(|meter| auto::first_solution(puzzle, meter))?.ok_or(NO_SOLUTION)
     }
 
     pub(super) fn only_solution(&mut self, puzzle: &Grid) -> OrReason<Grid> {
@@ -87,7 +92,16 @@ pub(super) fn budgeted(
     axis: &str,
     read: impl Fn(&Grid, &mut Work, &mut Rng) -> OrReason<Reading> + Send + Sync + 'static,
 ) -> Result<Box<dyn Measure>> {
-    build(setting, axis, false, Box::new(read))
+    budgeted_revision(setting, (axis, 1), read)
+}
+
+/// [`budgeted`], with the axis and the [revision](Measure::revision).
+pub(super) fn budgeted_revision(
+    setting: &Setting<'_>,
+    (axis, revision): (&str, u32),
+    read: impl Fn(&Grid, &mut Work, &mut Rng) -> OrReason<Reading> + Send + Sync + 'static,
+) -> Result<Box<dyn Measure>> {
+    Ok(Box::new(Budgeted { revision, ..build(setting, axis, Box::new(read))? }))
 }
 
 /// [`budgeted`], for the share of a puzzle's blanks that `count` counts.
@@ -97,12 +111,13 @@ pub(super) fn budgeted_share(
     count: fn(&Grid, &mut Work<'_, '_>) -> OrReason<usize>,
 ) -> Result<Box<dyn Measure>> {
     let read: Read = Box::new(move |grid, work, _| share_of_blanks(count(grid, work)?, grid));
-    build(setting, axis, true, read)
+    Ok(Box::new(Budgeted { is_share: true, ..build(setting, axis, read)? }))
 }
 
-fn build(setting: &Setting, axis: &str, is_share: bool, read: Read) -> Result<Box<dyn Measure>> {
+fn build(setting: &Setting, axis: &str, read: Read) -> Result<Budgeted> {
     let effort = setting.number(EFFORT.name, 1..=1_000_000)?;
-    Ok(Box::new(Budgeted { name: setting.label(), axis: axis.to_owned(), effort, is_share, read }))
+    let (name, axis) = (setting.label(), axis.to_owned());
+    Ok(Budgeted { name, axis, effort, is_share: false, revision: 1, read })
 }
 
 type Read = Box<dyn Fn(&Grid, &mut Work, &mut Rng) -> OrReason<Reading> + Send + Sync>;
@@ -112,6 +127,7 @@ struct Budgeted {
     axis: String,
     effort: u64,
     is_share: bool,
+    revision: u32,
     read: Read,
 }
 
@@ -130,6 +146,10 @@ impl Measure for Budgeted {
 
     fn is_share(&self) -> bool {
         self.is_share
+    }
+
+    fn revision(&self) -> u32 {
+        self.revision
     }
 
     fn max_steps(&self, shape: Shape) -> u64 {

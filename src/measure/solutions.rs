@@ -1,10 +1,10 @@
 //! `solutions`.
 
-use super::builtin::{EFFORT, OrReason, Work, budgeted};
+use super::builtin::{EFFORT, NO_SOLUTION, OrReason, Work, budgeted};
 use super::{Measure, Reading};
 use crate::Grid;
 use crate::setting::{Entry, Parameter};
-use crate::solve::exact;
+use crate::solve::{auto, exact};
 
 pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     name: "solutions",
@@ -27,9 +27,13 @@ pub(super) const MAX_LIMIT: u64 = 1_000_000_000_000_000;
 pub(super) fn count(puzzle: &Grid, limit: u64, work: &mut Work) -> OrReason<Reading> {
     let lower = |&stage: &u64| (stage > 2).then_some((stage / 32).max(2));
     let stages = Vec::from_iter(std::iter::successors(Some(limit), lower));
-    let mut reached = 0;
+    let guide = match auto::guides_counts(puzzle.shape()).then(|| work.any_solution(puzzle)) {
+        Some(Err(NO_SOLUTION)) => return Ok(Reading::Value(0.0)),
+        guide => guide.transpose()?,
+    };
+    let mut reached = u64::from(guide.is_some());
     for stage in stages.into_iter().rev() {
-        match work.search(|meter| exact::count_near(puzzle, None, stage, meter)) {
+        match work.search(|meter| exact::count_near(puzzle, guide.as_ref(), stage, meter)) {
             Ok(found) if found < stage => return Ok(Reading::Value(found as f64)),
             Ok(found) => reached = found,
             Err(reason) if reached == 0 => return Err(reason),

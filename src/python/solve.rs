@@ -67,9 +67,10 @@ pub(super) fn solve_batch(
         }
         let seed = if solver.uses_chance() { seed_or_fresh(seed, &**caller) } else { 0 };
         let first_runs = FirstRuns::new(false);
+        let spare = solve::SpareThreads::for_batch(puzzles.0.len() as u64);
         let rows = each(puzzles, caller, |index, puzzle, stop| {
             let seed = seed_at(seed, index);
-            let outcome = solve::run_until(&*solver, puzzle, budget, seed, stop)?;
+            let outcome = solve::run_sharing(&*solver, puzzle, (budget, &spare), seed, stop)?;
             if let Some(program) = solver.program().filter(|_| outcome.report.is_some()) {
                 first_runs.add(
                     program,

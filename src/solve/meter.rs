@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
+use super::SpareThreads;
+
 /// Tells a long job whether its caller wants it to end.
 pub(crate) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
@@ -85,6 +87,8 @@ pub struct Meter<'a> {
     note: Option<String>,
     /// Whether the deductions before a search left it nothing to do.
     pub(super) is_deduced: Option<bool>,
+    /// Where the search may ask for more threads.
+    pub(super) spare_threads: Option<&'a SpareThreads>,
 }
 
 impl<'a> Meter<'a> {
@@ -107,12 +111,20 @@ impl<'a> Meter<'a> {
             trace: Vec::new(),
             note: None,
             is_deduced: None,
+            spare_threads: None,
         }
     }
 
     /// A meter that refuses a step only when `stop` says so.
     pub(crate) fn unlimited(stop: Stop<'a>) -> Self {
         Self::new(u64::MAX, None, stop)
+    }
+
+    /// A meter with this one's limits on time, for a part of the search that counts its own steps.
+    pub(crate) fn part<'b>(&self, max_steps: u64, stop: Stop<'b>) -> Meter<'b> {
+        let Self { deadline, processor_limit, .. } = *self;
+        let fresh = Meter::new(max_steps, None, stop);
+        Meter { deadline, processor_limit, poll_steps: 1, checkpoint: 0, ..fresh }
     }
 
     /// Counts one step and returns true, or returns false if the budget has none left.

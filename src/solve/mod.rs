@@ -14,7 +14,9 @@
 //! ```
 
 pub(crate) mod analog;
+pub(crate) mod auto;
 mod backtrack;
+pub(crate) mod beliefs;
 mod brute;
 mod builtin;
 pub mod exact;
@@ -29,6 +31,7 @@ pub(crate) mod propagation;
 mod restarts;
 pub(crate) mod sat;
 mod solver;
+mod spare_threads;
 mod status;
 mod stochastic;
 mod weighted;
@@ -38,11 +41,12 @@ pub(crate) use first_grid::{FirstGrid, first_grid, no_grid};
 pub use meter::{Budget, Checkpoint, Meter};
 pub(crate) use meter::{NEVER, Stop};
 pub(crate) use names::is_reserved;
-pub(crate) use outcome::run_until;
 pub use outcome::{Outcome, run, trace};
+pub(crate) use outcome::{run_sharing, run_until};
 pub(crate) use program::{FirstRuns, Hashes, StartCosts, exit, prepare};
 pub use program::{Program, ProgramReport};
 pub use solver::{Solver, Verdict};
+pub(crate) use spare_threads::SpareThreads;
 pub use status::Status;
 pub use stochastic::heat_bath::HeatBath;
 
@@ -53,6 +57,7 @@ use crate::{Error, Result};
 
 /// Every built-in solver.
 pub(crate) const SOLVERS: &[Entry<dyn Solver>] = &[
+    auto::ENTRY,
     exact::ENTRY,
     brute::ENTRY,
     backtrack::ENTRY,

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::first_grid::no_grid;
-use super::{Budget, Checkpoint, NEVER, ProgramReport, Solver, Status, Stop, Verdict};
+use super::{
+    Budget, Checkpoint, NEVER, ProgramReport, Solver, SpareThreads, Status, Stop, Verdict,
+};
 use crate::{Clash, Error, Grid, Result, Rng};
 
 /// The checked result of one run.
@@ -75,7 +77,7 @@ pub fn run(solver: &dyn Solver, puzzle: &Grid, budget: Budget, seed: u64) -> Res
 /// # Errors
 /// As for [`run`].
 pub fn trace(solver: &dyn Solver, puzzle: &Grid, budget: Budget, seed: u64) -> Result<Outcome> {
-    checked_run(solver, puzzle, budget, seed, NEVER, true)
+    checked_run(solver, puzzle, (budget, None), seed, NEVER, true)
 }
 
 /// [`run`], with an error instead of an outcome if `stop` cut the search short.
@@ -86,13 +88,26 @@ pub(crate) fn run_until(
     seed: u64,
     stop: Stop<'_>,
 ) -> Result<Outcome> {
-    checked_run(solver, puzzle, budget, seed, stop, false)
+    checked_run(solver, puzzle, (budget, None), seed, stop, false)
+}
+
+/// [`run_until`] on one puzzle of a batch, where a solver may borrow the threads that are `spare`.
+pub(crate) fn run_sharing(
+    solver: &dyn Solver,
+    puzzle: &Grid,
+    (budget, spare): (Budget, &SpareThreads),
+    seed: u64,
+    stop: Stop<'_>,
+) -> Result<Outcome> {
+    let outcome = checked_run(solver, puzzle, (budget, Some(spare)), seed, stop, false);
+    spare.release();
+    outcome
 }
 
 fn checked_run(
     solver: &dyn Solver,
     puzzle: &Grid,
-    budget: Budget,
+    (budget, spare_threads): (Budget, Option<&SpareThreads>),
     seed: u64,
     stop: Stop<'_>,
     is_traced: bool,
@@ -102,6 +117,7 @@ fn checked_run(
     // Before the meter, so that neither the budget nor the time includes it.
     let emptiness = no_grid(shape);
     let mut meter = budget.meter(solver.default_max_steps(shape), stop);
+    meter.spare_threads = spare_threads;
     if is_traced {
         meter.start_trace();
     }

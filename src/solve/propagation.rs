@@ -18,17 +18,17 @@ pub(super) const fn parameter(default: &'static str) -> Parameter {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Propagation {
+pub(crate) enum Propagation {
     None,
     Singles,
     Locked,
 }
 
 /// A puzzle with the same solutions as the one given.
-pub(super) struct Narrowed {
-    pub(super) puzzle: Grid,
+pub(crate) struct Narrowed {
+    pub(crate) puzzle: Grid,
     /// By cell: where it is blank, no solution has a digit outside this set.
-    pub(super) allowed: Vec<u128>,
+    pub(crate) allowed: Vec<u128>,
 }
 
 impl Propagation {
@@ -36,7 +36,7 @@ impl Propagation {
         [(LEVELS[0], Self::None), (LEVELS[1], Self::Singles), (LEVELS[2], Self::Locked)];
 
     /// `None` at a contradiction. Clues that clash are one, unless nothing is to be deduced.
-    pub(super) fn narrow(self, puzzle: &Grid) -> Option<Narrowed> {
+    pub(crate) fn narrow(self, puzzle: &Grid) -> Option<Narrowed> {
         let mut filled = puzzle.clone();
         let mut allowed = vec![if self == Self::None { !0 } else { 0 }; filled.cells().len()];
         if self != Self::None {

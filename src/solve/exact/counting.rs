@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::dispatch::Kernel;
-use super::kernel::{End, Found, Query};
+use super::kernel::{End, Query};
 use super::nine::bulk;
+use crate::Grid;
 use crate::cpu::Vectors;
-use crate::solve::Meter;
+use crate::solve::{Meter, auto};
 
 /// Visiting this many solutions costs about as much as setting up a count in bulk.
 const FEW: u64 = 100;
@@ -23,6 +24,23 @@ pub(crate) struct Tally {
     pub(crate) found: u64,
     /// False if the budget ended before both the search and the limit did.
     pub(crate) decided: bool,
+}
+
+/// [`tally`] with no known solution. On a large board `auto` finds one far sooner than a count
+/// would, and the others are usually near it.
+#[inline]
+pub(super) fn tally_afresh(puzzle: &Grid, limit: u64, meter: &mut Meter, renewal: u64) -> Tally {
+    if !auto::guides_counts(puzzle.shape()) {
+        return tally(Query::new(puzzle, None), limit, meter, renewal);
+    }
+    match auto::first_solution(puzzle, meter) {
+        Some(Some(guide)) => {
+            meter.renew(renewal);
+            let rest = tally(Query::new(puzzle, Some(&guide)), limit, meter, renewal);
+            Tally { found: rest.found.max(limit.min(1)), decided: rest.decided || limit == 1 }
+        }
+        none => Tally { found: 0, decided: none.is_some() },
+    }
 }
 
 /// Counts up to `limit`. Each find lets the meter run for `renewal` more steps.
@@ -45,16 +63,16 @@ pub(super) fn tally(query: Query<'_>, limit: u64, meter: &mut Meter<'_>, renewal
 
 #[inline]
 fn one_by_one(query: Query<'_>, limit: u64, meter: &mut Meter<'_>, renewal: u64) -> Tally {
-    let mut found = 0;
-    let mut visit = |_: &dyn Found, meter: &mut Meter<'_>| {
-        found += 1;
+    let mut found = 0u64;
+    let add = |more, meter: &mut Meter<'_>| {
+        found = found.saturating_add(more).min(limit);
         meter.renew(renewal);
         if found < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     // A guide stands for a known solution, and without a budget no one counts the nodes.
     let is_easy = query.guide.is_some() && meter.is_unlimited();
     let kernel = if is_easy { Kernel::quickest } else { Kernel::of }(query.puzzle.shape());
-    let decided = limit == 0 || kernel.search(query, meter, &mut visit) == End::Finished;
+    let decided = limit == 0 || kernel.count(query, meter, add) == End::Finished;
     Tally { found, decided }
 }
 

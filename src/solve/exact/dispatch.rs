@@ -29,16 +29,37 @@ impl Kernel {
 
     #[inline]
     pub(super) fn search(self, query: Query<'_>, meter: &mut Meter<'_>, visit: Visit<'_>) -> End {
-        let ban = |cell| query.ban.filter(|ban| ban.cell == cell);
-        let allowed = |cell| ban(cell).map_or(!0, |ban| !(1 << (ban.digit - 1)));
         match self {
             Self::Nine => nine::search(query, meter, visit),
             Self::Small(board) => board.search(query, meter, visit),
             Self::General if no_grid(query.puzzle.shape()).is_some() => End::Finished,
-            Self::General => {
-                let guide = query.guide.or_else(|| known_grid(query.puzzle.shape()));
-                general::search(query.puzzle, guide, &allowed, meter, visit)
-            }
+            Self::General => general::search(
+                query.puzzle,
+                guide(query),
+                &|cell| query.allowed(cell),
+                meter,
+                visit,
+            ),
+        }
+    }
+
+    /// [`Self::search`], which only tells `add` the number of the solutions, some at a time.
+    #[inline]
+    pub(super) fn count(
+        self,
+        query: Query<'_>,
+        meter: &mut Meter<'_>,
+        mut add: impl FnMut(u64, &mut Meter<'_>) -> ControlFlow<()>,
+    ) -> End {
+        match self {
+            Self::General if no_grid(query.puzzle.shape()).is_none() => general::count(
+                query.puzzle,
+                guide(query),
+                &|cell| query.allowed(cell),
+                meter,
+                &mut add,
+            ),
+            _ => self.search(query, meter, &mut |_, meter| add(1, meter)),
         }
     }
 
@@ -75,4 +96,8 @@ impl Kernel {
             Self::General => general::bit_of(shape, cell, digit),
         }
     }
+}
+
+fn guide(query: Query<'_>) -> Option<&Grid> {
+    query.guide.or_else(|| known_grid(query.puzzle.shape()))
 }

@@ -24,9 +24,9 @@ use std::ops::ControlFlow;
 
 pub(crate) use self::candidate_counts::CandidateCounts;
 pub(crate) use self::counting::Tally;
-use self::counting::tally;
+use self::counting::{tally, tally_afresh};
 use self::dispatch::Kernel;
-pub(super) use self::general::learn_first;
+pub(super) use self::general::{Learning, learn_first};
 pub(crate) use self::kernel::Clue;
 use self::kernel::{End, Query};
 pub(crate) use self::nine::survival;
@@ -41,18 +41,18 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     about: "Complete search: bit-parallel on 9×9, clause learning on other shapes. \
             One step is one node: the start, or a guess.",
     parameters: &[],
-    build: |setting| {
-        let verdict = |found: Option<Grid>| found.map_or(Verdict::Unsolvable, Verdict::Solved);
-        Ok(PROFILE.solver(setting, move |puzzle, meter, _| {
-            solve_near(puzzle, None, meter).map_or(Verdict::Exhausted, verdict)
-        }))
-    },
+    build: |setting| Ok(PROFILE.solver(setting, |puzzle, meter, _| verdict(puzzle, meter))),
 };
 
 // A node's cost grows with the board, so this is a minute or two on each.
-const PROFILE: Profile = Profile::deterministic("nodes", |shape| {
+pub(super) const PROFILE: Profile = Profile::deterministic("nodes", |shape| {
     if shape == Shape::NINE { 500_000_000 } else { 1_000_000_000 / shape.cells() as u64 }
 });
+
+pub(super) fn verdict(puzzle: &Grid, meter: &mut Meter<'_>) -> Verdict {
+    let decided = |found: Option<Grid>| found.map_or(Verdict::Unsolvable, Verdict::Solved);
+    solve_near(puzzle, None, meter).map_or(Verdict::Exhausted, decided)
+}
 
 /// A solution, or `None` if there is none.
 pub fn solve(puzzle: &Grid) -> Option<Grid> {
@@ -61,7 +61,7 @@ pub fn solve(puzzle: &Grid) -> Option<Grid> {
 
 /// The number of solutions, or `limit` if there are more.
 pub fn count(puzzle: &Grid, limit: u64) -> u64 {
-    tally(Query::new(puzzle, None), limit, &mut Meter::unlimited(NEVER), 0).found
+    tally_afresh(puzzle, limit, &mut Meter::unlimited(NEVER), 0).found
 }
 
 /// Shows `visit` every solution once, in no set order, until it breaks.
@@ -114,7 +114,7 @@ pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop
     let default = (PROFILE.max_steps)(puzzle.shape());
     let mut meter = budget.meter(default, stop);
     let renewal = if budget.max_steps.is_none() { default } else { 0 };
-    tally(Query::new(puzzle, None), limit, &mut meter, renewal)
+    tally_afresh(puzzle, limit, &mut meter, renewal)
 }
 
 /// [`count`] on a meter, or `None` if that ends first.
@@ -127,6 +127,17 @@ pub(crate) fn count_near(
 ) -> Option<u64> {
     let Tally { found, decided } = tally(Query::new(puzzle, solution), limit, meter, 0);
     decided.then_some(found)
+}
+
+/// The solutions that have only `allowed` digits in the blanks, by cell; `None` if the meter ends
+/// first.
+pub(crate) fn count_allowed(puzzle: &Grid, allowed: &[u128], meter: &mut Meter<'_>) -> Option<u64> {
+    let mut found = 0;
+    let end = general::count(puzzle, Some(puzzle), &|cell| allowed[cell], meter, &mut |more, _| {
+        found += more;
+        ControlFlow::Continue(())
+    });
+    (end == End::Finished).then_some(found)
 }
 
 /// Searches the whole tree by clause learning, which 9×9 otherwise does without. False if the meter
@@ -159,14 +170,29 @@ pub(crate) fn is_forced(
     decided.then_some(found == 0)
 }
 
+/// A solution that lacks `clue`, which is in a blank, or the lack of one; `None` if the meter ends
+/// first. The digits of `guide` are tried first.
+pub(crate) fn solve_without(
+    puzzle: &Grid,
+    clue: Clue,
+    guide: &Grid,
+    meter: &mut Meter<'_>,
+) -> Option<Option<Grid>> {
+    first(Query { ban: Some(clue), ..Query::new(puzzle, Some(guide)) }, meter)
+}
+
 /// [`solve`] on a meter, or `None` if that ends first. The digits of `guide` are tried first.
 pub(crate) fn solve_near(
     puzzle: &Grid,
     guide: Option<&Grid>,
     meter: &mut Meter<'_>,
 ) -> Option<Option<Grid>> {
+    first(Query::new(puzzle, guide), meter)
+}
+
+fn first(query: Query<'_>, meter: &mut Meter<'_>) -> Option<Option<Grid>> {
     let mut solution = None;
-    let is_decided = each_solution(Query::new(puzzle, guide), meter, |found| {
+    let is_decided = each_solution(query, meter, |found| {
         solution = Some(found);
         ControlFlow::Break(())
     });

@@ -5,7 +5,7 @@
 //! may stay uncovered at a price, because with none the beliefs collapse onto one wrong grid.
 //!
 //! Other units are treated as lines are. A jigsaw's regions take the place of boxes, and so do the
-//! rows of a Latin square, whose segments are single cells.
+//! rows or the columns of a Latin square, whose segments are single cells.
 
 use std::ops::Range;
 
@@ -30,12 +30,10 @@ pub(super) struct Beliefs<'a, C> {
     problem: &'a Problem<C>,
     /// The weight of leaving a constraint uncovered, where a placement has 1.
     slack: f32,
-    /// The box constraints.
-    boxes: Range<usize>,
     /// For each box constraint in turn: one for each candidate, then one for each segment.
     messages: Vec<Message>,
-    /// By box constraint: where its messages end.
-    ends: Vec<usize>,
+    /// Each box constraint, with the span of its messages, in the order of a sweep.
+    spans: Vec<(usize, Range<usize>)>,
     /// By candidate: the segment of each of its other units, among its box constraint's messages.
     segments: Vec<[u8; 6]>,
     /// By constraint: the slack and the messages to it.
@@ -44,16 +42,16 @@ pub(super) struct Beliefs<'a, C> {
 }
 
 impl<'a, C: Constraints> Beliefs<'a, C> {
-    pub(super) fn new(problem: &'a Problem<C>, shape: Shape) -> Self {
+    pub(super) fn new(problem: &'a Problem<C>, shape: Shape, rng: &mut Rng) -> Self {
         let (constraints, candidates) = (problem.constraints(), problem.candidates.len());
-        let (mut messages, mut ends, mut segments) =
+        let (mut messages, mut spans, mut segments) =
             (Vec::new(), Vec::new(), vec![[0; 6]; candidates]);
         let is_divided = shape.has_boxes() || shape.rules().is_jigsaw();
-        let (box_slot, slack) = if is_divided { (3, 0.3) } else { (1, 0.1) };
+        let (box_slot, slack) = if is_divided { (3, 0.3) } else { (1 + rng.below(2), 0.1) };
         let boxes = box_slot * problem.blanks..(box_slot + 1) * problem.blanks;
         let message = |to| Message { to, odds: 0.0 };
-        for members in boxes.clone().map(|each| problem.members(each)) {
-            let start = messages.len();
+        for constraint in boxes {
+            let (members, start) = (problem.members(constraint), messages.len());
             messages.extend(members.iter().map(|member| message(member.constraints.list()[0])));
             for member in members {
                 let own = member.constraints.list();
@@ -65,10 +63,13 @@ impl<'a, C: Constraints> Beliefs<'a, C> {
                     messages.extend(known.is_none().then(|| message(line)));
                 }
             }
-            ends.push(messages.len());
+            spans.push((constraint, start..messages.len()));
         }
+        // Sweeps stop before they converge, so the beliefs depend on their order. A fixed order
+        // would favour some ways of writing the puzzle down.
+        rng.shuffle(&mut spans);
         let (totals, marginals) = (vec![0.0; constraints], vec![0.0; candidates]);
-        Self { problem, slack, boxes, messages, ends, segments, totals, marginals }
+        Self { problem, slack, messages, spans, segments, totals, marginals }
     }
 
     /// By candidate: `trust` times its log belief, less that of a typical placement.
@@ -128,11 +129,10 @@ impl<'a, C: Constraints> Beliefs<'a, C> {
         self.messages
             .iter()
             .for_each(|message| self.totals[usize::from(message.to)] += message.odds);
-        let (mut heard, mut shares, mut start) = ([0.0f32; 256], [0.0f32; 256], 0);
-        for (constraint, &end) in self.boxes.clone().zip(&self.ends) {
+        let (mut heard, mut shares) = ([0.0f32; 256], [0.0f32; 256]);
+        for (constraint, span) in &self.spans {
             let (members, messages) =
-                (self.problem.members(constraint), &mut self.messages[start..end]);
-            start = end;
+                (self.problem.members(*constraint), &mut self.messages[span.clone()]);
             for ((message, heard), share) in messages.iter().zip(&mut heard).zip(&mut shares) {
                 *heard = (self.totals[usize::from(message.to)] - message.odds).max(slack).recip();
                 *share = 0.0;
@@ -171,7 +171,7 @@ mod tests {
     fn lone_belief<C: Constraints>(shape: Shape) -> f32 {
         let puzzle = Grid::shifted_rows(shape).keeping(&Vec::from_iter(1..shape.cells()));
         let problem = Problem::<C>::new(&Cover::new(&puzzle).unwrap());
-        let mut beliefs = Beliefs::new(&problem, shape);
+        let mut beliefs = Beliefs::new(&problem, shape, &mut Rng::new(1));
         beliefs.settle(None, &mut Meter::unlimited(NEVER));
         beliefs.marginals[0]
     }

@@ -30,8 +30,8 @@ use crate::{Grid, Result, Rng};
 
 pub(super) const ENTRY: Entry<dyn Solver> = Entry {
     name: "weighted",
-    about: "Constraint-weighted search over partial grids, guided by belief propagation: the \
-            strongest on large boards. One step is one uncovered constraint examined.",
+    about: "Constraint-weighted search over partial grids, guided by belief propagation. \
+            One step is one uncovered constraint examined.",
     parameters: &[
         Parameter {
             name: "tokens",
@@ -57,7 +57,7 @@ pub(super) const ENTRY: Entry<dyn Solver> = Entry {
 };
 
 // Five to ten seconds.
-const PROFILE: Profile = Profile::stochastic("steps", |_| 75_000_000);
+const PROFILE: Profile = Profile { revision: 2, ..Profile::stochastic("steps", |_| 75_000_000) };
 
 struct Weighted {
     settings: Settings,
@@ -106,7 +106,7 @@ impl Weighted {
         rng: &mut Rng,
     ) -> Verdict {
         let problem = Problem::new(cover);
-        let mut beliefs = Beliefs::new(&problem, puzzle.shape());
+        let mut beliefs = Beliefs::new(&problem, puzzle.shape(), rng);
         self.restarts.run(meter, |meter| {
             match attempt(self.settings, &problem, &mut beliefs, meter, rng) {
                 Some(full) => Verdict::Solved(cover.fill(puzzle, full.placed())),

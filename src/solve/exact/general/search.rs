@@ -3,12 +3,17 @@
 use super::activity::Activity;
 use super::clauses::Clauses;
 use super::trail::{Literal, Reason, Trail};
-use crate::board::{Candidate, Cover, bit};
+use crate::board::{Candidate, Cover, MAX_SIDE, bit, set_bits};
 use crate::solve::exact::kernel::{Found, Seen};
 use crate::{Grid, Shape};
 
 /// A literal that is false, and the reason why it should be true.
 pub(super) type Conflict = (Literal, Reason);
+
+/// In a sum of these, the high half counts the candidates. If there is one, the low half names it.
+fn mark(candidate: u32) -> u64 {
+    1 << 32 | u64::from(candidate)
+}
 
 pub(super) struct Search<'a> {
     puzzle: &'a Grid,
@@ -16,8 +21,10 @@ pub(super) struct Search<'a> {
     pub(super) trail: Trail,
     /// The literals of the trail whose consequences have been drawn.
     propagated: usize,
-    /// By constraint: its candidates that no propagated literal rules out.
-    left: Vec<u8>,
+    /// By constraint: the sum of [`mark`] over its candidates that no propagated literal rules out.
+    left: Vec<u64>,
+    /// Scratch space for the rivals of a candidate.
+    rivals: Vec<u32>,
     pub(super) clauses: Clauses,
     pub(super) activity: Activity,
     /// The digit that each cell held last.
@@ -28,7 +35,9 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub(super) fn new(puzzle: &'a Grid, cover: &'a Cover, guide: Grid) -> Self {
         let candidates = cover.candidates.len();
-        let (left, mut trail) = (cover.sizes(), Trail::new(candidates));
+        let (sizes, mut trail) = (cover.sizes(), Trail::new(candidates));
+        let marks = |constraint| cover.members(constraint).iter().map(|&each| mark(each)).sum();
+        let (left, rivals) = (cover.constraints().map(marks).collect(), vec![0; MAX_SIDE + 1]);
         for constraint in cover.constraints() {
             if let &[only] = cover.members(constraint)
                 && trail.is_open(only)
@@ -37,14 +46,31 @@ impl<'a> Search<'a> {
             }
         }
         let tightness = |candidate: &Candidate| {
-            candidate.constraints.iter().map(|&c| 0.01 / f64::from(left[c as usize])).sum()
+            candidate.constraints.iter().map(|&c| 0.01 / f64::from(sizes[c as usize])).sum()
         };
         let activity = Activity::new(cover.candidates.iter().map(tightness).collect());
         let clauses = Clauses::new(candidates);
-        Self { puzzle, cover, trail, propagated: 0, left, clauses, activity, guide, floor: 0 }
+        Self {
+            puzzle,
+            cover,
+            trail,
+            propagated: 0,
+            left,
+            rivals,
+            clauses,
+            activity,
+            guide,
+            floor: 0,
+        }
     }
 
-    pub(super) fn guess(&mut self) {
+    /// The number of candidates that are neither placed nor ruled out.
+    pub(super) fn open(&self) -> usize {
+        self.cover.candidates.len() - self.trail.literals.len()
+    }
+
+    /// Places the most active candidate or, if `is_guided`, the guide's digit in its cell.
+    pub(super) fn guess(&mut self, is_guided: bool) {
         let best = self.activity.best(|candidate| self.trail.is_open(candidate));
         let best = best.expect("every open candidate is in the heap");
         let Candidate { cell, constraints, .. } = self.cover.candidates[best as usize];
@@ -53,7 +79,7 @@ impl<'a> Search<'a> {
             self.cover.candidates[candidate as usize].digit == digit
                 && self.trail.is_open(candidate)
         });
-        self.trail.guess(Literal::placed(familiar.unwrap_or(best)));
+        self.trail.guess(Literal::placed(familiar.filter(|_| is_guided).unwrap_or(best)));
     }
 
     pub(super) fn propagate(&mut self) -> Option<Conflict> {
@@ -75,11 +101,14 @@ impl<'a> Search<'a> {
     /// Rules out the rivals of a placed candidate.
     fn evict(&mut self, placed: u32) -> Option<Conflict> {
         for &constraint in self.cover.candidates[placed as usize].constraints.iter() {
+            // Which rivals are left is hard to predict, so they are gathered without a branch.
+            let mut count = 0;
             for &rival in self.cover.members(constraint) {
-                let evicted = !Literal::placed(rival);
-                if rival == placed || self.trail.is_true(evicted) {
-                    continue;
-                }
+                self.rivals[count] = rival;
+                count +=
+                    usize::from((rival != placed) & !self.trail.is_true(!Literal::placed(rival)));
+            }
+            for evicted in self.rivals[..count].iter().map(|&rival| !Literal::placed(rival)) {
                 if self.trail.is_true(!evicted) {
                     return Some((evicted, Reason::Rival(placed)));
                 }
@@ -91,20 +120,23 @@ impl<'a> Search<'a> {
 
     /// Places the singles that ruling out a candidate leaves.
     fn lose(&mut self, lost: u32) -> Option<Conflict> {
-        let (constraints, mut least) = (&self.cover.candidates[lost as usize].constraints, u8::MAX);
+        // By constraint of `lost`, as bits: whether it is down to one candidate, which is not placed.
+        let (constraints, mut urgent, mut own) =
+            (&self.cover.candidates[lost as usize].constraints, 0u64, 1);
         constraints.each(|constraint| {
-            self.left[usize::from(constraint)] -= 1;
-            least = least.min(self.left[usize::from(constraint)]);
+            let left = &mut self.left[usize::from(constraint)];
+            *left -= mark(lost);
+            let is_single = *left >> 32 == 1;
+            let last = Literal::placed(*left as u32 * u32::from(is_single));
+            urgent |= own * u64::from(is_single & !self.trail.is_true(last));
+            own <<= 1;
         });
-        if least > 1 {
-            return None;
-        }
-        for &constraint in constraints.iter().filter(|&&c| self.left[usize::from(c)] == 1) {
-            let mut members = self.cover.members(constraint).iter().map(|&c| Literal::placed(c));
-            match members.find(|&member| !self.trail.is_true(!member)) {
-                None => return Some((Literal::placed(lost), Reason::Last(constraint))),
-                Some(last) if self.trail.is_true(last) => {}
-                Some(last) => self.trail.assign(last, Reason::Last(constraint)),
+        for constraint in set_bits(urgent).map(|at| constraints[at]) {
+            let last = Literal::placed(self.left[usize::from(constraint)] as u32);
+            if self.trail.is_true(!last) {
+                return Some((Literal::placed(lost), Reason::Last(constraint)));
+            } else if !self.trail.is_true(last) {
+                self.trail.assign(last, Reason::Last(constraint));
             }
         }
         None
@@ -116,7 +148,9 @@ impl<'a> Search<'a> {
             if literal.is_placement() {
                 self.guide.cells_mut()[usize::from(candidate.cell)] = candidate.digit;
             } else if position < self.propagated {
-                candidate.constraints.each(|c| self.left[usize::from(c)] += 1);
+                candidate
+                    .constraints
+                    .each(|c| self.left[usize::from(c)] += mark(literal.candidate()));
             }
             self.activity.insert(literal.candidate());
         });

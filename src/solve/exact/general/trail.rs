@@ -93,6 +93,7 @@ impl Trail {
         self.reasons[literal.candidate() as usize] = reason;
     }
 
+    #[inline]
     pub(super) fn assign(&mut self, literal: Literal, reason: Reason) {
         self.truth[literal.index()] = true;
         self.levels[literal.candidate() as usize] = self.level();

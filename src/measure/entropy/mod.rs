@@ -5,16 +5,21 @@
 //! the same chance and weighted by its inverse, so every solution is counted once in expectation.
 //! Independent replicas are averaged as counts, and the logarithm is taken last.
 
+mod guided;
+
 use std::f64::consts::LN_2;
+use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
-use super::builtin::{EFFORT, NO_SOLUTION, Work, budgeted};
+use super::builtin::{EFFORT, NO_SOLUTION, Work, budgeted_revision};
 use super::solutions::{MAX_LIMIT, count};
 use super::{Measure, Reading};
 use crate::board::{Cover, MAX_SIDE, PartialGrid};
 use crate::setting::{AUTO, Entry, Parameter};
 use crate::solve::Meter;
+use crate::solve::beliefs::Bands;
+use crate::solve::propagation::{Narrowed, Propagation};
 use crate::stats::Measured;
 use crate::{Grid, Rng, Shape};
 
@@ -37,18 +42,27 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
     build: |setting| {
         let limit = setting.number_or_auto("limit", 1..=MAX_LIMIT)?;
         let aim = setting.number("error", 0.001..=MAX_ERROR)?;
-        budgeted(setting, "Entropy (log₂ of solutions)", move |puzzle, work, rng| {
-            let usual = if puzzle.shape() == Shape::NINE { 100_000 } else { 10_000 };
-            let least = match count(puzzle, limit.unwrap_or(usual), work)? {
-                Reading::AtLeast(count) => libm::log2(count),
-                Reading::Value(count @ 1.0..) => return Ok(Reading::Value(libm::log2(count))),
-                _ => return Err(NO_SOLUTION),
-            };
-            let Some((value, standard_error)) = estimate(puzzle, aim, work, rng) else {
-                return Ok(Reading::AtLeast(least));
-            };
-            Ok(Reading::Estimate { value: value.max(least), standard_error })
-        })
+        budgeted_revision(
+            setting,
+            ("Entropy (log₂ of solutions)", 2),
+            move |puzzle, work, rng| {
+                let usual = if puzzle.shape() == Shape::NINE { 100_000 } else { 10_000 };
+                let least = match count(puzzle, limit.unwrap_or(usual), work)? {
+                    Reading::AtLeast(count) => libm::log2(count),
+                    Reading::Value(count @ 1.0..) => return Ok(Reading::Value(libm::log2(count))),
+                    _ => return Err(NO_SOLUTION),
+                };
+                let shape = puzzle.shape();
+                let can_guide = shape.is_classic() && GUIDED_SIDES.contains(&shape.side());
+                let is_hopeless = can_guide && shape.side() > 16;
+                let plain = (!is_hopeless).then(|| estimate(puzzle, aim, work, rng)).flatten();
+                let guided = || can_guide.then(|| guided_estimate(puzzle, work, rng)).flatten();
+                let Some((value, standard_error)) = plain.or_else(guided) else {
+                    return Ok(Reading::AtLeast(least));
+                };
+                Ok(Reading::Estimate { value: value.max(least), standard_error })
+            },
+        )
     },
 };
 
@@ -60,6 +74,15 @@ const GROWTH: usize = 4;
 const MAX_ERROR: f64 = 0.35;
 /// The walkers of one replica hold at most this many cells, of up to a byte a digit and 4 more.
 const MAX_CELLS: usize = 1 << 22;
+
+/// The sides of the classic boards on which the guided estimate's error has been checked.
+const GUIDED_SIDES: RangeInclusive<usize> = 16..=25;
+/// Its replicas have heavy tails, so they understate its error. This many bits are added to what
+/// they show, in quadrature.
+const HIDDEN_ERROR: f64 = 1.0;
+/// They show a standard error of 1.44 bits when one of them holds all the weight.
+const MAX_GUIDED_ERROR: f64 = 1.3;
+const GUIDED_WALKERS: [usize; 4] = [8, 16, 32, 64];
 
 /// The entropy and its standard error, from ever more walkers until that is `aim` or the budget
 /// has no room for more. `None` if the last round cannot be trusted.
@@ -82,6 +105,28 @@ fn estimate(puzzle: &Grid, aim: f64, work: &mut Work<'_, '_>, rng: &mut Rng) -> 
         walkers *= GROWTH;
     }
     trusted
+}
+
+/// A rougher [`estimate`], by [`guided`] walkers, for where the plain ones die out.
+fn guided_estimate(puzzle: &Grid, work: &mut Work<'_, '_>, rng: &mut Rng) -> Option<(f64, f64)> {
+    let Narrowed { puzzle, allowed } = Propagation::Locked.narrow(puzzle)?;
+    let cover =
+        Cover::within(&puzzle, &|cell| allowed[cell]).filter(|it| it.blanks > 0)?.by_digit();
+    let bands = Bands::new(&cover, puzzle.shape())?;
+    let (mut tree, mut logs) = (guided::Tree::new(&puzzle, &cover, &bands), Vec::new());
+    work.give_walk_to_search();
+    for walkers in GUIDED_WALKERS {
+        let round = |meter: &mut Meter<'_>| {
+            (0..REPLICAS).map(|_| tree.replica(walkers, meter, rng)).collect::<Option<Vec<_>>>()
+        };
+        let Ok(more) = work.search(round) else { break };
+        logs.extend(more);
+        if average(&logs).is_some_and(|(_, error)| error <= HIDDEN_ERROR / 2.0) {
+            break;
+        }
+    }
+    let (value, error) = average(&logs).filter(|&(_, error)| error <= MAX_GUIDED_ERROR)?;
+    Some((value, libm::hypot(error, HIDDEN_ERROR)))
 }
 
 /// The base-2 logarithm of the mean of counts that are given as such, and its standard error.
