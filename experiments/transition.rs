@@ -13,14 +13,19 @@ use montedoku::{Estimate, Result, Shape};
 /// A side, its puzzles at each point, and ranges of clue densities in percent, with their steps.
 type Design = (usize, u64, &'static [(usize, usize, usize)]);
 
-const WEIGHTED: [Design; 7] = [
+const WEIGHTED: [Design; 6] = [
     (6, 2000, &[(0, 60, 3)]),
     (9, 2000, &[(0, 60, 3)]),
     (12, 1000, &[(0, 60, 3)]),
     (16, 600, &[(0, 30, 6), (32, 48, 2), (52, 60, 4)]),
     (20, 400, &[(0, 30, 10), (36, 50, 1), (52, 60, 4)]),
     (25, 250, &[(0, 30, 10), (38, 42, 2), (43, 52, 1), (54, 60, 3)]),
-    (36, 40, &[(30, 44, 7), (47, 55, 1), (57, 60, 3)]),
+];
+const AUTO: [Design; 4] = [
+    (25, 200, &[(43, 54, 1)]),
+    (30, 100, &[(45, 55, 1)]),
+    (36, 100, &[(47, 56, 1)]),
+    (42, 24, &[(49, 57, 1)]),
 ];
 const ANNEAL: [Design; 4] =
     [WEIGHTED[0], WEIGHTED[1], (12, 400, &[(0, 60, 3)]), (16, 150, WEIGHTED[3].2)];
@@ -28,7 +33,7 @@ const STRUCTURE: [Design; 4] = [
     (6, 400, &[(0, 60, 4)]),
     (9, 200, &[(0, 20, 10), (24, 60, 3)]),
     (16, 30, &[(0, 30, 15), (36, 50, 2), (54, 60, 6)]),
-    (25, 30, &[(40, 44, 4), (46, 52, 1), (54, 60, 3)]),
+    (25, 16, &[(42, 44, 2), (46, 52, 1), (54, 60, 3)]),
 ];
 const RANDOM: [Design; 4] = [
     (6, 2000, &[(8, 50, 3)]),
@@ -42,13 +47,15 @@ fn main() -> ExitCode {
         let y = Axis::log("Median steps at the peak");
         let growth = Chart::new("How the peak grows with the board", Axis::log("Cells"), y)
             .caption(format!(
-                "Planted puzzles of sides 6 to 36; seed: {}. The top of each hardness curve, \
+                "Planted puzzles of sides 6 to 42; seed: {}. The top of each hardness curve, \
              with 95% intervals. A step differs by solver.",
                 lab.seed
             ));
-        let growth =
-            growth.series(hardness(lab, "weighted", "weighted:propagate=none", &WEIGHTED)?);
-        lab.chart("growth", &growth.series(hardness(lab, "anneal", "anneal", &ANNEAL)?))?;
+        let growth = growth
+            .series(hardness(lab, "weighted:propagate=none", 50_000_000, &WEIGHTED)?)
+            .series(hardness(lab, "anneal", 50_000_000, &ANNEAL)?)
+            .series(hardness(lab, "auto", 50_000, &AUTO)?);
+        lab.chart("growth", &growth)?;
         structure(lab)?;
         solvability(lab)
     })
@@ -81,9 +88,10 @@ fn overlay(runs: &[(Shape, Run)]) -> Summary {
 }
 
 /// Charts a solver's curves, records their peaks, and returns the heights against cells.
-fn hardness(lab: &Experiment, name: &str, solver: &str, designs: &[Design]) -> Result<Series> {
+fn hardness(lab: &Experiment, solver: &str, steps: u64, designs: &[Design]) -> Result<Series> {
+    let name = solver.split(':').next().unwrap_or(solver);
     let study =
-        Study::new(Shape::NINE).solvers([solver]).budget(Budget::default().max_steps(50_000_000));
+        Study::new(Shape::NINE).solvers([solver]).budget(Budget::default().max_steps(steps));
     let (runs, mut heights) = (sweeps(lab, name, designs, &study)?, Vec::<(f64, Estimate)>::new());
     for (shape, run) in &runs {
         let peak = by_density(*shape, &run.summary().curve(solver, |row| row.median_steps)?).peak();
@@ -113,7 +121,7 @@ fn structure(lab: &Experiment) -> Result<()> {
     let axes =
         (Axis::linear("Clues (% of cells)"), Axis::log("Mean log₂ solutions ÷ cells (bits)"));
     let mut chart = Chart::new("Entropy: planted puzzles", axes.0, axes.1).caption(format!(
-        "30 to 400 puzzles a point, or 8 with --quick; seed: {}. Grids are exact up to 9×9, and \
+        "16 to 400 puzzles a point, or 8 with --quick; seed: {}. Grids are exact up to 9×9, and \
          from a chain (asymptotic) beyond. Means with 95% intervals, where those have two ends. A \
          count too uncertain to estimate makes its point a lower bound.",
         lab.seed

@@ -1,6 +1,7 @@
 //! Every test of the public library and the command, as one program, which keeps the build short.
 
 mod analog;
+mod auto;
 mod baselines;
 mod commands;
 mod common;

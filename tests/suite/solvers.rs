@@ -78,7 +78,7 @@ proptest! {
     #[test]
     fn no_solver_says_anything_false(puzzle in puzzles(), seed: u64) {
         let expected = oracle::solutions(&puzzle);
-        let others = ["weighted:propagate=none", "genetic:propagate=locked", "tabu:propagate=none", "ants:propagate=none", "ants:propagate=locked"];
+        let others = ["auto", "weighted:propagate=none", "genetic:propagate=locked", "tabu:propagate=none", "ants:propagate=none", "ants:propagate=locked"];
         for solver in SOLVERS.into_iter().chain(others) {
             let max_steps = match solver.split(':').next().unwrap() {
                 "ants" => 3,

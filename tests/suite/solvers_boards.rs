@@ -10,8 +10,8 @@ use montedoku::solve::{self, Budget, Status, exact};
 use montedoku::symmetry::Symmetry;
 use montedoku::{ErrorKind, Grid, Rng};
 
-const SOLVERS: &str = "exact brute backtrack logic hybrid ilp sat anneal tempering genetic memetic \
-                       weighted tabu ants analog";
+const SOLVERS: &str = "auto exact brute backtrack logic hybrid ilp sat anneal tempering genetic \
+                       memetic weighted tabu ants analog";
 
 /// A full grid with some chance in it, but no particular law.
 fn any_grid(board: &Board, rng: &mut Rng) -> Grid {
