@@ -7,12 +7,19 @@ use crate::{Error, Result};
 /// The environment variable that sets a lower level than the processor's.
 const VARIABLE: &str = "MONTEDOKU_VECTORS";
 
-const LEVELS: [(&str, Level); 3] =
-    [("plain", Level::Plain), ("avx2", Level::Avx2), ("avx512", Level::Avx512)];
+const LEVELS: [(&str, Level); 4] = [
+    ("plain", Level::Plain),
+    ("neon", Level::Neon),
+    ("avx2", Level::Avx2),
+    ("avx512", Level::Avx512),
+];
 
+/// In order of width. No processor has them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
     Plain,
+    /// The 128-bit vectors of 64-bit Arm.
+    Neon,
     /// AVX2, BMI1 and POPCNT.
     Avx2,
     /// Those, AVX-512F and AVX-512VL.
@@ -26,15 +33,17 @@ pub(crate) struct Vectors(Level);
 impl Vectors {
     #[inline]
     pub(crate) fn best() -> Self {
-        static BEST: LazyLock<Level> =
-            LazyLock::new(|| present().min(allowed().unwrap_or(Level::Plain)));
+        static BEST: LazyLock<Level> = LazyLock::new(|| {
+            let most = allowed().unwrap_or(Level::Plain);
+            present().filter(|&level| level <= most).max().unwrap_or(Level::Plain)
+        });
         Self(*BEST)
     }
 
     /// Every level that can run here, the plain one first.
     #[cfg(test)]
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        LEVELS.into_iter().filter(|(_, level)| *level <= present()).map(|(_, level)| Self(level))
+        present().map(Self)
     }
 
     #[inline]
@@ -73,14 +82,41 @@ pub(crate) fn allowed() -> Result<Level> {
     })
 }
 
-fn present() -> Level {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("popcnt")
-    {
-        let is_wide = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
-        return if is_wide { Level::Avx512 } else { Level::Avx2 };
+/// The levels that this processor has, from the lowest.
+fn present() -> impl Iterator<Item = Level> {
+    LEVELS.into_iter().map(|(_, level)| level).filter(|&level| is_present(level))
+}
+
+fn is_present(level: Level) -> bool {
+    match level {
+        Level::Plain => true,
+        // The NEON code takes a word's first byte to be its lowest.
+        #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+        Level::Neon => std::arch::is_aarch64_feature_detected!("neon"),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 => {
+            is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("popcnt")
+        }
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 => {
+            is_present(Level::Avx2)
+                && is_x86_feature_detected!("avx512f")
+                && is_x86_feature_detected!("avx512vl")
+        }
+        _ => false,
     }
-    Level::Plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Otherwise the tests that compare paths would compare the plain one with itself.
+    #[test]
+    fn arm_processors_have_neon_and_others_do_not() {
+        let is_arm = cfg!(all(target_arch = "aarch64", target_endian = "little"));
+        assert_eq!(Vectors::all().any(|vectors| vectors.level() == Level::Neon), is_arm);
+    }
 }

@@ -7,6 +7,8 @@ mod avx2;
 pub(super) mod bulk;
 mod guess;
 mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod plain_tree;
 mod probing;
 mod rules;
@@ -17,7 +19,7 @@ mod templates;
 use self::lanes::Plain;
 use self::search::search_with;
 use super::kernel::{Clue, End, Query, Visit};
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use crate::cpu::Level;
 use crate::cpu::Vectors;
 use crate::solve::Meter;
@@ -36,6 +38,9 @@ fn search_at(vectors: Vectors, query: Query<'_>, meter: &mut Meter<'_>, visit: V
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
         Level::Avx2 => unsafe { avx2::search(query, meter, visit) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon => unsafe { neon::search(query, meter, visit) },
         _ => search_plainly(query, meter, visit),
     }
 }
@@ -58,6 +63,9 @@ pub(super) fn branchings(
         // SAFETY: a `Vectors` is never above what the processor has.
         #[cfg(target_arch = "x86_64")]
         Level::Avx2 | Level::Avx512 => unsafe { avx2::branchings(puzzle, count, meter) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon => unsafe { neon::branchings(puzzle, count, meter) },
         _ => plain_tree::branchings_with::<Plain>(puzzle, count, meter),
     }
 }
@@ -75,6 +83,9 @@ fn survival_at(vectors: Vectors, puzzle: &[u8; 81], gone: &[Clue], least: f64) -
         // SAFETY: a `Vectors` is never above what the processor has.
         #[cfg(target_arch = "x86_64")]
         Level::Avx2 | Level::Avx512 => unsafe { avx2::survival(puzzle, gone, least) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon => unsafe { neon::survival(puzzle, gone, least) },
         _ => probing::survival_with::<Plain>(puzzle, gone, least),
     }
 }
