@@ -10,7 +10,7 @@ use crate::cpu::Vectors;
 use crate::solve::{Meter, auto};
 
 /// Visiting this many solutions costs about as much as setting up a count in bulk.
-const FEW: u64 = 100;
+const FEW: u64 = 30;
 /// The least limit for which a count in bulk pays.
 const BULK_LIMIT: u64 = 2000;
 /// What visiting a solution costs, in the units of [`bulk::Watch`].
@@ -87,5 +87,6 @@ fn in_bulk(cells: &[u8; 81], limit: u64, meter: &mut Meter<'_>, renewal: u64) ->
         // Its steps are far longer than a search's, so the clock is read at each.
         found < limit && !is_behind && !meter.is_halted() && meter.step()
     });
-    (!is_behind).then_some(Tally { found: total.min(limit), decided: is_whole || total >= limit })
+    let decided = is_whole || total >= limit;
+    (decided || !is_behind).then_some(Tally { found: total.min(limit), decided })
 }

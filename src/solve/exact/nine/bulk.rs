@@ -1,173 +1,152 @@
 //! Counting a 9×9 puzzle's solutions without visiting each.
 //!
-//! A solution is one template of each digit, no two sharing a cell. Eight of them leave the ninth
-//! digit a template by themselves, and the choices for the eighth are counted by a bit count. Long
-//! lists of templates are cut down by trying each of the shortest list's. Short ones become bit
-//! sets, with a table of which templates fit together.
+//! A solution is a [layout](super::layouts) of each band and each stack, such that every band
+//! [fits](super::fits) every stack. A chute of a puzzle with 25 clues has some dozens of layouts,
+//! so they are listed, and their [combinations](super::combinations) are counted. Where a chute has
+//! too many, each candidate of one of its cells is tried in turn.
 
 use std::cell::Cell;
-use std::ops::Range;
 
-use arrayvec::ArrayVec;
-
-use super::templates::{self, Template};
+use super::combinations::Combinations;
+use super::lanes::Plain;
+use super::layouts::{self, Layout};
+use super::rules::{Status, propagate};
+use super::search::load;
+use super::snapshot::Snapshot;
 use crate::board::set_bits;
 use crate::cpu::Vectors;
 
-/// The words of a bit set.
-const WORDS: usize = 16;
-
-/// Each list has whole words to itself, the longest first.
+/// The most that is counted without splitting the puzzle.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Set([u64; WORDS]);
-
-impl Set {
-    const EMPTY: Self = Self([0; WORDS]);
-
-    #[inline(always)]
-    fn without(mut self, other: &Self) -> Self {
-        self.0.iter_mut().zip(&other.0).for_each(|(ours, theirs)| *ours &= !theirs);
-        self
-    }
+struct Room {
+    /// In one chute's list.
+    layouts: usize,
+    /// In the tables of [`Combinations`].
+    bytes: usize,
 }
 
-/// Where each digit's list is in [`Counter::templates`].
-type Lists = ArrayVec<Range<usize>, 9>;
+const ROOM: Room = Room { layouts: 4096, bytes: 1 << 20 };
+
+/// The work between two reports.
+const REPORT_WORK: u64 = 50_000;
 
 /// Hears the solutions and the work so far, in about nanoseconds, and says whether to go on.
 pub(in crate::solve::exact) type Watch<'a> = &'a mut dyn FnMut(u64, u64) -> bool;
 
-struct Counter<'a> {
-    /// The lists of every level of the search, as a stack.
-    templates: Vec<Template>,
-    /// By bit of a [`Set`]: the templates that share a cell with that one.
-    rivals: Vec<Set>,
+struct Progress<'a> {
     found: u64,
     work: u64,
+    /// The work at the last report.
+    reported: u64,
     watch: Watch<'a>,
-    vectors: Vectors,
 }
 
-/// Whether the count got to its end. The clues must not clash.
+impl Progress<'_> {
+    /// Whether to go on.
+    #[inline(always)]
+    fn add(&mut self, found: u64, work: usize) -> bool {
+        self.found = self.found.saturating_add(found);
+        self.work += work as u64;
+        self.work - self.reported < REPORT_WORK || self.report()
+    }
+
+    fn report(&mut self) -> bool {
+        self.reported = self.work;
+        (self.watch)(self.found, self.work)
+    }
+}
+
+#[derive(Default)]
+struct Counter {
+    /// The puzzles whose solutions are still to be counted. No two share one.
+    waiting: Vec<[u8; 81]>,
+    /// By chute.
+    lists: [Vec<Layout>; 6],
+    combinations: Combinations,
+}
+
+/// Whether the count got to its end. If so, `watch` has heard the total.
 pub(in crate::solve::exact) fn count(cells: &[u8; 81], vectors: Vectors, watch: Watch<'_>) -> bool {
+    count_in(ROOM, cells, vectors, watch)
+}
+
+fn count_in(room: Room, cells: &[u8; 81], vectors: Vectors, watch: Watch<'_>) -> bool {
     thread_local! {
         /// Kept between puzzles: mapping this much afresh for each is slow, and stalls other threads.
-        static SPACE: Cell<(Vec<Template>, Vec<Set>)> = Cell::default();
+        static COUNTER: Cell<Counter> = Cell::default();
     }
-    let (mut templates, rivals) = SPACE.take();
-    templates.clear();
-    let list = |digit| {
-        let start = templates.len();
-        templates::list(cells, digit, &mut templates);
-        start..templates.len()
-    };
-    let lists = (1..=9).map(list).collect();
-    let mut counter = Counter { templates, rivals, found: 0, work: 0, watch, vectors };
-    let is_whole = counter.split(lists);
-    SPACE.set((counter.templates, counter.rivals));
+    let (mut counter, mut progress) =
+        (COUNTER.take(), Progress { found: 0, work: 0, reported: 0, watch });
+    let is_whole = vectors.run(
+        #[inline(always)]
+        || counter.count(room, cells, &mut progress),
+    );
+    COUNTER.set(counter);
+    if is_whole {
+        progress.report();
+    }
     is_whole
 }
 
-impl Counter<'_> {
-    fn split(&mut self, mut lists: Lists) -> bool {
-        lists.sort_by_key(|list| std::cmp::Reverse(list.len()));
-        // The longest list's digit is the ninth.
-        let counted = &lists[1..];
-        if counted.iter().map(|list| list.len().div_ceil(64)).sum::<usize>() <= WORDS {
-            let (found, work) = self.vectors.run(
-                #[inline(always)]
-                || count_sets(&self.templates, counted, &mut self.rivals),
-            );
-            (self.found, self.work) = (self.found + found, self.work + work);
-            return (self.watch)(self.found, self.work);
-        }
-        let (shortest, top) = (lists.pop().unwrap_or_default(), self.templates.len());
-        shortest.into_iter().all(|chosen| {
-            let chosen = self.templates[chosen];
-            self.templates.truncate(top);
-            let rest: Lists =
-                lists.iter().map(|list| self.keep_apart(list.clone(), chosen)).collect();
-            if rest.iter().any(Range::is_empty) {
-                (self.watch)(self.found, self.work)
-            } else {
-                self.split(rest)
+impl Counter {
+    #[inline(always)]
+    fn count(&mut self, room: Room, cells: &[u8; 81], progress: &mut Progress<'_>) -> bool {
+        self.waiting.clear();
+        self.waiting.push(*cells);
+        while let Some(cells) = self.waiting.pop() {
+            if !self.count_or_split(room, &cells, progress) {
+                return false;
             }
-        })
-    }
-
-    /// Copies the templates of `list` that share no cell with `chosen` to the top of the stack.
-    fn keep_apart(&mut self, list: Range<usize>, chosen: Template) -> Range<usize> {
-        let (start, mut end) = (self.templates.len(), self.templates.len());
-        self.work += list.len() as u64;
-        self.templates.extend_from_within(list);
-        for index in start..self.templates.len() {
-            let template = self.templates[index];
-            self.templates[end] = template;
-            end += usize::from(template & chosen == 0);
         }
-        self.templates.truncate(end);
-        start..end
-    }
-}
-
-#[inline(always)]
-fn cells_of(template: Template) -> impl Iterator<Item = usize> {
-    set_bits(template as u64).chain(set_bits((template >> 64) as u64).map(|cell| cell + 64))
-}
-
-/// The ways to take one template from each list, no two sharing a cell, and the work of counting.
-#[inline(always)]
-fn count_sets(all: &[Template], lists: &[Range<usize>], rivals: &mut Vec<Set>) -> (u64, u64) {
-    // List `n` has the words `starts[n]..starts[n + 1]`.
-    let (mut starts, mut covering, mut open, mut work) = ([0; 9], [Set::EMPTY; 81], Set::EMPTY, 0);
-    for (index, list) in lists.iter().enumerate() {
-        starts[index + 1] = starts[index] + list.len().div_ceil(64);
-        rivals.resize(rivals.len().max(64 * starts[index + 1]), Set::EMPTY);
-        for (bit, &template) in (64 * starts[index]..).zip(&all[list.clone()]) {
-            open.0[bit / 64] |= 1 << (bit % 64);
-            // Only the lists before this one matter to it, and those are complete.
-            let mut found = Set::EMPTY;
-            for cell in cells_of(template) {
-                found
-                    .0
-                    .iter_mut()
-                    .zip(&covering[cell].0)
-                    .for_each(|(ours, theirs)| *ours |= theirs);
-                covering[cell].0[bit / 64] |= 1 << (bit % 64);
-            }
-            rivals[bit] = found;
-        }
-        work += 16 * list.len() as u64;
+        true
     }
 
-    // One loop for each list, nested, with those that are missing at the outside left out.
-    let mut found = 0;
-    macro_rules! nest {
-        ($open:expr;) => {
-            found += $open.0[..starts[1]].iter().map(|word| u64::from(word.count_ones())).sum::<u64>()
+    /// Whether to go on.
+    #[inline(always)]
+    fn count_or_split(
+        &mut self,
+        room: Room,
+        cells: &[u8; 81],
+        progress: &mut Progress<'_>,
+    ) -> bool {
+        let mut state = load::<Plain>(cells);
+        let (candidates, mut work) = match propagate(&mut state, false) {
+            Status::Open => (Snapshot::of(&state).by_cell(), 1000),
+            status => return progress.add(matches!(status, Status::Solved).into(), 1000),
         };
-        ($open:expr; $list:literal $($inner:literal)*) => {
-            for word in starts[$list]..starts[$list + 1] {
-                for bit in set_bits($open.0[word]) {
-                    let open = $open.without(&rivals[64 * word + bit]);
-                    work += 3;
-                    nest!(open; $($inner)*);
-                }
+        for chute in 0..6 {
+            let own = layouts::cells(chute)
+                .map(|triads| triads.map(|it| it.map(|cell| candidates[cell])));
+            work += layouts::list(own, room.layouts, &mut self.lists[chute]);
+            if self.lists[chute].is_empty() {
+                return progress.add(0, work);
             }
-        };
+            if self.lists[chute].len() > room.layouts {
+                self.split(cells, &candidates, chute);
+                return progress.add(0, work);
+            }
+        }
+        if Combinations::size(&self.lists) > room.bytes {
+            let longest = (0..6).max_by_key(|&chute| self.lists[chute].len());
+            self.split(cells, &candidates, longest.expect("there are six"));
+            return progress.add(0, work);
+        }
+        progress.add(0, work)
+            && self.combinations.count(&self.lists, |found, work| progress.add(found, work))
     }
-    match lists.len() {
-        8 => nest!(open; 7 6 5 4 3 2 1),
-        7 => nest!(open; 6 5 4 3 2 1),
-        6 => nest!(open; 5 4 3 2 1),
-        5 => nest!(open; 4 3 2 1),
-        4 => nest!(open; 3 2 1),
-        3 => nest!(open; 2 1),
-        2 => nest!(open; 1),
-        _ => nest!(open;),
+
+    /// Adds a puzzle for each candidate of the chute's most constrained open cell.
+    fn split(&mut self, cells: &[u8; 81], candidates: &[u16; 81], chute: usize) {
+        let choices = |cell: &usize| candidates[*cell].count_ones();
+        let open =
+            layouts::cells(chute).into_iter().flatten().flatten().filter(|cell| choices(cell) > 1);
+        let cell = open.min_by_key(choices).expect("a chute with several layouts has an open cell");
+        for digit in set_bits::<u64>(candidates[cell].into()) {
+            let mut part = *cells;
+            part[cell] = digit as u8 + 1;
+            self.waiting.push(part);
+        }
     }
-    (found, work)
 }
 
 #[cfg(test)]
@@ -177,31 +156,65 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Shape;
     use crate::solve::exact;
     use crate::testing::{damaged_puzzle, seeded};
+    use crate::{Grid, Shape};
+
+    fn visited(puzzle: &Grid) -> u64 {
+        let mut visited = 0;
+        exact::enumerate(puzzle, |_| {
+            visited += 1;
+            ControlFlow::Continue(())
+        });
+        visited
+    }
+
+    fn counted(room: Room, puzzle: &Grid, vectors: Vectors) -> Option<u64> {
+        let mut counted = 0;
+        let is_whole = count_in(room, puzzle.as_nine().unwrap(), vectors, &mut |found, _| {
+            counted = found;
+            true
+        });
+        is_whole.then_some(counted)
+    }
 
     proptest! {
         #![proptest_config(seeded(250))]
 
         #[test]
-        fn every_path_counts_what_the_search_visits(
+        fn every_path_counts_what_the_search_visits_however_it_splits(
             puzzle in prop_oneof![damaged_puzzle(Shape::NINE, 23..=28), damaged_puzzle(Shape::NINE, 28..=81)],
         ) {
-            prop_assume!(puzzle.clash().is_none());
-            let mut visited = 0;
-            exact::enumerate(&puzzle, |_| {
-                visited += 1;
-                ControlFlow::Continue(())
-            });
+            let visited = Some(visited(&puzzle));
             for vectors in Vectors::all() {
-                let mut counted = 0;
-                let is_whole = count(puzzle.cells().try_into().unwrap(), vectors, &mut |found, _| {
-                    counted = found;
-                    true
-                });
-                prop_assert_eq!((is_whole, counted), (true, visited));
+                prop_assert_eq!(counted(ROOM, &puzzle, vectors), visited);
+            }
+            for room in [Room { layouts: 20, ..ROOM }, Room { bytes: 500, ..ROOM }] {
+                prop_assert_eq!(counted(room, &puzzle, Vectors::best()), visited);
             }
         }
+    }
+
+    #[test]
+    fn a_band_may_have_more_choices_than_a_byte_holds() {
+        // The boxes of the blank band split their digits into columns alike.
+        let upper = "123456789456789123789123456234567891567891234891234567";
+        let puzzle: Grid = format!("{upper:.<81}").parse().unwrap();
+        assert_eq!(visited(&puzzle), 1728);
+        for vectors in Vectors::all() {
+            assert_eq!(counted(ROOM, &puzzle, vectors), Some(1728));
+        }
+    }
+
+    #[test]
+    fn a_blank_board_is_counted_in_short_steps_until_the_watch_has_enough() {
+        let mut reports = vec![(0, 0)];
+        let is_whole = count(&[0; 81], Vectors::best(), &mut |found, work| {
+            reports.push((found, work));
+            found < 1_000_000
+        });
+        assert!(!is_whole);
+        assert_eq!(reports.iter().filter(|(found, _)| *found >= 1_000_000).count(), 1);
+        assert!(reports.windows(2).all(|pair| pair[1].1 - pair[0].1 < 100 * REPORT_WORK));
     }
 }

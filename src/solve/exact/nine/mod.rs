@@ -5,8 +5,11 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 pub(super) mod bulk;
+mod combinations;
+mod fits;
 mod guess;
 mod lanes;
+mod layouts;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plain_tree;
@@ -14,7 +17,6 @@ mod probing;
 mod rules;
 mod search;
 mod snapshot;
-mod templates;
 
 use self::lanes::Plain;
 use self::search::search_with;

@@ -26,16 +26,23 @@ impl Snapshot {
         }
     }
 
+    /// Each cell's candidates, as bits from 0.
+    pub(super) fn by_cell(&self) -> [u16; 81] {
+        let mut candidates = [0; 81];
+        self.for_each_candidate(|cell, digit| candidates[cell] |= 1 << (digit - 1));
+        candidates
+    }
+
     /// Whether these candidates hold a solution, by clause learning; `None` if the meter ends first.
     #[cold]
     pub(super) fn is_solvable(&self, meter: &mut Meter<'_>) -> Option<bool> {
-        let mut allowed = [0; 81];
-        self.for_each_candidate(|cell, digit| allowed[cell] |= 1 << (digit - 1));
+        let allowed = self.by_cell();
         let (blank, mut found) = (Grid::blank(Shape::NINE), false);
-        let end = general::search(&blank, None, &|cell| allowed[cell], meter, &mut |_, _| {
-            found = true;
-            ControlFlow::Break(())
-        });
+        let end =
+            general::search(&blank, None, &|cell| allowed[cell].into(), meter, &mut |_, _| {
+                found = true;
+                ControlFlow::Break(())
+            });
         (end == End::Finished).then_some(found)
     }
 }
