@@ -6,11 +6,13 @@
 
 use itertools::iproduct;
 
-use super::partitions::{Columns, PARTITIONS, Partitions, Relabelling, by_digit, remainder};
+use super::partitions::{
+    ByDigit, Columns, PARTITIONS, Partitions, Relabelling, by_digit, one_box, remainder,
+};
 use crate::Rng;
 
-/// By box and digit: the row.
-type Filling = [[u8; 9]; 3];
+/// Each digit's row in each box.
+type Filling = ByDigit;
 
 /// How a band maps onto the first of its class.
 #[derive(Clone, Copy)]
@@ -19,6 +21,10 @@ struct Link {
     digits: Relabelling,
     boxes: [u8; 3],
 }
+
+/// A [`Link`]'s digits and then its boxes, in four bits each.
+#[derive(Clone, Copy)]
+struct PackedLink(u64);
 
 pub(super) struct Class {
     /// The second and third partitions of its first band; the first is the standard one.
@@ -32,9 +38,11 @@ pub(super) struct Bands {
     pub(super) partitions: Partitions,
     pub(super) classes: Vec<Class>,
     /// By a band's second and third partitions, where its first is the standard one.
-    links: Vec<Link>,
-    /// The number of fillings, indexed likewise.
-    counts: Vec<u16>,
+    links: Vec<PackedLink>,
+    /// The class, indexed likewise. It is apart from the links so that it stays in the cache.
+    class_numbers: Vec<u8>,
+    /// By class: the number of fillings.
+    counts: [u16; 256],
     /// By partition.
     standardising: Vec<Relabelling>,
 }
@@ -60,6 +68,29 @@ impl Link {
         let mut digits = [0; 9];
         (0..9).for_each(|old| digits[usize::from(relabelling[old])] = self.digits[old]);
         Self { class: self.class, digits, boxes: order.map(|old| self.boxes[old]) }
+    }
+}
+
+impl PackedLink {
+    fn of(link: &Link) -> Self {
+        let parts = link.digits.iter().chain(&link.boxes);
+        Self(parts.rfold(0, |packed, &part| packed << 4 | u64::from(part)))
+    }
+
+    #[inline]
+    fn part(self, index: usize) -> usize {
+        (self.0 >> (4 * index)) as usize % 16
+    }
+
+    /// Carries a filling of the class's first band over to a band that `standardising` turns into
+    /// this link's.
+    #[inline]
+    fn carry(self, theirs: Filling, standardising: &Relabelling) -> Filling {
+        let mut relabelled = 0;
+        for (digit, &standard) in standardising.iter().enumerate() {
+            relabelled |= (theirs >> (6 * self.part(standard.into())) & 0o77) << (6 * digit);
+        }
+        (0..3).map(|ours| one_box(relabelled, self.part(9 + ours)) << (2 * ours)).sum()
     }
 }
 
@@ -99,10 +130,11 @@ impl Bands {
             }
         }
         let links: Vec<Link> = links.into_iter().flatten().collect();
-        let counts =
-            links.iter().map(|link| classes[usize::from(link.class)].count() as u16).collect();
+        let class_numbers = links.iter().map(|link| link.class).collect();
+        let links = links.iter().map(PackedLink::of).collect();
+        let counts = std::array::from_fn(|class| classes.get(class).map_or(0, Class::count) as u16);
         let standardising = (0..PARTITIONS as u16).map(|p| partitions.standardising(p)).collect();
-        Self { partitions, classes, links, counts, standardising }
+        Self { partitions, classes, links, class_numbers, counts, standardising }
     }
 
     #[inline]
@@ -115,23 +147,26 @@ impl Bands {
     #[inline]
     pub(super) fn counts_with(&self, first: u16, second: u16) -> impl Fn(u16) -> u64 + use<'_> {
         let seen = &self.partitions.seen_from[usize::from(first)];
-        let counts = &self.counts[index([seen[usize::from(second)], 0])..][..PARTITIONS];
-        move |third| counts[usize::from(seen[usize::from(third)])].into()
+        let classes = &self.class_numbers[index([seen[usize::from(second)], 0])..][..PARTITIONS];
+        move |third| self.counts[usize::from(classes[usize::from(seen[usize::from(third)])])].into()
     }
 
-    /// A uniform filling of the band with these partitions.
+    /// A uniform filling of each of the bands with these partitions.
+    ///
+    /// It goes stage by stage, not band by band, so that the waits for the large tables overlap.
     #[inline]
-    pub(super) fn fill(&self, band: [u16; 3], rng: &mut Rng) -> Filling {
-        let link = self.links[self.position(band)];
-        let fillings = &self.classes[usize::from(link.class)].fillings;
-        let filling = &fillings[rng.below(fillings.len())];
-        let ([a, b, c], mut ours) = (link.boxes.map(usize::from), [[0; 9]; 3]);
-        for (digit, &standard) in self.standardising[usize::from(band[0])].iter().enumerate() {
-            let theirs = usize::from(link.digits[usize::from(standard)]);
-            (ours[0][digit], ours[1][digit], ours[2][digit]) =
-                (filling[a][theirs], filling[b][theirs], filling[c][theirs]);
+    pub(super) fn fill(&self, bands: [[u16; 3]; 3], rng: &mut Rng) -> [Filling; 3] {
+        let positions = [self.position(bands[0]), self.position(bands[1]), self.position(bands[2])];
+        let links = [self.links[positions[0]], self.links[positions[1]], self.links[positions[2]]];
+        let mut fillings = [0; 3];
+        for (filling, position) in fillings.iter_mut().zip(positions) {
+            let all = &self.classes[usize::from(self.class_numbers[position])].fillings;
+            *filling = all[rng.below(all.len())];
         }
-        ours
+        for ((filling, link), [first, ..]) in fillings.iter_mut().zip(links).zip(bands) {
+            *filling = link.carry(*filling, &self.standardising[usize::from(first)]);
+        }
+        fillings
     }
 }
 
@@ -151,7 +186,7 @@ fn fillings(band: [Columns; 3]) -> Vec<Filling> {
             let c = remainder(*a, *b);
             // The list is in order of its first two rows.
             if third.binary_search(&c).is_ok() {
-                fillings.push([*a, *b, c].map(by_digit));
+                fillings.push(by_digit([*a, *b, c]));
             }
         }
     }
@@ -181,7 +216,7 @@ mod tests {
             let band = numbers.map(|number| bands.partitions.list[usize::from(number)]);
             let count = bands.counts_with(numbers[0], numbers[1])(numbers[2]);
             let seen: HashSet<Filling> =
-                (0..20 * count).map(|_| bands.fill(numbers, &mut rng)).collect();
+                (0..7 * count).flat_map(|_| bands.fill([numbers; 3], &mut rng)).collect();
             assert_eq!(seen, HashSet::from_iter(fillings(band)));
         }
     }

@@ -8,6 +8,10 @@ pub(super) type Columns = [u16; 3];
 /// Digit `d` becomes `relabelling[d]`.
 pub(super) type Relabelling = [u8; 9];
 
+/// The row or column, 0 to 2, of each digit in each of three boxes. A digit has six bits, and each
+/// box has two of them.
+pub(super) type ByDigit = u64;
+
 /// The number of [`Columns`] when their order is ignored.
 pub(super) const PARTITIONS: usize = 280;
 
@@ -40,9 +44,17 @@ pub(super) fn remainder(first: Columns, second: Columns) -> Columns {
     [0, 1, 2].map(|column| ALL ^ first[column] ^ second[column])
 }
 
-/// By digit: which of the three sets holds it.
-pub(super) fn by_digit([_, second, third]: [u16; 3]) -> [u8; 9] {
-    std::array::from_fn(|digit| (second >> digit & 1) as u8 + 2 * (third >> digit & 1) as u8)
+/// Which of each box's three sets holds each digit.
+pub(super) fn by_digit(boxes: [[u16; 3]; 3]) -> ByDigit {
+    let spread = |set: u16| set_bits::<u64>(set.into()).map(|digit| 1 << (6 * digit)).sum::<u64>();
+    let lines = boxes.map(|[_, second, third]| spread(second) + 2 * spread(third));
+    lines[0] | lines[1] << 2 | lines[2] << 4
+}
+
+/// One of the three boxes, in the place of the first.
+#[inline]
+pub(super) fn one_box(boxes: ByDigit, index: usize) -> ByDigit {
+    boxes >> (2 * index) & 0o03_03_03_03_03_03_03_03_03
 }
 
 impl Partitions {
