@@ -94,7 +94,7 @@ pub fn report(args: &Args) -> Result<()> {
             Reader::open(data.join("puzzles").join(name))?.collect::<Result<_, _>>()?;
         counting(&title, &puzzles, lines, 2, args)?;
     }
-    for (clues, count) in [(22, 20), (25, 400)] {
+    for (clues, count) in [(22, 100), (25, 2000)] {
         counting(
             &format!("Count all: planted {clues}"),
             &planted(clues, count)?,
