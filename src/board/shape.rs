@@ -46,6 +46,7 @@ pub(crate) type Place = [usize; 3];
 impl Shape {
     /// The classic board: 9×9 with 3×3 boxes.
     pub const NINE: Self = Self::classic(3, 3);
+    pub(crate) const SIXTEEN: Self = Self::classic(4, 4);
 
     const fn classic(box_rows: u8, box_columns: u8) -> Self {
         let number = box_rows as u16 * BOX_SIZES + box_columns as u16;

@@ -256,7 +256,7 @@ fn solvers_are_pinned() {
     check(
         solvers.map(|solver| format!("solve - --seed 1 --solver {solver}")),
         &format!("{PUZZLE}\n{SPARSE}"),
-        "f6061db5 38516939 d612f7c8 cc211254 4c469541 2414ecb2 163dd555 814cce22 9644699b 7dc5fb62 df8a2e63",
+        "f6061db5 38516939 d612f7c8 cc211254 4c469541 2414ecb2 163dd555 814cce22 79aa2d5d 7dc5fb62 df8a2e63",
     );
 }
 

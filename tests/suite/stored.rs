@@ -17,6 +17,23 @@ fn as_classic(mut rows: Vec<Record>) -> Vec<Record> {
     rows
 }
 
+/// Copies a fixture without the rows of `genetic`, whose revision has risen since. A solver that has
+/// left no row is free to change, so the copy resumes.
+fn resumable(desk: &Desk, name: &str, to: &str) {
+    desk.stored(name, to);
+    let path = format!("{to}/trials.csv");
+    let text = desk.read(&path);
+    let kept = text.split_inclusive('\n').filter(|line| !line.contains(",genetic,"));
+    desk.write(&path, &String::from_iter(kept));
+}
+
+#[test]
+fn one_whose_solver_has_been_revised_is_not_resumed() {
+    let desk = Desk::new();
+    desk.stored("sweep", "run");
+    desk.refuses("sweep run/study.toml --out run", &["`genetic` was revision 1"]);
+}
+
 #[test]
 fn they_plot_and_compare_by_the_wall_clock_with_their_rows_untouched() {
     for name in ["sweep", "input"] {
@@ -38,14 +55,16 @@ fn they_plot_and_compare_by_the_wall_clock_with_their_rows_untouched() {
 fn resuming_one_keeps_every_cell_and_gives_only_new_rows_a_processor_time() {
     for name in ["sweep", "input", "shard-1"] {
         let desk = Desk::new();
-        desk.stored(name, "run");
+        resumable(&desk, name, "run");
         let (whole, text) = (desk.trials("run"), desk.read("run/trials.csv"));
         desk.write("run/trials.csv", &text[..text.len() / 2]);
         let last_whole = text[..text.len() / 2].rfind('\n').unwrap();
         desk.write("cut/trials.csv", &text[..=last_whole]);
 
         desk.ok("sweep run/study.toml --out run", "");
-        assert!(desk.results("run") == as_classic(whole), "{name}");
+        let mut resumed = desk.results("run");
+        resumed.retain(|row| row["solver"] != "genetic");
+        assert!(resumed == as_classic(whole), "{name}");
         let mut old = rows(&desk, "run");
         let added = ["cpu_seconds", "deduced", "reported_seconds", "note"];
         old.retain_mut(|row| added.iter().all(|column| row.remove(*column).unwrap().is_empty()));
@@ -73,7 +92,7 @@ fn its_shards_merge_with_one_another_and_with_new_ones() {
 #[test]
 fn a_conversion_that_was_killed_between_its_files_is_finished() {
     let desk = Desk::new();
-    desk.stored("sweep", "whole");
+    resumable(&desk, "sweep", "whole");
     let [trials, measures] = ["trials", "measures"].map(|it| desk.read(&format!("whole/{it}.csv")));
     let old_measures = desk.measures("whole");
     desk.ok("sweep whole/study.toml --out whole", "");

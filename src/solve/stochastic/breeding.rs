@@ -1,7 +1,6 @@
-//! How the genetic algorithms choose parents and mix their parts.
+//! How the genetic algorithms make one generation from another.
 
-use rand::distr::weighted::WeightedIndex;
-
+use super::selection::{MOST_MEMBERS, Member, Selection, Wheel};
 use super::{chance, pick};
 use crate::setting::{Parameter, Setting};
 use crate::{Result, Rng, Shape};
@@ -19,6 +18,18 @@ const fn parameter(name: &'static str, about: &'static str) -> Parameter {
     Parameter { name, default: "", about }
 }
 
+fn read_selection(setting: &Setting<'_>) -> Result<Selection> {
+    let kinds = [
+        ("tournament", None),
+        ("roulette", Some(&Selection::Roulette)),
+        ("rank", Some(&Selection::Rank)),
+    ];
+    match setting.choice(SELECTION.name, &kinds)? {
+        Some(selection) => Ok(selection.clone()),
+        None => Ok(Selection::Tournament(setting.number(TOURNAMENT.name, 1..=1000)?)),
+    }
+}
+
 /// How one generation gives the next.
 pub(super) struct Breeding {
     pub(super) population: usize,
@@ -30,14 +41,20 @@ pub(super) struct Breeding {
 
 impl Breeding {
     pub(super) fn read(setting: &Setting<'_>) -> Result<Self> {
-        let population = setting.number(POPULATION.name, 2..=10_000)?;
+        let population = setting.number(POPULATION.name, 2..=MOST_MEMBERS)?;
         Ok(Self {
             population,
             elite: setting.number(ELITE.name, 0..=population - 1)?,
-            selection: Selection::read(setting)?,
+            selection: read_selection(setting)?,
             crossover: setting.choice(CROSSOVER.name, &Crossover::NAMES)?,
             crossover_chance: chance(setting.number(CROSSOVER_RATE.name, 0.0..=1.0)?),
         })
+    }
+
+    /// The same odds with fewer random numbers, for a solver whose children cost little: a parent's
+    /// rank is drawn from a table, where the odds depend on nothing else.
+    pub(super) fn by_table(self) -> Self {
+        Self { selection: self.selection.by_table(self.population), ..self }
     }
 
     /// A generation whose genomes each have this many `words`.
@@ -54,8 +71,7 @@ impl Breeding {
         words: usize,
         rng: &mut Rng,
     ) -> [&'a [T]; 2] {
-        let first = self.selection.select(&from.members, &from.wheel, rng);
-        let second = self.selection.select(&from.members, &from.wheel, rng);
+        let [first, second] = self.selection.couple(&from.members, &from.wheel, rng);
         [from.genome(first, words), from.genome(second, words)]
     }
 
@@ -69,10 +85,11 @@ impl Breeding {
         words: usize,
     ) {
         let elite = self.population - newborn;
-        if elite > 1 {
-            parents.members.sort_unstable();
-        } else if let Some(&fittest) = parents.members.iter().min() {
-            parents.members[0] = fittest;
+        match self.selection {
+            // They were sorted to be parents.
+            Selection::Table(_) | Selection::Rank => {}
+            _ if elite > 1 => parents.members.sort_unstable(),
+            _ => parents.members[0] = *parents.members.iter().min().expect("there are members"),
         }
         for (slot, &member) in (newborn..).zip(&parents.members[..elite]) {
             children.genomes[slot * words..][..words]
@@ -86,7 +103,26 @@ impl Breeding {
     /// The set of parts that the second parent gives. The top half of `luck` decides if it gives any.
     #[inline(always)]
     pub(super) fn parts(&self, shape: Shape, luck: u64, rng: &mut Rng) -> u128 {
-        self.crossover.parts(shape, rng) * u128::from(luck >> 32 < self.crossover_chance)
+        let mut bits = u128::from(rng.bits());
+        if shape.is_wide() {
+            bits |= u128::from(rng.bits()) << 64;
+        }
+        self.parts_by(shape, luck, bits)
+    }
+
+    /// [`Self::parts`] from one random number, where half of it has a bit for each part.
+    #[inline(always)]
+    pub(super) fn parts_at_once(&self, shape: Shape, rng: &mut Rng) -> u128 {
+        let luck = rng.bits();
+        match shape.side() {
+            ..=32 => self.parts_by(shape, luck, (luck as u32).into()),
+            _ => self.parts(shape, luck, rng),
+        }
+    }
+
+    #[inline(always)]
+    fn parts_by(&self, shape: Shape, luck: u64, bits: u128) -> u128 {
+        self.crossover.parts(shape, bits) * u128::from(luck >> 32 < self.crossover_chance)
     }
 }
 
@@ -104,84 +140,6 @@ impl<T> Generation<T> {
     }
 }
 
-/// The members' chances of being a parent, unless tournaments decide.
-type Wheel = Option<WeightedIndex<f64>>;
-
-/// An individual's cost and its place in the population. The least is the fittest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Member(u64);
-
-impl Member {
-    #[inline]
-    pub(super) fn new(cost: u32, slot: usize) -> Self {
-        Self(u64::from(cost) << 32 | slot as u64)
-    }
-
-    #[inline]
-    pub(super) fn cost(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    #[inline]
-    fn slot(self) -> usize {
-        self.0 as u32 as usize
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Selection {
-    /// The fittest of this many, drawn with replacement.
-    Tournament(u32),
-    /// In proportion to 1 / (1 + cost).
-    Roulette,
-    /// In proportion to rank, the least fit having 1.
-    Rank,
-}
-
-impl Selection {
-    fn read(setting: &Setting<'_>) -> Result<Self> {
-        let kinds =
-            [("tournament", None), ("roulette", Some(Self::Roulette)), ("rank", Some(Self::Rank))];
-        match setting.choice(SELECTION.name, &kinds)? {
-            Some(selection) => Ok(selection),
-            None => Ok(Self::Tournament(setting.number(TOURNAMENT.name, 1..=1000)?)),
-        }
-    }
-
-    /// Readies a generation for [`Self::select`].
-    #[inline]
-    fn wheel(self, members: &mut [Member]) -> Wheel {
-        let wheel = match self {
-            Self::Tournament(_) => return None,
-            Self::Roulette => {
-                WeightedIndex::new(members.iter().map(|m| 1.0 / f64::from(1 + m.cost())))
-            }
-            Self::Rank => {
-                members.sort_unstable();
-                WeightedIndex::new((0..members.len()).rev().map(|below| (below + 1) as f64))
-            }
-        };
-        Some(wheel.expect("every weight is positive"))
-    }
-
-    #[inline(always)]
-    fn select(self, members: &[Member], wheel: &Wheel, rng: &mut Rng) -> Member {
-        let Self::Tournament(size) = self else {
-            return members[rng.sample(wheel.as_ref().expect("the generation is ready"))];
-        };
-        let mut winner = Member(u64::MAX);
-        for _ in 0..size / 2 {
-            let bits = rng.bits();
-            let [a, b] = [bits, bits >> 32].map(|half| members[pick(half as u32, members.len())]);
-            winner = winner.min(a.min(b));
-        }
-        if size % 2 == 1 {
-            winner = winner.min(members[pick(rng.bits() as u32, members.len())]);
-        }
-        winner
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 enum Crossover {
     /// Each part from either parent.
@@ -196,13 +154,9 @@ impl Crossover {
     const NAMES: [(&str, Self); 3] =
         [("uniform", Self::Uniform), ("point", Self::Point), ("bands", Self::Bands)];
 
-    /// The set of parts that the second parent gives.
+    /// The set of parts that the second parent gives. `bits` are random: 32, or one for each part.
     #[inline(always)]
-    fn parts(self, shape: Shape, rng: &mut Rng) -> u128 {
-        let mut bits = u128::from(rng.bits());
-        if shape.is_wide() {
-            bits |= u128::from(rng.bits()) << 64;
-        }
+    fn parts(self, shape: Shape, bits: u128) -> u128 {
         match self {
             Self::Uniform => bits,
             Self::Point => u128::MAX << (1 + pick(bits as u32, shape.side() - 1)),
@@ -222,31 +176,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_selection_has_its_stated_odds() {
-        // By slot, whose costs are 3, 0 and 1.
-        for (selection, odds) in [
-            (Selection::Tournament(2), [1.0 / 9.0, 5.0 / 9.0, 3.0 / 9.0]),
-            (Selection::Tournament(3), [1.0 / 27.0, 19.0 / 27.0, 7.0 / 27.0]),
-            (Selection::Roulette, [1.0 / 7.0, 4.0 / 7.0, 2.0 / 7.0]),
-            (Selection::Rank, [1.0 / 6.0, 3.0 / 6.0, 2.0 / 6.0]),
-        ] {
-            let mut members = [Member::new(3, 0), Member::new(0, 1), Member::new(1, 2)];
-            let (mut rng, mut shares) = (Rng::new(1), [0.0f64; 3]);
-            let wheel = selection.wheel(&mut members);
-            (0..100_000)
-                .for_each(|_| shares[selection.select(&members, &wheel, &mut rng).slot()] += 1e-5);
-            let close = shares.iter().zip(odds).all(|(share, odds)| (share - odds).abs() < 0.007);
-            assert!(close, "{selection:?}: {shares:?}");
-        }
-    }
-
-    #[test]
     fn crossovers_give_the_sets_of_boxes_that_they_promise() {
         let mut rng = Rng::new(1);
         let mut sets = |crossover: Crossover| -> Vec<u128> {
             let shape = Shape::from_side(4).unwrap();
             let seen: BTreeSet<u128> =
-                (0..500).map(|_| crossover.parts(shape, &mut rng) & 15).collect();
+                (0..500).map(|_| crossover.parts(shape, rng.bits().into()) & 15).collect();
             seen.into_iter().collect()
         };
         assert_eq!(sets(Crossover::Uniform).len(), 16);

@@ -1,8 +1,13 @@
 //! `genetic`: a generational genetic algorithm whose genes are whole parts, such as boxes.
 
-use super::breeding::{self, Breeding, Generation, Member};
+use std::ops::Range;
+
+use super::breeding::{self, Breeding, Generation};
 use super::cell_genome::Cells;
 use super::genome::{Encoding, Layout, Swap};
+#[cfg(target_arch = "x86_64")]
+use super::nine_genome::Nine;
+use super::selection::Member;
 use super::{OpenPart, chance, is_tuned, pick};
 use crate::cpu::Vectors;
 use crate::setting::{Entry, Parameter, Setting};
@@ -42,11 +47,14 @@ pub(in crate::solve) const ENTRY: Entry<dyn Solver> = Entry {
 };
 
 // An evaluation's cost grows with the board, so this is a few seconds on each.
-const PROFILE: Profile = Profile::stochastic("evaluations", |shape| match shape.side() {
-    _ if !is_tuned(shape) => 1_000_000_000 / shape.cells().max(81) as u64,
-    ..=9 => 50_000_000,
-    _ => 10_000_000,
-});
+const PROFILE: Profile = Profile {
+    revision: 2,
+    ..Profile::stochastic("evaluations", |shape| match shape.side() {
+        _ if !is_tuned(shape) => 1_000_000_000 / shape.cells().max(81) as u64,
+        ..=9 => 50_000_000,
+        _ => 10_000_000,
+    })
+};
 
 struct Genetic {
     breeding: Breeding,
@@ -60,7 +68,7 @@ impl Genetic {
     fn read(setting: &Setting<'_>) -> Result<Self> {
         let (restarts, goes_stale) = Restarts::read_or_stale(setting)?;
         Ok(Self {
-            breeding: Breeding::read(setting)?,
+            breeding: Breeding::read(setting)?.by_table(),
             mutation_chance: chance(setting.number("mutation_rate", 0.0..=1.0)?),
             swaps: setting.number("swaps", 1..=1000)?,
             patience: if goes_stale { setting.number("patience", 1..=u64::MAX)? } else { u64::MAX },
@@ -70,106 +78,171 @@ impl Genetic {
 
     fn breed(&self, puzzle: &Grid, vectors: Vectors, meter: &mut Meter, rng: &mut Rng) -> Verdict {
         let shape = puzzle.shape();
-        if !is_tuned(shape) {
-            let cells = Cells::new(shape);
-            let mut pool = self.pool(cells, puzzle);
-            return self.restarts.run(meter, |meter| self.evolve(|| cells, &mut pool, meter, rng));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(nine) = Nine::new(shape, vectors) {
+            return Pool::new(self, || nine, puzzle, vectors).search(meter, rng);
         }
-        let mut pool = self.pool(Layout::new(shape), puzzle);
-        self.restarts.run(meter, |meter| {
-            vectors.run(
-                #[inline(always)]
-                || {
-                    // A local copy stays in registers.
-                    let mut stream = rng.clone();
-                    let verdict = match shape {
-                        // With the shape a constant, the compiler unrolls every loop over boxes.
-                        Shape::NINE => {
-                            self.evolve(|| Layout::new(Shape::NINE), &mut pool, meter, &mut stream)
-                        }
-                        _ => self.evolve(|| Layout::new(shape), &mut pool, meter, &mut stream),
-                    };
-                    *rng = stream;
-                    verdict
-                },
-            )
-        })
-    }
-
-    fn pool<E: Encoding>(&self, encoding: E, puzzle: &Grid) -> Pool<E::Word> {
-        let (clues, parts) = (encoding.clues(puzzle), OpenPart::all(puzzle));
-        let [parents, children] = [(); 2].map(|()| self.breeding.generation(clues.len()));
-        Pool { swaps: Swap::all(&parts), clues, parts, parents, children }
-    }
-
-    /// Evolves one population until it holds a solution, goes stale or runs out of steps. The encoding
-    /// is made here, so that the compiler sees a constant one as such.
-    #[inline(always)]
-    fn evolve<E: Encoding>(
-        &self,
-        encode: impl Fn() -> E,
-        pool: &mut Pool<E::Word>,
-        meter: &mut Meter,
-        rng: &mut Rng,
-    ) -> Verdict {
-        let encoding = encode();
-        let (shape, words) = (encoding.shape(), encoding.genome_words());
-        let Pool { clues, parts, swaps, parents, children } = pool;
-        let (mut best, mut stale, mut founding) = (u32::MAX, 0, true);
-        while stale < self.patience {
-            stale += 1;
-            let newborn = self.breeding.population - if founding { 0 } else { self.breeding.elite };
-            for slot in 0..newborn {
-                if !meter.step() {
-                    return Verdict::Exhausted;
-                }
-                let child = &mut children.genomes[slot * words..][..words];
-                if founding {
-                    child.copy_from_slice(clues);
-                    encoding.fill(child, parts, rng);
-                } else {
-                    let luck = rng.bits();
-                    let pair = self.breeding.parents(parents, words, rng);
-                    encoding.cross(child, pair, self.breeding.parts(shape, luck, rng));
-                    if luck & 0xffff_ffff < self.mutation_chance {
-                        for _ in 0..self.swaps {
-                            encoding.swap(child, swaps[pick(rng.bits() as u32, swaps.len())]);
-                        }
-                    }
-                }
-                let cost = encoding.cost(child);
-                children.members[slot] = Member::new(cost, slot);
-                if cost < best {
-                    (best, stale) = (cost, 0);
-                    meter.record_cost(cost.into());
-                    if cost == 0 {
-                        return Verdict::Solved(encode().to_grid(child));
-                    }
-                    if swaps.is_empty() {
-                        // The one way to fill the parts fails, which is a proof.
-                        return Verdict::Unsolvable;
-                    }
-                }
+        match shape {
+            // With the shape a constant, the compiler unrolls every loop over boxes.
+            Shape::NINE => {
+                Pool::new(self, || Layout::new(Shape::NINE), puzzle, vectors).search(meter, rng)
             }
-            self.breeding.advance([parents, children], newborn, words);
-            if meter.steps_to_trace() == 1
-                && let Some(fittest) = parents.members.iter().min()
-            {
-                meter.record_cost(fittest.cost().into());
+            Shape::SIXTEEN => {
+                Pool::new(self, || Layout::new(Shape::SIXTEEN), puzzle, vectors).search(meter, rng)
             }
-            founding = false;
+            _ if is_tuned(shape) => {
+                let layout = Layout::new(shape);
+                Pool::new(self, || layout, puzzle, vectors).search(meter, rng)
+            }
+            _ => {
+                let cells = Cells::new(shape);
+                Pool::new(self, || cells, puzzle, vectors).search(meter, rng)
+            }
         }
-        Verdict::Exhausted
     }
 }
 
-/// What a search allocates, kept across restarts.
-struct Pool<Word> {
-    clues: Vec<Word>,
+/// The most children that are made before any is evaluated. In two short loops the processor works
+/// on several children at once.
+const BROOD: usize = 32;
+
+/// A search on one puzzle. What it allocates is kept across restarts.
+struct Pool<'a, E: Encoding, F> {
+    genetic: &'a Genetic,
+    /// Each loop makes the encoding for itself, so that the compiler sees a constant one as such.
+    encode: F,
+    vectors: Vectors,
+    clues: Vec<E::Word>,
     parts: Vec<OpenPart>,
     swaps: Vec<Swap>,
-    parents: Generation<Word>,
-    children: Generation<Word>,
+    parents: Generation<E::Word>,
+    children: Generation<E::Word>,
+}
+
+impl<'a, E: Encoding, F: Fn() -> E + Copy> Pool<'a, E, F> {
+    fn new(genetic: &'a Genetic, encode: F, puzzle: &Grid, vectors: Vectors) -> Self {
+        let (clues, parts) = (encode().clues(puzzle), OpenPart::all(puzzle));
+        let [parents, children] = [(); 2].map(|()| genetic.breeding.generation(clues.len()));
+        Self { genetic, encode, vectors, swaps: Swap::all(&parts), clues, parts, parents, children }
+    }
+
+    fn search(mut self, meter: &mut Meter, rng: &mut Rng) -> Verdict {
+        self.genetic.restarts.run(meter, |meter| self.evolve(meter, rng))
+    }
+
+    /// Evolves one population until it holds a solution, goes stale or runs out of steps.
+    fn evolve(&mut self, meter: &mut Meter, rng: &mut Rng) -> Verdict {
+        let Genetic { breeding, patience, .. } = self.genetic;
+        let (mut best, mut stale, mut founding) = (u32::MAX, 0, true);
+        while stale < *patience {
+            let newborn = breeding.population - if founding { 0 } else { breeding.elite };
+            // A founder is dear, and on an easy puzzle one of the first may be a solution.
+            let (brood, before) = (if founding { 1 } else { BROOD }, best);
+            let mut slots = 0..0;
+            while slots.end < newborn {
+                slots = slots.end..newborn.min(slots.end + brood);
+                if founding {
+                    self.found(slots.start, rng);
+                } else {
+                    self.cross(slots.clone(), rng);
+                }
+                if let Some(verdict) = self.evaluate(slots.clone(), &mut best, meter) {
+                    return verdict;
+                }
+            }
+            self.vectors.run(
+                #[inline(always)]
+                || {
+                    let words = (self.encode)().genome_words();
+                    breeding.advance([&mut self.parents, &mut self.children], newborn, words);
+                },
+            );
+            if meter.steps_to_trace() == 1
+                && let Some(fittest) = self.parents.members.iter().min()
+            {
+                meter.record_cost(fittest.cost().into());
+            }
+            (stale, founding) = (if best < before { 0 } else { stale + 1 }, false);
+        }
+        Verdict::Exhausted
+    }
+
+    fn found(&mut self, slot: usize, rng: &mut Rng) {
+        let child = &mut self.children.genomes[slot * self.clues.len()..][..self.clues.len()];
+        child.copy_from_slice(&self.clues);
+        (self.encode)().fill(child, &mut self.parts, rng);
+    }
+
+    /// Makes the children in these slots, by crossover and mutation.
+    fn cross(&mut self, slots: Range<usize>, rng: &mut Rng) {
+        let (&Genetic { mutation_chance, swaps: count, .. }, swaps) = (self.genetic, &*self.swaps);
+        let (breeding, parents, encode) = (&self.genetic.breeding, &self.parents, self.encode);
+        let genomes = &mut self.children.genomes[..];
+        self.vectors.run(
+            #[inline(always)]
+            move || {
+                // A local copy stays in registers.
+                let (encoding, mut stream) = (encode(), rng.clone());
+                let words = encoding.genome_words();
+                for child in genomes[slots.start * words..slots.end * words].chunks_exact_mut(words)
+                {
+                    let pair = breeding.parents(parents, words, &mut stream);
+                    encoding.cross(
+                        child,
+                        pair,
+                        breeding.parts_at_once(encoding.shape(), &mut stream),
+                    );
+                    let luck = stream.bits();
+                    if luck >> 32 < mutation_chance {
+                        encoding.swap(child, swaps[pick(luck as u32, swaps.len())]);
+                        for _ in 1..count {
+                            encoding.swap(child, swaps[pick(stream.bits() as u32, swaps.len())]);
+                        }
+                    }
+                }
+                *rng = stream;
+            },
+        );
+    }
+
+    /// Takes a step for each of these children, and lowers `best`. Gives a verdict if that ends the
+    /// attempt.
+    fn evaluate(
+        &mut self,
+        slots: Range<usize>,
+        best: &mut u32,
+        meter: &mut Meter,
+    ) -> Option<Verdict> {
+        self.vectors.run(
+            #[inline(always)]
+            || {
+                let (encoding, Generation { members, genomes, .. }) =
+                    ((self.encode)(), &mut self.children);
+                let words = encoding.genome_words();
+                let children = genomes[slots.start * words..slots.end * words].chunks_exact(words);
+                for ((slot, member), child) in slots.clone().zip(&mut members[slots]).zip(children)
+                {
+                    if !meter.step() {
+                        return Some(Verdict::Exhausted);
+                    }
+                    let cost = encoding.cost(child);
+                    *member = Member::new(cost, slot);
+                    if cost < *best {
+                        *best = cost;
+                        meter.record_cost(cost.into());
+                        if cost == 0 {
+                            return Some(Verdict::Solved((self.encode)().to_grid(child)));
+                        }
+                        if self.swaps.is_empty() {
+                            // The one way to fill the parts fails, which is a proof.
+                            return Some(Verdict::Unsolvable);
+                        }
+                    }
+                }
+                None
+            },
+        )
+    }
 }
 
 #[cfg(test)]
@@ -187,10 +260,15 @@ mod tests {
         #[test]
         fn the_vector_and_plain_paths_breed_alike(
             puzzle in prop_oneof![any_planted(25, 0.0..0.8), damaged_puzzle(Shape::NINE, 0..=60)],
+            label in prop::sample::select(&[
+                "genetic",
+                "genetic:population=70:elite=3:crossover=bands:swaps=2",
+                "genetic:selection=roulette:crossover=point:mutation_rate=0.5",
+            ]),
             seed: u64,
         ) {
             prop_assume!(puzzle.clash().is_none());
-            let genetic = Genetic::read(&Setting::parse(&ENTRY, "genetic").unwrap()).unwrap();
+            let genetic = Genetic::read(&Setting::parse(&ENTRY, label).unwrap()).unwrap();
             let at = |vectors| {
                 let (mut meter, mut rng) = (Meter::new(3000, None, NEVER), Rng::new(seed));
                 let verdict = genetic.breed(&puzzle, vectors, &mut meter, &mut rng);

@@ -1,8 +1,9 @@
 //! `memetic`: a genetic algorithm in which every child is annealed before it is judged.
 
-use super::breeding::{self, Breeding, Member};
+use super::breeding::{self, Breeding};
 use super::landscape::Landscape;
 use super::schedule::natural_temperature;
+use super::selection::Member;
 use crate::setting::{AUTO, Entry, Parameter, Setting};
 use crate::solve::restarts::{self, Restarts};
 use crate::solve::{Meter, Solver, Verdict, propagation};

@@ -19,8 +19,12 @@ pub(super) mod heat_bath;
 mod ladder;
 mod landscape;
 mod line_counts;
+mod lottery;
 pub(super) mod memetic;
+#[cfg(target_arch = "x86_64")]
+mod nine_genome;
 mod schedule;
+mod selection;
 pub(super) mod tabu;
 pub(super) mod tempering;
 mod unit_counts;
