@@ -4,7 +4,7 @@ use crate::Shape;
 use crate::solve::Status;
 use crate::solve::propagation::{LEVELS, NAME};
 use crate::sweep::Record;
-use crate::sweep::trials::Observation;
+use crate::sweep::observations::Observation;
 
 /// The solver's `propagate` on this board, if it has one. What a program deduces by itself is unknown.
 pub(crate) fn setting<'a>(record: &'a Record, solver: &str, shape: Shape) -> Option<&'a str> {

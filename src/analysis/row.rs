@@ -5,7 +5,7 @@ use super::{deduction, unfinished};
 use crate::Estimate;
 use crate::solve::Status;
 use crate::stats::{self, Blocks, End, Survival};
-use crate::sweep::trials::Observation;
+use crate::sweep::observations::{Observation, Observations};
 use crate::sweep::{Point, Record};
 
 /// One solver's statistics at one point. Intervals treat only blocks as independent.
@@ -68,8 +68,8 @@ pub struct Row {
 /// The quantiles beside the median, in percent.
 const QUANTILES: [u8; 4] = [10, 25, 75, 90];
 
-fn by_block<T>(runs: &[Observation], value: impl Fn(&Observation) -> T) -> Blocks<T> {
-    runs.chunk_by(|a, b| a.block == b.block).map(|block| block.iter().map(&value)).collect()
+fn by_block<T>(runs: &Observations, value: impl Fn(Observation) -> T) -> Blocks<T> {
+    runs.iter().blocks().map(|block| block.map(&value)).collect()
 }
 
 /// The figures that tables show of steps or of time.
@@ -95,19 +95,26 @@ impl PartialEq for Times {
     }
 }
 
-fn mean(lengths: &Blocks<stats::Run>) -> Estimate {
-    let runs = || lengths.values().iter();
+fn mean(runs: &Observations, length: impl Fn(Observation) -> f64) -> Estimate {
     // Where a budget stopped the longest run, no run can be longer.
-    let longest = runs().map(|run| run.length).fold(0.0, f64::max);
-    let is_capped = runs().any(|run| run.length == longest && run.end == End::Censored);
+    let longest = runs.iter().map(&length).fold(0.0, f64::max);
+    let is_capped = runs.iter().any(|run| run.end() == End::Censored && length(run) == longest);
     let cap = if is_capped { longest } else { f64::INFINITY };
-    let is_lower_bound = runs().any(|run| run.end != End::Finished);
-    Estimate { is_lower_bound, ..lengths.map(|run| run.length).mean_up_to(cap) }
+    let is_lower_bound = runs.iter().any(|run| run.end() != End::Finished);
+    Estimate { is_lower_bound, ..stats::mean_up_to(|| by_block(runs, &length), cap) }
 }
 
-fn times(runs: &[Observation]) -> Times {
+/// The Kaplan-Meier median of the steps, and the [`QUANTILES`].
+fn step_quantiles(runs: &Observations) -> (Estimate, [Estimate; 4]) {
+    let lengths = by_block(runs, |run| stats::Run { length: run.steps as f64, end: run.end() });
+    let survival = Survival::new(&lengths);
+    (survival.quantile(0.5), QUANTILES.map(|percent| survival.quantile(f64::from(percent) / 100.0)))
+}
+
+fn times(runs: &Observations) -> Times {
     let time =
-        |run: &Observation| if run.cpu_seconds.is_nan() { run.seconds } else { run.cpu_seconds };
+        |run: Observation| if run.cpu_seconds.is_nan() { run.seconds } else { run.cpu_seconds };
+    let mean = mean(runs, time);
     let lengths = by_block(runs, |run| stats::Run { length: time(run), end: run.end() });
     let longest = runs.iter().map(time).fold(0.0, f64::max);
     // Not Kaplan-Meier's, since a budget of steps stops the slow runs at the latest times.
@@ -120,25 +127,24 @@ fn times(runs: &[Observation]) -> Times {
             known => known,
         });
     let has_wall_clock = runs.iter().any(|run| run.cpu_seconds.is_nan());
-    Times { lengths: Lengths { median, q90, mean: mean(&lengths) }, has_wall_clock }
+    Times { lengths: Lengths { median, q90, mean }, has_wall_clock }
 }
 
 impl Row {
     /// `runs` are in order of sample, and there is at least one.
-    pub(crate) fn new(point: Point, solver: String, runs: &[Observation], record: &Record) -> Self {
+    pub(crate) fn new(point: Point, solver: String, runs: &Observations, record: &Record) -> Self {
         let with = |status| runs.iter().filter(|run| run.status == status).count() as u64;
-        let puzzle = |same: &[Observation]| same[0].unique;
-        let blocks = runs.chunk_by(|a, b| a.block == b.block);
+        let (times, has_steps) = (times(runs), unfinished::have_steps(runs));
+        let (median_steps, quantiles) = step_quantiles(runs);
+        let mean_steps = mean(runs, |run| run.steps as f64);
+        let blocks = runs.iter().blocks();
         let unique: Blocks<Option<bool>> =
-            blocks.map(|block| block.chunk_by(|a, b| a.sample == b.sample).map(puzzle)).collect();
+            blocks.map(|block| block.puzzles().map(|puzzle| puzzle.first().unique)).collect();
         let puzzles = unique.values().len();
         let success_rate = stats::share(&by_block(runs, |run| run.end() == End::Finished), puzzles);
-        let (times, has_steps) = (times(runs), unfinished::have_steps(runs));
         let if_counted = |steps: Estimate| if has_steps { steps } else { Estimate::UNKNOWN };
         let setting = deduction::setting(record, &solver, point.shape);
-        let deduced = runs.iter().map(|run| deduction::is_deduced(run, setting).map(u64::from));
-        let lengths = by_block(runs, |run| stats::Run { length: run.steps as f64, end: run.end() });
-        let survival = Survival::new(&lengths);
+        let deduced = runs.iter().map(|run| deduction::is_deduced(&run, setting).map(u64::from));
 
         // An undecided puzzle may be either, so each end of the interval takes it the worse way.
         let undecided = unique.values().iter().filter(|unique| unique.is_none()).count() as u64;
@@ -160,15 +166,14 @@ impl Row {
             puzzles: puzzles as u64,
             success_rate,
             has_steps,
-            median_steps: if_counted(survival.quantile(0.5)),
-            mean_steps: if_counted(mean(&lengths)),
+            median_steps: if_counted(median_steps),
+            mean_steps: if_counted(mean_steps),
             median_cpu_seconds: (record.has_program() && !times.has_wall_clock)
                 .then_some(times.lengths.median),
             unique_share: Estimate { high: most.high, is_lower_bound: undecided > 0, ..least },
-            blocks: lengths.count() as u64,
+            blocks: unique.count() as u64,
             undecided,
-            quantiles: QUANTILES
-                .map(|percent| if_counted(survival.quantile(f64::from(percent) / 100.0))),
+            quantiles: quantiles.map(if_counted),
             times,
             origin: 0,
         }

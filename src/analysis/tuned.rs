@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::compare::{Comparison, Effort, Finding, RankedSolver, Terms};
 use crate::solve::Status;
 use crate::stats::{End, PENALTY, Run, Totals};
-use crate::sweep::trials::{Observation, Trials};
+use crate::sweep::observations::Observation;
+use crate::sweep::trials::Trials;
 use crate::sweep::{Point, StudyManifest};
 use crate::{Estimate, Result};
 

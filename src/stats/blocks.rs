@@ -8,8 +8,8 @@ use super::estimate::student;
 pub struct Blocks<T> {
     /// In order of block. Most blocks hold one value, so they share an allocation.
     values: Vec<T>,
-    /// None is 0.
-    sizes: Vec<u32>,
+    /// A size, which is never 0, and how many blocks in a row have it.
+    sizes: Vec<(u32, u32)>,
 }
 
 impl<T> Blocks<T> {
@@ -20,7 +20,7 @@ impl<T> Blocks<T> {
 
     /// The number of blocks.
     pub(crate) fn count(&self) -> usize {
-        self.sizes.len()
+        self.sizes.iter().map(|&(_, blocks)| blocks as usize).sum()
     }
 
     pub(crate) fn values(&self) -> &[T] {
@@ -28,7 +28,11 @@ impl<T> Blocks<T> {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[T]> {
-        self.sizes.iter().scan(&self.values[..], |rest, &size| rest.split_off(..size as usize))
+        let mut rest = &self.values[..];
+        self.sizes.iter().flat_map(move |&(size, blocks)| {
+            let alike = rest.split_off(..size as usize * blocks as usize);
+            alike.expect("the sizes add up to the values").chunks_exact(size as usize)
+        })
     }
 
     pub(crate) fn map<U>(&self, change: impl FnMut(&T) -> U) -> Blocks<U> {
@@ -43,7 +47,11 @@ impl<T, Block: IntoIterator<Item = T>> FromIterator<Block> for Blocks<T> {
         for block in blocks {
             let start = values.len();
             values.extend(block);
-            sizes.extend((values.len() > start).then_some((values.len() - start) as u32));
+            match ((values.len() - start) as u32, sizes.last_mut()) {
+                (0, _) => {}
+                (size, Some((last, blocks))) if size == *last => *blocks += 1,
+                (size, _) => sizes.push((size, 1)),
+            }
         }
         Self { values, sizes }
     }
@@ -52,6 +60,19 @@ impl<T, Block: IntoIterator<Item = T>> FromIterator<Block> for Blocks<T> {
 impl Blocks<f64> {
     pub(super) fn are_numbers(&self) -> bool {
         !self.values.is_empty() && self.values.iter().all(|value| value.is_finite())
+    }
+
+    /// The mean of each block, in the memory that held the values.
+    pub(super) fn into_means(self) -> Vec<f64> {
+        let Self { mut values, sizes } = self;
+        let sizes = sizes.into_iter().flat_map(|(size, blocks)| (0..blocks).map(move |_| size));
+        let (mut start, mut done) = (0, 0);
+        for size in sizes {
+            values[done] = values[start..][..size as usize].iter().sum::<f64>() / f64::from(size);
+            (start, done) = (start + size as usize, done + 1);
+        }
+        values.truncate(done);
+        values
     }
 }
 
@@ -82,6 +103,14 @@ pub(super) fn design_effect<T>(observations: &Blocks<T>, influence: impl Fn(&T) 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn blocks_of_mixed_sizes_keep_their_values_and_means() {
+        let given: [&[f64]; 6] = [&[1.0], &[2.0], &[], &[3.0, 5.0], &[6.0, 8.0], &[9.0]];
+        let blocks: Blocks<f64> = given.iter().map(|block| block.iter().copied()).collect();
+        assert!(blocks.iter().eq(given.into_iter().filter(|block| !block.is_empty())));
+        assert_eq!((blocks.count(), blocks.into_means()), (5, vec![1.0, 2.0, 4.0, 7.0, 9.0]));
+    }
 
     #[test]
     fn nothing_and_nonsense_give_no_estimate() {

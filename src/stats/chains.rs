@@ -29,8 +29,8 @@ pub(crate) fn diagnose(chains: &[Vec<f64>]) -> Option<Diagnosis> {
     if halves.iter().flatten().all(|&draw| draw == halves[0][0]) {
         return None;
     }
-    let mut draws = halves.concat();
-    let median = quantile_of(&mut draws, 0.5);
+    let draws = halves.concat();
+    let median = quantile_of(draws.iter().copied(), 0.5);
     let folded: Vec<Vec<f64>> =
         halves.iter().map(|half| half.iter().map(|draw| (draw - median).abs()).collect()).collect();
     let (normal, time, count) =

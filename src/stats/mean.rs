@@ -11,31 +11,35 @@ impl Blocks<f64> {
     /// beyond those seen. An end is infinite where the tail on that side may be too heavy to have a
     /// mean. So is the upper end of values that are all 0.
     pub fn mean(&self) -> Estimate {
-        self.mean_up_to(f64::INFINITY)
+        mean_up_to(|| self.clone(), f64::INFINITY)
     }
+}
 
-    /// [`mean`], with each end moved out by what the values beyond the sample's could add: the
-    /// greatest share of blocks that can have gone unseen, times their mean excess. No value can
-    /// exceed `ceiling`.
-    pub(crate) fn mean_up_to(&self, ceiling: f64) -> Estimate {
-        if !self.are_numbers() {
-            return Estimate::UNKNOWN;
-        }
-        let seen = mean(self);
-        if self.count() < 2 {
-            return seen;
-        }
-        let floor = floor(self.values().iter().copied());
-        let margin = |sign: f64, limit: f64| {
-            let of_block = |block: &[f64]| sign * block.iter().sum::<f64>() / block.len() as f64;
-            let (largest, excess) = beyond_largest(&mut Vec::from_iter(self.iter().map(of_block)));
-            unseen_share(self.count()) * excess.min(sign * limit - largest).max(0.0)
-        };
-        // Zeros alone give no scale for the values that differ.
-        let is_blank = self.values().iter().all(|&value| value == 0.0);
-        let high = if is_blank { ceiling } else { seen.high + margin(1.0, ceiling) };
-        Estimate::within(seen.value, (seen.low - margin(-1.0, floor)).max(floor), high.min(ceiling))
+/// [`mean`], with each end moved out by what the values beyond the sample's could add: the greatest
+/// share of blocks that can have gone unseen, times their mean excess. No value can exceed `ceiling`.
+///
+/// Each end uses up the values, so `make` is called for each. Only one copy is held at a time.
+pub(crate) fn mean_up_to(make: impl Fn() -> Blocks<f64>, ceiling: f64) -> Estimate {
+    let blocks = make();
+    if !blocks.are_numbers() {
+        return Estimate::UNKNOWN;
     }
+    let (seen, count) = (mean(&blocks), blocks.count());
+    if count < 2 {
+        return seen;
+    }
+    let floor = floor(blocks.values().iter().copied());
+    let margin = |blocks: Blocks<f64>, sign: f64, limit: f64| {
+        let mut means = blocks.into_means();
+        means.iter_mut().for_each(|mean| *mean *= sign);
+        let (largest, excess) = beyond_largest(&mut means);
+        unseen_share(count) * excess.min(sign * limit - largest).max(0.0)
+    };
+    // Zeros alone give no scale for the values that differ.
+    let is_blank = blocks.values().iter().all(|&value| value == 0.0);
+    let low = seen.low - margin(blocks, -1.0, floor);
+    let high = if is_blank { ceiling } else { seen.high + margin(make(), 1.0, ceiling) };
+    Estimate::within(seen.value, low.max(floor), high.min(ceiling))
 }
 
 /// Hall's skewness-corrected t interval on the block totals (J. R. Stat. Soc. B 54, 1992).
@@ -149,7 +153,7 @@ mod tests {
     fn a_ceiling_closes_the_interval() {
         let values = Blocks::singly((0..400).map(|rank| search(f64::from(rank) / 400.0)));
         assert_eq!(values.mean().high, f64::INFINITY);
-        assert_eq!(values.mean_up_to(1e7).high, mean(&values).high);
+        assert_eq!(mean_up_to(|| values.clone(), 1e7).high, mean(&values).high);
     }
 
     #[test]

@@ -25,6 +25,7 @@ mod ranks;
 mod replicas;
 mod restart;
 mod run;
+mod select;
 mod share;
 #[cfg(test)]
 pub(crate) mod simulation;
@@ -36,7 +37,7 @@ pub(crate) use chains::{Diagnosis, diagnose};
 pub use curve::Curve;
 pub use estimate::Estimate;
 pub(crate) use matrix::Matrix;
-pub(crate) use mean::mean;
+pub(crate) use mean::{mean, mean_up_to};
 pub(crate) use order::{finished_by, quantile};
 pub(crate) use paired::{Totals, holm};
 pub(crate) use peak::Highest;

@@ -7,6 +7,7 @@ use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::blocks::{Blocks, design_effect};
 use super::estimate::{TAIL, TOLERANCE, floor};
+use super::select::nth_least;
 use super::{End, Estimate, Run, share};
 
 /// The ranks, from 1, of the order statistics of `runs` independent values that bracket a quantile.
@@ -25,18 +26,18 @@ pub(super) fn bracket(level: f64, runs: u64) -> (u64, u64) {
 }
 
 /// The least of `values` that a `share` of them do not exceed.
-fn reaching(values: &mut [f64], share: f64) -> f64 {
+fn reaching(values: impl ExactSizeIterator<Item = f64> + Clone, share: f64) -> f64 {
     let rank = (share * values.len() as f64).ceil() as usize;
     match rank {
         0 => f64::NEG_INFINITY,
         _ if rank > values.len() => f64::INFINITY,
-        _ => *values.select_nth_unstable_by(rank - 1, f64::total_cmp).1,
+        _ => nth_least(values, rank - 1),
     }
 }
 
 /// The quantile of `values`: midway between two, where exactly that share lies below.
-pub(super) fn quantile_of(values: &mut [f64], level: f64) -> f64 {
-    reaching(values, level - TOLERANCE).midpoint(reaching(values, level + TOLERANCE))
+pub(super) fn quantile_of(values: impl ExactSizeIterator<Item = f64> + Clone, level: f64) -> f64 {
+    reaching(values.clone(), level - TOLERANCE).midpoint(reaching(values, level + TOLERANCE))
 }
 
 /// A quantile of run lengths, with the exact interval on the effective number of runs, which is at
@@ -44,21 +45,23 @@ pub(super) fn quantile_of(values: &mut [f64], level: f64) -> f64 {
 /// the upper end takes them never to finish.
 pub(crate) fn quantile(runs: &Blocks<Run>, level: f64, units: usize) -> Estimate {
     let floor = floor(runs.values().iter().map(|run| run.length));
-    let taking = |length: fn(Run) -> f64| {
-        let mut lengths = Vec::from_iter(runs.values().iter().copied().map(length));
-        let (value, count) = (quantile_of(&mut lengths, level), lengths.len() as f64);
-        let below = lengths.iter().filter(|&&each| each <= value).count() as f64 / count;
-        let effect = design_effect(runs, |&run| f64::from(length(run) <= value) - below);
+    let taking = |is_finished_when_stopped: bool| {
+        let length =
+            |run: &Run| if is_finished_when_stopped { run.at_least() } else { run.at_most() };
+        let lengths = || runs.values().iter().map(length);
+        let (value, count) = (quantile_of(lengths(), level), lengths().len() as f64);
+        let below = lengths().filter(|&each| each <= value).count() as f64 / count;
+        let effect = design_effect(runs, |run| f64::from(length(run) <= value) - below);
         let effective = (count / effect + TOLERANCE).min(units as f64).max(1.0) as u64;
         let (low, high) = bracket(level, effective);
-        let mut at = |rank: u64| reaching(&mut lengths, rank as f64 / effective as f64 - TOLERANCE);
+        let at = |rank: u64| reaching(lengths(), rank as f64 / effective as f64 - TOLERANCE);
         Estimate::within(value, at(low).clamp(floor, value), at(high).max(value))
     };
-    let least = taking(Run::at_least);
+    let least = taking(true);
     if runs.values().iter().all(|run| run.end != End::Censored) {
         return least;
     }
-    let most = taking(Run::at_most);
+    let most = taking(false);
     Estimate { high: most.high, is_lower_bound: most.value > least.value, ..least }
 }
 

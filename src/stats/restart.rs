@@ -45,13 +45,14 @@ pub(crate) fn expected_length(repeats: &[Run]) -> Run {
 /// better than never restarting. `runs` holds each puzzle's `repeats` together.
 pub(crate) fn best_cutoff(runs: &[Run], repeats: usize, level: f64) -> Option<f64> {
     let mut finished = Vec::from_iter(runs.iter().map(|run| run.at_most()));
-    let mut best = (quantile_of(&mut finished, level), None);
+    let mut best = (quantile_of(finished.iter().copied(), level), None);
     finished.retain(|length| length.is_finite());
     // The longest first, so that a tie goes to the fewest restarts.
     for share in CUTOFFS.into_iter().rev() {
-        let cutoff = (!finished.is_empty()).then(|| quantile_of(&mut finished, share))?;
+        let cutoff =
+            (!finished.is_empty()).then(|| quantile_of(finished.iter().copied(), share))?;
         let chains = runs.chunks(repeats).flat_map(|repeats| restarted(repeats, cutoff));
-        let length = quantile_of(&mut Vec::from_iter(chains.map(Run::at_most)), level);
+        let length = quantile_of(Vec::from_iter(chains.map(Run::at_most)).iter().copied(), level);
         if length < best.0 {
             best = (length, Some(cutoff));
         }

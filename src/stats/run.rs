@@ -14,7 +14,9 @@ pub(crate) enum End {
     Failed,
 }
 
+// A summary may hold millions, and padding would take them from 9 bytes to 16.
 #[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed)]
 pub(crate) struct Run {
     pub(crate) length: f64,
     pub(crate) end: End,

@@ -1,9 +1,18 @@
 //! Quantiles of run lengths, some of them censored, from the Kaplan-Meier curve.
 
+use itertools::Itertools;
+
 use super::blocks::{Blocks, design_effect};
 use super::estimate::TOLERANCE;
 use super::order::bracket;
 use super::{End, Estimate, Run};
+
+/// The runs that are known to last one length, and that all finished there or all did not.
+struct Tally {
+    length: f64,
+    is_finished: bool,
+    runs: f64,
+}
 
 /// One length at which runs finished.
 struct Event {
@@ -27,12 +36,21 @@ pub(crate) struct Survival<'a> {
 impl<'a> Survival<'a> {
     /// There must be at least one run.
     pub(crate) fn new(blocks: &'a Blocks<Run>) -> Self {
-        let mut runs = blocks.values().to_vec();
-        runs.sort_unstable_by(|a, b| a.at_least().total_cmp(&b.at_least()));
+        let runs = blocks.values();
+        // Many runs share a length, so counting them takes less memory than sorting them.
+        let counts =
+            runs.iter().counts_by(|run| (run.at_least().to_bits(), run.end == End::Finished));
+        let tally = |((bits, is_finished), runs)| Tally {
+            length: f64::from_bits(bits),
+            is_finished,
+            runs: runs as f64,
+        };
+        let mut tallies: Vec<Tally> = counts.into_iter().map(tally).collect();
+        tallies.sort_unstable_by(|a, b| a.length.total_cmp(&b.length));
         let (mut at_risk, mut surviving, mut greenwood) = (runs.len() as f64, 1.0, 0.0);
         let mut events = Vec::new();
-        for tied in runs.chunk_by(|a, b| a.at_least() == b.at_least()) {
-            let finished = tied.iter().filter(|run| run.end == End::Finished).count() as f64;
+        for tied in tallies.chunk_by(|a, b| a.length == b.length) {
+            let finished = tied.iter().filter(|it| it.is_finished).map(|it| it.runs).sum::<f64>();
             if finished > 0.0 {
                 let weight = 1.0 / (at_risk - finished);
                 surviving *= (at_risk - finished) / at_risk;
@@ -40,7 +58,7 @@ impl<'a> Survival<'a> {
                 let length = tied[0].length;
                 events.push(Event { length, finished: 1.0 - surviving, weight, greenwood });
             }
-            at_risk -= tied.len() as f64;
+            at_risk -= tied.iter().map(|it| it.runs).sum::<f64>();
         }
         let horizon = runs.iter().map(|run| run.length).fold(0.0, f64::max);
         Self { blocks, events, horizon }
@@ -169,7 +187,7 @@ mod tests {
         let runs = |quick: f64| {
             ladder(100, 1, 1e9).map(|&run| match run.length {
                 100.0 => cut(200.0, 1e9),
-                length if length <= quick => run,
+                _ if run.length <= quick => run,
                 _ => cut(1e9, 150.0),
             })
         };

@@ -9,9 +9,10 @@ use std::sync::Arc;
 
 use super::input::stored_puzzle;
 use super::manifest::GAINS;
+use super::observations::Observation;
 use super::readings::{Identity, MEASURES_FILE};
 use super::task::trial_seed;
-use super::trials::{Observation, TRIALS_FILE, Trial, Trials};
+use super::trials::{TRIALS_FILE, Trial, Trials};
 use super::{Point, StudyManifest, named_board, parts, points};
 use crate::job::{Manifest, Rows, Stored, with_rows};
 use crate::solve::{self, Budget, Program, Solver, Status, Stop};
@@ -84,8 +85,7 @@ fn by_reading(dir: &Path, manifest: &StudyManifest, trials: &Trials) -> Result<O
     let each = manifest.repeats * manifest.record.solvers.len() as u64;
     let first = manifest.record.solvers.keys().next();
     let puzzles = trials.iter().filter(|((_, solver), _)| Some(solver) == first);
-    let puzzles: usize =
-        puzzles.map(|(_, runs)| runs.chunk_by(|a, b| a.sample == b.sample).count()).sum();
+    let puzzles: usize = puzzles.map(|(_, runs)| runs.iter().puzzles().count()).sum();
     let total = manifest.record.trials;
     let of_repeats = (each > 0 && (!total.is_multiple_of(each) || total / each < puzzles as u64))
         .then(|| format!("they were not made with {} repeats", manifest.repeats));
@@ -97,12 +97,12 @@ fn lowered_timeout(manifest: &StudyManifest, trials: &Trials) -> Option<String> 
     let timeout = manifest.timeout?;
     let bound = 2.0 * timeout + 1e-3;
     let built_in = trials.iter().filter(|((_, solver), _)| manifest.record.is_built_in(solver));
-    let runs = || built_in.clone().flat_map(|(_, runs)| runs);
+    let runs = || built_in.clone().flat_map(|(_, runs)| runs.iter());
     let is_stopped = |run: &Observation| run.status == Status::Exhausted;
     // A solver may take up to a second to notice that its time is up.
     let late = runs().filter(|run| run.seconds > bound + f64::from(is_stopped(run))).count();
     let is_seen =
-        runs().any(|run| is_stopped(run) && (0.9 * timeout..=bound).contains(&run.seconds));
+        runs().any(|run| is_stopped(&run) && (0.9 * timeout..=bound).contains(&run.seconds));
     (100 * late > runs().count() && !is_seen).then(|| format!("they ran far past {timeout} s"))
 }
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::groups::Groups;
+use super::observations::Observations;
 use super::points::PointPlan;
 use super::readings::{self, Entry, Found, PENDING_FILE};
 use super::task::{Batch, Competitor, Executor, Task};
-use super::trials::Observation;
 use super::{Plan, folder};
 use crate::job::{Folder, Runner};
 use crate::solve::{FirstRuns, Solver};
@@ -23,12 +23,12 @@ const SLOW_DRAW: f64 = 1e-2;
 /// One point, and what the folder holds of it for each solver and each measure.
 struct Held<'a> {
     planned: &'a PointPlan,
-    trials: Vec<&'a [Observation]>,
-    readings: Vec<&'a [Entry]>,
+    trials: Vec<Option<&'a Observations>>,
+    readings: Vec<Option<&'a Vec<Entry>>>,
 }
 
-fn group<'a, T>(groups: &'a Groups<T>, planned: &PointPlan, name: &str) -> &'a [T] {
-    groups.get(&(planned.point.clone(), name.to_owned())).map_or(&[], Vec::as_slice)
+fn group<'a, T>(groups: &'a Groups<T>, planned: &PointPlan, name: &str) -> Option<&'a T> {
+    groups.get(&(planned.point.clone(), name.to_owned()))
 }
 
 impl Plan<'_> {
@@ -53,7 +53,7 @@ impl Plan<'_> {
         }));
         let competitor = |(at, solver): (usize, Arc<dyn Solver>)| Competitor {
             is_built_in: self.is_built_in(&*solver),
-            first_runs: FirstRuns::new(held.iter().any(|held| !held.trials[at].is_empty())),
+            first_runs: FirstRuns::new(held.iter().any(|held| held.trials[at].is_some())),
             solver,
         };
         let solvers = solvers.into_iter().enumerate().map(competitor).collect();
@@ -125,14 +125,12 @@ impl Plan<'_> {
 
     fn task(&self, held: &Held<'_>, block: u32, sample: u32) -> Task {
         let runs = (0..).zip(&held.trials).flat_map(|(solver, done)| {
-            let is_new = move |&repeat: &u32| {
-                done.binary_search_by_key(&(sample, repeat), Observation::identity).is_err()
-            };
+            let is_new = move |&repeat: &u32| done.is_none_or(|done| !done.has((sample, repeat)));
             (0..self.repeats as u32).filter(is_new).map(move |repeat| (solver, repeat))
         });
-        let mut found = held.readings.iter().map(|entries| {
-            let index = entries.binary_search_by_key(&sample, |entry| entry.sample);
-            index.ok().map(|index| entries[index].found)
+        let mut found = held.readings.iter().map(|&entries| {
+            let index = entries?.binary_search_by_key(&sample, |entry| entry.sample);
+            Some(entries?[index.ok()?].found)
         });
         let lacking = found.clone().map(|found| found.is_none_or(|found| found == Found::NotYet));
         let has_row = found.any(|found| found.is_some());

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::input::Input;
 use super::manifest::{GAINS, INPUT_FILE};
+use super::observations::Observations;
 use super::readings::{self, Found, MEASURES_FILE, PENDING_FILE, Readings};
 use super::trials::{self, TRIALS_FILE, Trials};
 use super::{Plan, Point, Record, StudyManifest, audit, describe};
@@ -22,7 +23,7 @@ pub(crate) struct Done {
 impl Done {
     pub(crate) fn count(&self) -> u64 {
         let taken = self.readings.values().flatten().filter(|entry| entry.found != Found::NotYet);
-        (self.trials.values().map(Vec::len).sum::<usize>() + taken.count()) as u64
+        (self.trials.values().map(Observations::len).sum::<usize>() + taken.count()) as u64
     }
 }
 

@@ -7,67 +7,64 @@ use super::{Point, named_board};
 use crate::job::Rows;
 use crate::{Error, Regions, Result};
 
-/// Items by point and by the name of a solver or measure.
-pub(crate) type Groups<T> = BTreeMap<(Point, String), Vec<T>>;
+/// A list for each point and name of a solver or measure.
+pub(crate) type Groups<List> = BTreeMap<(Point, String), List>;
 
 /// Gathers [`Groups`] from rows in any order, without making a [`Point`] for each.
-pub(crate) struct Grouper<T> {
-    groups: Vec<((Point, String), Vec<T>)>,
+pub(crate) struct Grouper<List> {
+    lists: Vec<List>,
+    /// The position of each group's list.
+    groups: Groups<usize>,
+    /// The same by what a row says. Two spellings of a box are one group.
     positions: HashMap<([usize; 2], String), usize>,
     key: ([usize; 2], String),
     /// That of the folder's jigsaw.
     map: Option<Regions>,
 }
 
-impl<T> Grouper<T> {
+impl<List: Default> Grouper<List> {
     pub(crate) fn new(map: Option<Regions>) -> Self {
-        Self { groups: Vec::new(), positions: HashMap::new(), key: Default::default(), map }
+        let (lists, groups, positions, key) = Default::default();
+        Self { lists, groups, positions, key, map }
     }
 
-    /// `names` are the box, rules, ensemble, sampler, pattern, and solver or measure.
-    pub(crate) fn add(
+    /// The list for a row. `names` are the box, rules, ensemble, sampler, pattern, and solver or
+    /// measure.
+    pub(crate) fn group(
         &mut self,
         rows: &Rows<'_>,
         names: [&str; 6],
         [size, clues]: [usize; 2],
-        item: T,
-    ) -> Result<()> {
+    ) -> Result<&mut List> {
         self.key.0 = [size, clues];
         self.key.1.clear();
         self.key.1.extend(names.into_iter().flat_map(|name| [name, "\n"]));
         if let Some(&position) = self.positions.get(&self.key) {
-            self.groups[position].1.push(item);
-            return Ok(());
+            return Ok(&mut self.lists[position]);
         }
         let [box_label, rules, ensemble, sampler, pattern, name] = names;
         let shape = named_board(size, box_label, rules, self.map);
         let shape = shape.map_err(|error| rows.refuse(&error.to_string()))?;
         let point = Point::new(shape, [ensemble, sampler, pattern], clues);
-        self.positions.insert(self.key.clone(), self.groups.len());
-        self.groups.push(((point, name.to_owned()), vec![item]));
-        Ok(())
+        let position = *self.groups.entry((point, name.to_owned())).or_insert(self.lists.len());
+        self.lists.resize_with(self.groups.len(), List::default);
+        self.positions.insert(self.key.clone(), position);
+        Ok(&mut self.lists[position])
     }
 
-    /// The groups, each in order of `identity`. `describe` words an item that is there twice.
-    pub(crate) fn finish<K: Ord>(
-        self,
+    /// The groups. `sort` puts a list in order, and words any item that is there twice.
+    pub(crate) fn finish(
+        mut self,
         path: &Path,
-        identity: impl Fn(&T) -> K,
-        describe: impl Fn(&T) -> String,
-    ) -> Result<Groups<T>> {
-        let mut groups = Groups::new();
-        // Two spellings of a box are one group.
-        for (key, mut items) in self.groups {
-            items.extend(groups.remove(&key).unwrap_or_default());
-            items.sort_unstable_by_key(&identity);
-            let twins = items.windows(2).find(|two| identity(&two[0]) == identity(&two[1]));
-            if let Some([twin, _]) = twins {
-                let (what, name, clues) = (describe(twin), key.1.escape_debug(), key.0.clues);
-                let cause = format!("{what} of `{name}` at {clues} clues is there twice");
-                return Err(Error::input(cause + "; delete one of the rows").at(path.display()));
-            }
-            groups.insert(key, items);
-        }
-        Ok(groups)
+        sort: impl Fn(&mut List) -> Option<String>,
+    ) -> Result<Groups<List>> {
+        let sorted = |(key, position): ((Point, String), usize)| {
+            let mut list = std::mem::take(&mut self.lists[position]);
+            let Some(twin) = sort(&mut list) else { return Ok((key, list)) };
+            let (name, clues) = (key.1.escape_debug(), key.0.clues);
+            let cause = format!("{twin} of `{name}` at {clues} clues is there twice");
+            Err(Error::input(cause + "; delete one of the rows").at(path.display()))
+        };
+        self.groups.into_iter().map(sorted).collect()
     }
 }

@@ -64,7 +64,7 @@ pub(crate) enum Found {
 }
 
 /// By point and measure, in order of sample. Each row has an entry for every measure.
-pub(crate) type Readings = Groups<Entry>;
+pub(crate) type Readings = Groups<Vec<Entry>>;
 
 /// Refuses a name whose columns could be mistaken for others.
 pub(crate) fn check_name(name: &str) -> Result<()> {
@@ -123,7 +123,7 @@ pub(crate) fn read(path: &Path, measures: &[&str], map: Option<Regions>) -> Resu
             column(&rows.header, name).zip(column(&rows.header, &format!("{name}{NOTE}")))
         };
         let (columns, mut grouper) =
-            (Vec::from_iter(measures.iter().map(columns_of)), Grouper::new(map));
+            (Vec::from_iter(measures.iter().map(columns_of)), Grouper::<Vec<Entry>>::new(map));
         while rows.advance()? {
             let row @ Identity { size, clues, block, sample, .. } = rows.parse()?;
             for (name, columns) in measures.iter().zip(&columns) {
@@ -141,10 +141,14 @@ pub(crate) fn read(path: &Path, measures: &[&str], map: Option<Regions>) -> Resu
                 };
                 let names =
                     [row.box_label, row.rules, row.ensemble, row.sampler, row.pattern, name];
-                grouper.add(&rows, names, [size, clues], Entry { sample, block, found })?;
+                grouper.group(&rows, names, [size, clues])?.push(Entry { sample, block, found });
             }
         }
-        grouper.finish(path, |entry| entry.sample, |twin| format!("sample {}", twin.sample))
+        grouper.finish(path, |entries| {
+            entries.sort_unstable_by_key(|entry| entry.sample);
+            let twins = entries.windows(2).find(|two| two[0].sample == two[1].sample)?;
+            Some(format!("sample {}", twins[0].sample))
+        })
     })
 }
 

@@ -1,12 +1,13 @@
 //! `trials.csv`: one row for each run of a solver.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::groups::{Grouper, Groups};
+use super::observations::{Observation, Observations};
 use super::{CLASSIC, Point, named_board};
 use crate::job::{RowFile, Rows};
 use crate::solve::Status;
-use crate::stats::End;
 use crate::{Regions, Result};
 
 pub(crate) const TRIALS_FILE: &str = "trials.csv";
@@ -67,29 +68,12 @@ impl Trial<'_> {
     }
 }
 
-/// What a summary needs of a trial.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Observation {
-    pub(crate) sample: u32,
-    pub(crate) repeat: u32,
-    pub(crate) block: u32,
-    pub(crate) status: Status,
-    pub(crate) unique: Option<bool>,
-    pub(crate) is_deduced: Option<bool>,
-    /// False if a program reported none. `steps` is then 0.
-    pub(crate) has_steps: bool,
-    pub(crate) steps: u64,
-    pub(crate) seconds: f64,
-    /// NaN in a row of format 1: an `Option` would add a fifth to a large run's memory.
-    pub(crate) cpu_seconds: f64,
-}
-
 /// By point and solver, in order of sample and repeat.
-pub(crate) type Trials = Groups<Observation>;
+pub(crate) type Trials = Groups<Observations>;
 
 /// `map` is that of the folder's jigsaw.
 pub(crate) fn read(mut rows: Rows<'_>, map: Option<Regions>) -> Result<Trials> {
-    let mut grouper = Grouper::new(map);
+    let mut grouper = Grouper::<Observations>::new(map);
     while rows.advance()? {
         let trial: Trial<'_> = rows.parse()?;
         let Trial { size, box_label, rules, ensemble, sampler, pattern, solver, clues, .. } = trial;
@@ -114,26 +98,12 @@ pub(crate) fn read(mut rows: Rows<'_>, map: Option<Regions>) -> Result<Trials> {
             cpu_seconds,
         };
         let names = [box_label, rules, ensemble, sampler, pattern, solver];
-        grouper.add(&rows, names, [size, clues], observation)?;
+        grouper.group(&rows, names, [size, clues])?.push(observation);
     }
-    let describe = |twin: &Observation| format!("sample {}, repeat {}", twin.sample, twin.repeat);
-    grouper.finish(rows.path, Observation::identity, describe)
-}
-
-impl Observation {
-    pub(crate) fn identity(&self) -> (u32, u32) {
-        (self.sample, self.repeat)
-    }
-
-    pub(crate) fn end(&self) -> End {
-        match self.status {
-            Status::Solved | Status::Unsolvable => End::Finished,
-            Status::Exhausted => End::Censored,
-            Status::Stuck
-            | Status::Wrong
-            | Status::FalseUnsolvable
-            | Status::Crashed
-            | Status::NoAnswer => End::Failed,
-        }
-    }
+    grouper.finish(rows.path, |runs| {
+        runs.sort();
+        let mut neighbours = runs.iter().map(|run| run.identity()).tuple_windows();
+        let ((sample, repeat), _) = neighbours.find(|(one, next)| one == next)?;
+        Some(format!("sample {sample}, repeat {repeat}"))
+    })
 }

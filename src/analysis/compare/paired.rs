@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::Effort;
 use crate::solve::Budget;
 use crate::stats::{Blocks, End, PENALTY, Run, Totals};
-use crate::sweep::trials::{Observation, Trials};
+use crate::sweep::observations::{Observation, Observations, Runs};
+use crate::sweep::trials::Trials;
 use crate::sweep::{Point, Record};
 
 /// The parts into which a run is cut, whose differences show the noise of its timing.
@@ -15,7 +16,7 @@ const PERIODS: u64 = 10;
 pub(crate) struct PointRuns<'a> {
     pub(crate) point: Point,
     /// By solver, in order of sample and repeat.
-    pub(crate) runs: Vec<Cow<'a, [Observation]>>,
+    pub(crate) runs: Vec<Cow<'a, Observations>>,
     /// By solver: the shortest of its runs that a budget stopped.
     limits: Vec<f64>,
     /// What an unfinished run is charged.
@@ -32,31 +33,34 @@ impl<'a> PointRuns<'a> {
         repeats: usize,
         effort: Effort,
     ) -> Option<Self> {
-        let group = |solver: &&str| Some(&trials.get(&(point.clone(), (*solver).to_owned()))?[..]);
-        let groups: Vec<&[Observation]> = solvers.iter().map(group).collect::<Option<_>>()?;
-        let whole = |runs: &[Observation]| -> Vec<(u32, u32)> {
-            let puzzles = runs.chunk_by(|a, b| a.sample == b.sample);
-            let whole = puzzles.filter(|runs| runs.len() == repeats);
-            whole.map(|runs| (runs[0].sample, runs[0].block)).collect()
+        let group = |solver: &&str| trials.get(&(point.clone(), (*solver).to_owned()));
+        let groups: Vec<&Observations> = solvers.iter().map(group).collect::<Option<_>>()?;
+        let whole = |runs: &'a Observations| {
+            let whole = runs.iter().puzzles().filter(|runs| runs.len() == repeats);
+            whole.map(|runs| (runs.first().sample, runs.first().block))
         };
-        let shared = groups.iter().copied().map(whole).reduce(|mut shared, others| {
-            shared.retain(|puzzle| others.binary_search(puzzle).is_ok());
-            shared
-        })?;
+        let mut shared = Vec::from_iter(whole(groups.first()?));
+        for runs in &groups[1..] {
+            let mut others = whole(runs).peekable();
+            shared.retain(|puzzle| {
+                while others.next_if(|other| other < puzzle).is_some() {}
+                others.peek() == Some(puzzle)
+            });
+        }
         let is_shared = |run: &Observation| shared.binary_search(&(run.sample, run.block)).is_ok();
-        let paired = |runs: &'a [Observation]| match runs.len() == shared.len() * repeats {
+        let paired = |runs: &'a Observations| match runs.len() == shared.len() * repeats {
             true => Cow::Borrowed(runs),
-            false => runs.iter().copied().filter(is_shared).collect(),
+            false => Cow::Owned(runs.iter().filter(is_shared).collect()),
         };
         let runs = Vec::from_iter(groups.into_iter().map(paired));
-        let limit = |runs: &Cow<'_, [Observation]>| {
+        let limit = |runs: &Cow<'_, Observations>| {
             let stopped = runs.iter().filter(|run| run.end() == End::Censored);
-            stopped.map(|run| effort.of(run)).fold(f64::INFINITY, f64::min)
+            stopped.map(|run| effort.of(&run)).fold(f64::INFINITY, f64::min)
         };
-        let lengths = runs.iter().flat_map(|runs| runs.iter()).map(|run| effort.of(run));
+        let lengths = runs.iter().flat_map(|runs| runs.iter()).map(|run| effort.of(&run));
         // A program that broke off pays as if it had used its steps. A fault's time is already its limit.
         let budgets = solvers.iter().zip(&runs).filter_map(|(solver, runs)| {
-            let is_cut = |run: &Observation| run.status.is_fault() || !run.has_steps;
+            let is_cut = |run: Observation| run.status.is_fault() || !run.has_steps;
             let budget =
                 record.budget(solver, point.shape).filter(|&steps| steps < Budget::UNLIMITED)?;
             (effort == Effort::Steps && runs.iter().any(is_cut)).then_some(budget as f64)
@@ -68,7 +72,7 @@ impl<'a> PointRuns<'a> {
 
     /// A sweep runs the samples of a point in order, so this says when one was timed.
     fn period(&self, sample: u32) -> usize {
-        let last = self.runs[0].last().map_or(0, |run| run.sample);
+        let last = self.runs[0].get(self.runs[0].len() - 1).sample;
         (u64::from(sample) * PERIODS / (u64::from(last) + 1)) as usize
     }
 }
@@ -119,13 +123,15 @@ impl<'a> PairedRuns<'a> {
         self.blocks(0).next().map(|_| self)
     }
 
-    fn blocks(self, solver: usize) -> impl Iterator<Item = (&'a PointRuns<'a>, &'a [Observation])> {
-        let blocks = self.points.iter().flat_map(move |at| {
-            at.runs[solver].chunk_by(|a, b| a.block == b.block).map(move |block| (at, block))
-        });
+    fn blocks(self, solver: usize) -> impl Iterator<Item = (&'a PointRuns<'a>, Runs<'a>)> {
+        let blocks = self
+            .points
+            .iter()
+            .flat_map(move |at| at.runs[solver].iter().blocks().map(move |block| (at, block)));
         // With the clue count, so that points of one block do not all fall in one half.
         blocks.filter(move |(at, block)| {
-            let is_even = (block[0].block as usize).wrapping_add(at.point.clues).is_multiple_of(2);
+            let is_even =
+                (block.first().block as usize).wrapping_add(at.point.clues).is_multiple_of(2);
             self.half.is_none_or(|half| is_even == (half == Half::Tuning))
         })
     }
@@ -140,41 +146,44 @@ impl<'a> PairedRuns<'a> {
     }
 
     pub(crate) fn values<T>(self, solver: usize, of: impl Fn(&Observation) -> T) -> Blocks<T> {
-        self.blocks(solver).map(|(_, block)| block.iter().map(&of)).collect()
+        self.blocks(solver).map(|(_, block)| block.map(|run| of(&run))).collect()
     }
 
     /// The puzzles come in the same order for every solver.
     pub(crate) fn by_puzzle(self, solver: usize) -> impl Iterator<Item = PuzzleLength> {
-        let puzzles = self.blocks(solver).flat_map(move |(at, block)| {
-            block.chunks(self.repeats).map(|runs| (at.point.clues, runs))
-        });
+        let puzzles = self
+            .blocks(solver)
+            .flat_map(|(at, block)| block.puzzles().map(|runs| (at.point.clues, runs)));
         let mut lengths = Vec::new();
         puzzles.map(move |(clues, runs)| {
+            let sample = runs.first().sample;
             lengths.clear();
-            lengths.extend(runs.iter().map(|run| match run.end() {
-                End::Finished => self.effort.of(run),
+            lengths.extend(runs.map(|run| match run.end() {
+                End::Finished => self.effort.of(&run),
                 _ => f64::INFINITY,
             }));
             lengths.sort_unstable_by(f64::total_cmp);
             let last = lengths.len() - 1;
             let length = lengths[last / 2].midpoint(lengths[last.div_ceil(2)]);
             let has_unfinished = lengths[last].is_infinite();
-            PuzzleLength { clues, sample: runs[0].sample, length, has_unfinished }
+            PuzzleLength { clues, sample, length, has_unfinished }
         })
     }
 
     /// The logarithms of a solver's lengths, with unfinished runs charged for. So are any that go
     /// on past where a budget stopped one of `limited` at the same point.
     pub(crate) fn logs(self, solver: usize, limited: &[usize]) -> Totals {
-        let logs = |(at, block): (&'a PointRuns<'a>, &'a [Observation])| {
+        let logs = |(at, block): (&'a PointRuns<'a>, Runs<'a>)| {
             let limit = limited.iter().map(|&each| at.limits[each]).fold(f64::INFINITY, f64::min);
-            let logs = block.iter().map(move |run| match self.effort.of(run) {
+            let period =
+                if self.effort == Effort::Steps { 0 } else { at.period(block.first().sample) };
+            let logs = block.map(move |run| match self.effort.of(&run) {
                 length if run.end() == End::Finished && length <= limit => {
                     length.max(self.effort.least()).ln()
                 }
                 _ => at.charge.ln(),
             });
-            (if self.effort == Effort::Steps { 0 } else { at.period(block[0].sample) }, logs)
+            (period, logs)
         };
         Totals::by_period(self.blocks(solver).map(logs))
     }

@@ -52,14 +52,16 @@ pub(super) fn profiles(paired: PairedRuns<'_>, rivals: &[usize], shown: &[usize]
         let runs = paired.runs(solver);
         let finished = runs.values().iter().filter(|run| run.end == End::Finished);
         let cactus = thinned(sorted(finished.map(|run| run.length)).iter().copied().zip(1..));
+        let count = runs.values().len() as u64;
+        drop(runs);
 
         let finished = lengths(solver).zip(&best).filter(|(length, _)| length.is_finite());
         let ratios = sorted(finished.map(|(length, best)| length / best));
         // The curve starts at 1 even if it was never the best, and equal ratios are one step.
         let counted = [(1.0, 0)].into_iter().chain(ratios.iter().copied().zip(1..));
         let steps = counted.coalesce(|a, b| if a.0 == b.0 { Ok(b) } else { Err((a, b)) });
-        let (solver, runs) = (paired.solvers[solver].to_owned(), runs.values().len() as u64);
-        Profile { solver, runs, cactus, ratios: thinned(steps) }
+        let solver = paired.solvers[solver].to_owned();
+        Profile { solver, runs: count, cactus, ratios: thinned(steps) }
     };
     shown.iter().map(profile).collect()
 }

@@ -73,7 +73,7 @@ pub(super) struct Score {
 
 impl Score {
     pub(super) fn new(paired: PairedRuns<'_>, solver: usize) -> Self {
-        let finished = paired.runs(solver).map(|run| run.end == End::Finished);
+        let finished = paired.values(solver, |run| run.end() == End::Finished);
         let success_rate = stats::share(&finished, finished.values().len() / paired.repeats);
         Self { solver, logs: paired.logs(solver, &[]), success_rate }
     }
@@ -84,10 +84,10 @@ impl Score {
 }
 
 fn expected(runs: &Blocks<Run>, repeats: usize) -> Estimate {
-    let puzzles: Blocks<Run> =
-        runs.iter().map(|block| block.chunks(repeats).map(stats::expected_length)).collect();
-    let is_open = puzzles.values().iter().any(|puzzle| puzzle.end != End::Finished);
-    puzzles.map(|puzzle| puzzle.length).mean().open_above(is_open)
+    let blocks = || runs.iter().map(|block| block.chunks(repeats).map(stats::expected_length));
+    let is_open = blocks().flatten().any(|puzzle| puzzle.end != End::Finished);
+    let lengths = || blocks().map(|block| block.map(|puzzle| puzzle.length)).collect();
+    stats::mean_up_to(lengths, f64::INFINITY).open_above(is_open)
 }
 
 /// The length to 99% success and its cutoff.

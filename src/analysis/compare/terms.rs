@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::analysis::unfinished::have_steps;
 use crate::lists::{distinct, ranges};
 use crate::setting::base_name;
-use crate::sweep::trials::Observation;
+use crate::sweep::observations::{Observation, Observations};
 use crate::sweep::{Clues, Point, grid};
 use crate::{Error, Result};
 
@@ -30,6 +30,7 @@ impl Effort {
         found.ok_or_else(|| Error::unknown("unit", name, &all.map(Self::name)))
     }
 
+    #[inline(always)]
     pub(crate) fn of(self, run: &Observation) -> f64 {
         match self {
             Self::CpuSeconds => run.cpu_seconds,
@@ -108,7 +109,7 @@ impl Terms {
 
     pub(crate) fn choose_effort<'a>(
         &self,
-        groups: impl Iterator<Item = (&'a (Point, String), &'a Vec<Observation>)> + Clone,
+        groups: impl Iterator<Item = (&'a (Point, String), &'a Observations)> + Clone,
     ) -> Result<Effort> {
         if self.effort == Some(Effort::Steps)
             && let Some(((point, solver), _)) = groups.clone().find(|(_, runs)| !have_steps(runs))
@@ -121,7 +122,10 @@ impl Terms {
                 point.clues
             )));
         }
-        match (self.effort, groups.flat_map(|(_, runs)| runs).any(|run| run.cpu_seconds.is_nan())) {
+        match (
+            self.effort,
+            groups.flat_map(|(_, runs)| runs.iter()).any(|run| run.cpu_seconds.is_nan()),
+        ) {
             (Some(Effort::CpuSeconds), true) => Err(Error::input(
                 "some of its rows are of format 1, which has no cpu_seconds; compare --by seconds, \
                  or sweep into a new folder",
