@@ -69,7 +69,7 @@ pub struct Row {
 const QUANTILES: [u8; 4] = [10, 25, 75, 90];
 
 fn by_block<T>(runs: &Observations, value: impl Fn(Observation) -> T) -> Blocks<T> {
-    runs.iter().blocks().map(|block| block.map(&value)).collect()
+    Blocks::with_room(runs.len(), runs.iter().blocks().map(|block| block.map(&value)))
 }
 
 /// The figures that tables show of steps or of time.

@@ -18,6 +18,25 @@ impl<T> Blocks<T> {
         values.into_iter().map(|value| [value]).collect()
     }
 
+    /// Collects `blocks` into room for so many values. A long list that grows as it is filled leaves
+    /// its earlier allocations in the process's memory.
+    pub(crate) fn with_room(
+        room: usize,
+        blocks: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
+    ) -> Self {
+        let (mut values, mut sizes) = (Vec::with_capacity(room), Vec::new());
+        for block in blocks {
+            let start = values.len();
+            values.extend(block);
+            match ((values.len() - start) as u32, sizes.last_mut()) {
+                (0, _) => {}
+                (size, Some((last, blocks))) if size == *last => *blocks += 1,
+                (size, _) => sizes.push((size, 1)),
+            }
+        }
+        Self { values, sizes }
+    }
+
     /// The number of blocks.
     pub(crate) fn count(&self) -> usize {
         self.sizes.iter().map(|&(_, blocks)| blocks as usize).sum()
@@ -43,17 +62,7 @@ impl<T> Blocks<T> {
 /// An empty block is left out.
 impl<T, Block: IntoIterator<Item = T>> FromIterator<Block> for Blocks<T> {
     fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
-        let (mut values, mut sizes) = (Vec::new(), Vec::new());
-        for block in blocks {
-            let start = values.len();
-            values.extend(block);
-            match ((values.len() - start) as u32, sizes.last_mut()) {
-                (0, _) => {}
-                (size, Some((last, blocks))) if size == *last => *blocks += 1,
-                (size, _) => sizes.push((size, 1)),
-            }
-        }
-        Self { values, sizes }
+        Self::with_room(0, blocks)
     }
 }
 

@@ -113,12 +113,19 @@ impl Observations {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, index: usize) -> Observation {
+    fn get(&self, index: usize) -> Observation {
         Observation::unpack(self.0.get(index))
     }
 
     pub(crate) fn iter(&self) -> Runs<'_> {
-        Runs { all: self, left: 0..self.len() }
+        Runs { all: self, gaps: &[], left: 0..self.len() }
+    }
+
+    /// Those that `keep` accepts, with no copy of them.
+    pub(crate) fn only(&self, keep: impl Fn(Observation) -> bool) -> Subset<'_> {
+        let left_out = (0..).zip(self.iter()).filter(|&(_, run)| !keep(run));
+        let gaps = left_out.zip(0..).map(|((index, _), earlier)| index - earlier).collect();
+        Subset { all: self, gaps }
     }
 
     /// Puts them in order of sample and repeat.
@@ -150,18 +157,40 @@ impl FromIterator<Observation> for Observations {
     }
 }
 
-/// Some consecutive [`Observations`].
+pub(crate) struct Subset<'a> {
+    all: &'a Observations,
+    /// For each run that is left out: how many before it are kept.
+    gaps: Vec<u32>,
+}
+
+impl Subset<'_> {
+    pub(crate) fn len(&self) -> usize {
+        self.all.len() - self.gaps.len()
+    }
+
+    pub(crate) fn iter(&self) -> Runs<'_> {
+        Runs { all: self.all, gaps: &self.gaps, left: 0..self.len() }
+    }
+}
+
+/// Some consecutive runs of [`Observations`], or of a [`Subset`].
 #[derive(Clone)]
 pub(crate) struct Runs<'a> {
     all: &'a Observations,
+    gaps: &'a [u32],
     left: Range<usize>,
 }
 
 impl Runs<'_> {
+    #[inline(always)]
+    fn get(&self, index: usize) -> Observation {
+        self.all.get(index + self.gaps.partition_point(|&kept| kept as usize <= index))
+    }
+
     /// There must be one.
     #[inline(always)]
     pub(crate) fn first(&self) -> Observation {
-        self.all.get(self.left.start)
+        self.get(self.left.start)
     }
 
     /// The runs of each block.
@@ -176,11 +205,11 @@ impl Runs<'_> {
 
     fn stretches(mut self, key: impl Fn(Observation) -> u32) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
-            let (all, start) = (self.all, self.left.start);
+            let start = self.left.start;
             let first = key(self.next()?);
-            let end = self.left.clone().find(|&at| key(all.get(at)) != first);
+            let end = self.left.clone().find(|&at| key(self.get(at)) != first);
             self.left.start = end.unwrap_or(self.left.end);
-            Some(Self { all, left: start..self.left.start })
+            Some(Self { left: start..self.left.start, ..self })
         })
     }
 }
@@ -190,7 +219,8 @@ impl Iterator for Runs<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Observation> {
-        Some(self.all.get(self.left.next()?))
+        let index = self.left.next()?;
+        Some(self.get(index))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -243,6 +273,15 @@ mod tests {
                 crate::sweep::clock::seconds(std::time::Duration::from_nanos(nanoseconds));
             assert_eq!(pack_time(seconds), nanoseconds);
         }
+    }
+
+    #[test]
+    fn a_subset_has_the_kept_runs_in_their_blocks() {
+        let run = |sample| Observation { sample, block: sample / 4, ..PLAIN };
+        let runs = Observations::from_iter((0..16).map(run));
+        let kept = runs.only(|run| [1, 3, 8, 9, 14].contains(&run.sample));
+        let blocks = kept.iter().blocks().map(|block| block.map(|run| run.sample).collect_vec());
+        assert_eq!(blocks.collect_vec(), [vec![1, 3], vec![8, 9], vec![14]]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::{Effort, Ranking};
 use crate::analysis::numbers::{percent, whole};
 use crate::setting::base_name;
 use crate::sweep::Record;
-use crate::sweep::observations::{Observation, Observations};
+use crate::sweep::observations::{Observation, Subset};
 
 /// A run is held up if it takes this many times what its steps explain, and this many seconds more.
 const HELD_UP: (f64, f64) = (3.0, 1e-3);
@@ -19,7 +19,7 @@ const WORKING: f64 = 0.2;
 
 /// The seconds that `runs` of one solver at one point lost to hold-ups, as when another program has
 /// the core. A typical run's time stands for setting up, so this errs low.
-fn lost_seconds(runs: &Observations) -> f64 {
+fn lost_seconds(runs: &Subset<'_>) -> f64 {
     let median = |of: fn(Observation) -> f64| {
         let mut values = runs.iter().map(of).collect_vec();
         *values.select_nth_unstable_by(runs.len() / 2, f64::total_cmp).1
@@ -82,8 +82,8 @@ fn of_wall_clock(record: &Record, solvers: &[&str], points: &[PointRuns<'_>]) ->
         ));
     }
     let lost = |solver: usize| {
-        let runs = || points.iter().map(|at| &*at.runs[solver]);
-        let total: f64 = runs().flat_map(Observations::iter).map(|run| run.seconds).sum();
+        let runs = || points.iter().map(|at| &at.runs[solver]);
+        let total: f64 = runs().flat_map(Subset::iter).map(|run| run.seconds).sum();
         (solvers[solver], runs().map(lost_seconds).sum::<f64>() / total)
     };
     // A program's steps, if it has any, do not explain its starting or its faults.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::paired::{PairedRuns, PointRuns};
 use super::{Effort, Ranking, Terms, cautions, charted, like_with_like, ranking};
+use crate::sweep::observations::Subset;
 use crate::sweep::trials::Trials;
 use crate::sweep::{Point, StudyManifest};
 use crate::{Error, Result};
@@ -77,7 +78,7 @@ impl Comparison {
         ranking::judge(&mut rankings);
         let scattered = charted::fill(&mut rankings, &families);
 
-        let kept: usize = paired.iter().flat_map(|at| &at.runs).map(|runs| runs.len()).sum();
+        let kept: usize = paired.iter().flat_map(|at| &at.runs).map(Subset::len).sum();
         let left_out = chosen().map(|(_, runs)| runs.len()).sum::<usize>() - kept;
         let mut cautions = cautions::of_design(&rankings, effort, &solvers, left_out, terms.tunes);
         cautions.extend(like_with_like::caution(&rankings));

@@ -1,11 +1,9 @@
 //! The runs that a comparison rests on, paired by puzzle.
 
-use std::borrow::Cow;
-
 use super::Effort;
 use crate::solve::Budget;
 use crate::stats::{Blocks, End, PENALTY, Run, Totals};
-use crate::sweep::observations::{Observation, Observations, Runs};
+use crate::sweep::observations::{Observation, Observations, Runs, Subset};
 use crate::sweep::trials::Trials;
 use crate::sweep::{Point, Record};
 
@@ -16,11 +14,12 @@ const PERIODS: u64 = 10;
 pub(crate) struct PointRuns<'a> {
     pub(crate) point: Point,
     /// By solver, in order of sample and repeat.
-    pub(crate) runs: Vec<Cow<'a, Observations>>,
+    pub(crate) runs: Vec<Subset<'a>>,
     /// By solver: the shortest of its runs that a budget stopped.
     limits: Vec<f64>,
     /// What an unfinished run is charged.
     charge: f64,
+    last_sample: u32,
 }
 
 impl<'a> PointRuns<'a> {
@@ -39,7 +38,8 @@ impl<'a> PointRuns<'a> {
             let whole = runs.iter().puzzles().filter(|runs| runs.len() == repeats);
             whole.map(|runs| (runs.first().sample, runs.first().block))
         };
-        let mut shared = Vec::from_iter(whole(groups.first()?));
+        let mut shared = Vec::with_capacity(groups.first()?.len());
+        shared.extend(whole(groups[0]));
         for runs in &groups[1..] {
             let mut others = whole(runs).peekable();
             shared.retain(|puzzle| {
@@ -47,17 +47,17 @@ impl<'a> PointRuns<'a> {
                 others.peek() == Some(puzzle)
             });
         }
-        let is_shared = |run: &Observation| shared.binary_search(&(run.sample, run.block)).is_ok();
-        let paired = |runs: &'a Observations| match runs.len() == shared.len() * repeats {
-            true => Cow::Borrowed(runs),
-            false => Cow::Owned(runs.iter().filter(is_shared).collect()),
+        let is_shared = |run: Observation| shared.binary_search(&(run.sample, run.block)).is_ok();
+        let paired = |runs: &'a Observations| {
+            let is_whole = runs.len() == shared.len() * repeats;
+            runs.only(|run| is_whole || is_shared(run))
         };
         let runs = Vec::from_iter(groups.into_iter().map(paired));
-        let limit = |runs: &Cow<'_, Observations>| {
+        let limit = |runs: &Subset<'_>| {
             let stopped = runs.iter().filter(|run| run.end() == End::Censored);
             stopped.map(|run| effort.of(&run)).fold(f64::INFINITY, f64::min)
         };
-        let lengths = runs.iter().flat_map(|runs| runs.iter()).map(|run| effort.of(&run));
+        let lengths = runs.iter().flat_map(Subset::iter).map(|run| effort.of(&run));
         // A program that broke off pays as if it had used its steps. A fault's time is already its limit.
         let budgets = solvers.iter().zip(&runs).filter_map(|(solver, runs)| {
             let is_cut = |run: Observation| run.status.is_fault() || !run.has_steps;
@@ -67,13 +67,13 @@ impl<'a> PointRuns<'a> {
         });
         let charge = PENALTY * lengths.chain(budgets).fold(effort.least(), f64::max);
         let limits = runs.iter().map(limit).collect();
-        (!shared.is_empty()).then(|| Self { point: point.clone(), runs, limits, charge })
+        let &(last_sample, _) = shared.last()?;
+        Some(Self { point: point.clone(), runs, limits, charge, last_sample })
     }
 
     /// A sweep runs the samples of a point in order, so this says when one was timed.
     fn period(&self, sample: u32) -> usize {
-        let last = self.runs[0].get(self.runs[0].len() - 1).sample;
-        (u64::from(sample) * PERIODS / (u64::from(last) + 1)) as usize
+        (u64::from(sample) * PERIODS / (u64::from(self.last_sample) + 1)) as usize
     }
 }
 
@@ -146,7 +146,14 @@ impl<'a> PairedRuns<'a> {
     }
 
     pub(crate) fn values<T>(self, solver: usize, of: impl Fn(&Observation) -> T) -> Blocks<T> {
-        self.blocks(solver).map(|(_, block)| block.map(|run| of(&run))).collect()
+        let most = self.points.iter().map(|at| at.runs[solver].len()).sum();
+        Blocks::with_room(most, self.blocks(solver).map(|(_, block)| block.map(|run| of(&run))))
+    }
+
+    /// The lengths of a solver's finished runs.
+    pub(crate) fn finished(self, solver: usize) -> impl Iterator<Item = f64> {
+        let runs = self.blocks(solver).flat_map(|(_, block)| block);
+        runs.filter(|run| run.end() == End::Finished).map(move |run| self.effort.of(&run))
     }
 
     /// The puzzles come in the same order for every solver.

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::paired::PairedRuns;
-use crate::stats::End;
 
 /// A longer curve is thinned to one point in each cell of a grid that has this many to a side. It
 /// only rises, so it crosses at most twice as many.
@@ -37,8 +36,12 @@ fn thinned(points: impl Iterator<Item = (f64, u64)> + Clone) -> Vec<(f64, u64)> 
     points.take(1).chain(cells.into_iter().filter_map(|(_, cell)| cell.last())).collect()
 }
 
-fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    values.sorted_unstable_by(f64::total_cmp).collect()
+/// There are no more than `most`.
+fn sorted(values: impl Iterator<Item = f64>, most: usize) -> Vec<f64> {
+    let mut sorted = Vec::with_capacity(most);
+    sorted.extend(values);
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted
 }
 
 /// The curves of the solvers that are `shown`. The best on a puzzle is the best of all `rivals`.
@@ -48,20 +51,17 @@ pub(super) fn profiles(paired: PairedRuns<'_>, rivals: &[usize], shown: &[usize]
     for &rival in rivals {
         best.iter_mut().zip(lengths(rival)).for_each(|(best, length)| *best = best.min(length));
     }
+    let runs = best.len() * paired.repeats;
     let profile = |&solver: &usize| {
-        let runs = paired.runs(solver);
-        let finished = runs.values().iter().filter(|run| run.end == End::Finished);
-        let cactus = thinned(sorted(finished.map(|run| run.length)).iter().copied().zip(1..));
-        let count = runs.values().len() as u64;
-        drop(runs);
+        let cactus = thinned(sorted(paired.finished(solver), runs).iter().copied().zip(1..));
 
         let finished = lengths(solver).zip(&best).filter(|(length, _)| length.is_finite());
-        let ratios = sorted(finished.map(|(length, best)| length / best));
+        let ratios = sorted(finished.map(|(length, best)| length / best), best.len());
         // The curve starts at 1 even if it was never the best, and equal ratios are one step.
         let counted = [(1.0, 0)].into_iter().chain(ratios.iter().copied().zip(1..));
         let steps = counted.coalesce(|a, b| if a.0 == b.0 { Ok(b) } else { Err((a, b)) });
         let solver = paired.solvers[solver].to_owned();
-        Profile { solver, runs: count, cactus, ratios: thinned(steps) }
+        Profile { solver, runs: runs as u64, cactus, ratios: thinned(steps) }
     };
     shown.iter().map(profile).collect()
 }

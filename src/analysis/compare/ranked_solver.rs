@@ -86,7 +86,8 @@ impl Score {
 fn expected(runs: &Blocks<Run>, repeats: usize) -> Estimate {
     let blocks = || runs.iter().map(|block| block.chunks(repeats).map(stats::expected_length));
     let is_open = blocks().flatten().any(|puzzle| puzzle.end != End::Finished);
-    let lengths = || blocks().map(|block| block.map(|puzzle| puzzle.length)).collect();
+    let puzzles = runs.values().len() / repeats;
+    let lengths = || Blocks::with_room(puzzles, blocks().map(|block| block.map(|it| it.length)));
     stats::mean_up_to(lengths, f64::INFINITY).open_above(is_open)
 }
 
