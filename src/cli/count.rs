@@ -6,7 +6,8 @@ use super::args::{Keep, Limits, Puzzles};
 use super::stream::InputPuzzle;
 use super::{console, solve};
 use crate::parse::parse_count;
-use crate::solve::exact::{self, Tally};
+use crate::solve::auto;
+use crate::solve::exact::Tally;
 use crate::{Error, Result};
 
 /// Count each puzzle's solutions, one number a line
@@ -30,7 +31,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (at_limit, undecided) = (AtomicU64::new(0), AtomicU64::new(0));
     let total = puzzles.print_each(|InputPuzzle { index, puzzle, .. }, output, stop| {
         let Tally { found, decided } =
-            exact::count_within(&puzzle, limit, args.limits.budget(), stop);
+            auto::count_within(&puzzle, limit, args.limits.budget(), stop);
         if !decided {
             undecided.fetch_add(1, Relaxed);
         } else if found == limit {

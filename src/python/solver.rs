@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use super::batch::Batch;
 use super::job::Caller;
-use crate::solve::{Budget, Meter, NEVER, Solver, Verdict, exact};
+use crate::solve::{Budget, Meter, NEVER, Solver, Verdict, auto};
 use crate::{Error, Grid, Result, Rng, Shape};
 
 /// What a solver written in Python counts its steps on, and takes its chance from.
@@ -73,7 +73,7 @@ impl SolverDefinition {
 
 /// Refutes the claim if a short exact search can. That search is part of the run's time.
 fn check_unsolvable(name: &str, puzzle: &Grid) -> Result<Verdict> {
-    match exact::count_within(puzzle, 1, Budget::default().max_steps(100_000), NEVER).found {
+    match auto::count_within(puzzle, 1, Budget::default().max_steps(100_000), NEVER).found {
         0 => Ok(Verdict::Unsolvable),
         _ => Err(Error::failure(format!(
             "solver `{name}` claimed that {puzzle} is unsolvable, but it has a solution"

@@ -13,7 +13,7 @@ use super::own::{Definition, own_parts};
 use crate::job::{self, Progress};
 use crate::measure::{Reading, named, take_until};
 use crate::sample::Supply;
-use crate::solve::{Stop, exact};
+use crate::solve::{Stop, auto, exact};
 use crate::study::batch::{self, Law};
 use crate::study::selection::Selection;
 use crate::{Error, Grid, Result};
@@ -87,7 +87,7 @@ pub(super) fn count(
     let limit = limit.ok_or_else(|| Error::input("limit: it must be a number"))?;
     let budget = keywords.budget()?;
     let counts = job.run(py, |caller| {
-        each(puzzles, caller, |index, puzzle, stop| match exact::count_within(puzzle, limit, budget, stop) {
+        each(puzzles, caller, |index, puzzle, stop| match auto::count_within(puzzle, limit, budget, stop) {
             exact::Tally { found, decided: true } => Ok(found),
             // An array has no way to mark a lower bound.
             exact::Tally { found, .. } => Err(Error::failure(format!(

@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use super::dispatch::Kernel;
 use super::kernel::{End, Query};
 use super::nine::bulk;
-use crate::Grid;
 use crate::cpu::Vectors;
-use crate::solve::{Meter, auto};
+use crate::solve::Meter;
 
 /// Visiting this many solutions costs about as much as setting up a count in bulk.
 const FEW: u64 = 30;
@@ -24,23 +23,6 @@ pub(crate) struct Tally {
     pub(crate) found: u64,
     /// False if the budget ended before both the search and the limit did.
     pub(crate) decided: bool,
-}
-
-/// [`tally`] with no known solution. On a large board `auto` finds one far sooner than a count
-/// would, and the others are usually near it.
-#[inline]
-pub(super) fn tally_afresh(puzzle: &Grid, limit: u64, meter: &mut Meter, renewal: u64) -> Tally {
-    if !auto::guides_counts(puzzle.shape()) {
-        return tally(Query::new(puzzle, None), limit, meter, renewal);
-    }
-    match auto::first_solution(puzzle, meter) {
-        Some(Some(guide)) => {
-            meter.renew(renewal);
-            let rest = tally(Query::new(puzzle, Some(&guide)), limit, meter, renewal);
-            Tally { found: rest.found.max(limit.min(1)), decided: rest.decided || limit == 1 }
-        }
-        none => Tally { found: 0, decided: none.is_some() },
-    }
 }
 
 /// Counts up to `limit`. Each find lets the meter run for `renewal` more steps.

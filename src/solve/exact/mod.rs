@@ -24,7 +24,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use self::candidate_counts::CandidateCounts;
 pub(crate) use self::counting::Tally;
-use self::counting::{tally, tally_afresh};
+use self::counting::tally;
 use self::dispatch::Kernel;
 pub(super) use self::general::{Learning, learn_first};
 pub(crate) use self::kernel::Clue;
@@ -32,7 +32,7 @@ use self::kernel::{End, Query};
 pub(crate) use self::nine::survival;
 pub(crate) use self::plain_tree::branchings;
 use super::builtin::Profile;
-use super::{Budget, Meter, NEVER, Solver, Stop, Verdict, no_grid};
+use super::{Meter, NEVER, Solver, Stop, Verdict};
 use crate::setting::Entry;
 use crate::{Grid, Result, Shape};
 
@@ -61,7 +61,7 @@ pub fn solve(puzzle: &Grid) -> Option<Grid> {
 
 /// The number of solutions, or `limit` if there are more.
 pub fn count(puzzle: &Grid, limit: u64) -> u64 {
-    tally_afresh(puzzle, limit, &mut Meter::unlimited(NEVER), 0).found
+    tally_near(puzzle, None, limit, &mut Meter::unlimited(NEVER), 0).found
 }
 
 /// Shows `visit` every solution once, in no set order, until it breaks.
@@ -106,15 +106,16 @@ pub(crate) fn few_solutions(
     Ok(found.map(|_| all))
 }
 
-/// [`count`] within a budget. The default budget starts afresh at each solution.
-pub(crate) fn count_within(puzzle: &Grid, limit: u64, budget: Budget, stop: Stop<'_>) -> Tally {
-    if no_grid(puzzle.shape()).is_some() {
-        return Tally { found: 0, decided: true };
-    }
-    let default = (PROFILE.max_steps)(puzzle.shape());
-    let mut meter = budget.meter(default, stop);
-    let renewal = if budget.max_steps.is_none() { default } else { 0 };
-    tally_afresh(puzzle, limit, &mut meter, renewal)
+/// [`count_near`], with what it found in any case. Each find renews the meter for `renewal` steps.
+#[inline]
+pub(super) fn tally_near(
+    puzzle: &Grid,
+    solution: Option<&Grid>,
+    limit: u64,
+    meter: &mut Meter<'_>,
+    renewal: u64,
+) -> Tally {
+    tally(Query::new(puzzle, solution), limit, meter, renewal)
 }
 
 /// [`count`] on a meter, or `None` if that ends first.
@@ -125,7 +126,7 @@ pub(crate) fn count_near(
     limit: u64,
     meter: &mut Meter<'_>,
 ) -> Option<u64> {
-    let Tally { found, decided } = tally(Query::new(puzzle, solution), limit, meter, 0);
+    let Tally { found, decided } = tally_near(puzzle, solution, limit, meter, 0);
     decided.then_some(found)
 }
 

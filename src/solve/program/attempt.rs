@@ -15,7 +15,7 @@ use super::template::{Input, Placeholder};
 use crate::files::{cannot_read, cannot_write};
 use crate::solve::propagation::Propagation;
 use crate::solve::status::Status;
-use crate::solve::{Budget, Stop, exact, sat};
+use crate::solve::{Budget, Stop, auto, exact, sat};
 use crate::{Error, Grid, Result};
 
 /// A program that was told its seconds has used them once this share is gone: some count whole ones.
@@ -197,7 +197,7 @@ fn judge(
 
 fn check_unsolvable(puzzle: &Grid, stop: Stop<'_>) -> (Status, Option<String>) {
     let budget = Budget::default().max_steps(CHECKING / puzzle.shape().cells() as u64);
-    match exact::count_within(puzzle, 1, budget, stop) {
+    match auto::count_within(puzzle, 1, budget, stop) {
         exact::Tally { found: 1.., .. } => (Status::FalseUnsolvable, Some(Status::REFUTED.into())),
         exact::Tally { decided: true, .. } => (Status::Unsolvable, None),
         _ => (Status::Unsolvable, Some("`exact` could neither confirm nor refute this".into())),
