@@ -45,7 +45,7 @@ fn count_stops_at_its_limit_and_says_so() {
 
 #[test]
 fn a_count_cut_short_never_looks_like_a_number() {
-    let output = Desk::new().run("count - --max-steps 20", "................");
+    let output = Desk::new().run("count - --max-steps 20", &".".repeat(36));
     assert!(output.status == 1 && output.stdout.starts_with(">="), "{}", output.stdout);
 }
 

@@ -105,7 +105,10 @@ fn a_count_at_its_limit_or_its_budget_is_a_lower_bound() {
     let blank = |side| Grid::blank(Shape::from_side(side).unwrap());
     assert_eq!(take("solutions:limit=288", &blank(4), 0), Reading::AtLeast(288.0));
     assert_eq!(take("solutions:limit=289", &blank(4), 0), Reading::Value(288.0));
-    assert!(matches!(take("solutions", &blank(49), 0), Reading::AtLeast(2.0..1e6)));
+    assert!(matches!(
+        take("solutions:limit=1000000000000", &blank(49), 0),
+        Reading::AtLeast(2.0..1e12)
+    ));
 }
 
 #[test]

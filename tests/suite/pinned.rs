@@ -256,8 +256,17 @@ fn solvers_are_pinned() {
     check(
         solvers.map(|solver| format!("solve - --seed 1 --solver {solver}")),
         &format!("{PUZZLE}\n{SPARSE}"),
-        "f6061db5 38516939 d612f7c8 cc211254 4c469541 2414ecb2 163dd555 814cce22 79aa2d5d 7dc5fb62 df8a2e63",
+        "f6061db5 38516939 d612f7c8 cc211254 4c469541 2414ecb2 163dd555 814cce22 79aa2d5d 7dc5fb62 28bb23ba",
     );
+}
+
+/// These puzzles need the beliefs, on a classic board and on a Latin square.
+#[test]
+fn auto_is_pinned_near_the_peak() {
+    let draw = |flags| Desk::new().ok(&format!("sample --seed 1 --count 2 {flags}"), "").stdout;
+    let solve = |rules| std::iter::once(format!("solve - --seed 1 --solver auto --rules {rules}"));
+    check(solve("classic"), &draw("--size 25 --clues 46%"), "f8192094");
+    check(solve("latin"), &draw("--rules latin --size 36 --clues 68%"), "cfce19dd");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn names(line: &str, section: &str) -> Vec<String> {
 #[test]
 fn no_solver_hangs_on_a_clash_or_solves_one() {
     let solvers = names("list", "Solvers");
-    assert_eq!(solvers.len(), 15);
+    assert_eq!(solvers.len(), 16);
     let input = format!("{:.<81}\n{:.<81}\n{}\n", "11", "9.......9", "123456789".repeat(9));
     for solver in solvers {
         let rows = records(&Desk::new().ok(&format!("solve - --solver {solver}"), &input).stdout);

@@ -17,13 +17,18 @@ fn as_classic(mut rows: Vec<Record>) -> Vec<Record> {
     rows
 }
 
-/// Copies a fixture without the rows of `genetic`, whose revision has risen since. A solver that has
-/// left no row is free to change, so the copy resumes.
+/// The solvers whose revisions have risen since.
+const REVISED: [&str; 2] = ["genetic", "weighted"];
+
+/// Copies a fixture without the rows of [`REVISED`] solvers. A solver that has left no row is free
+/// to change, so the copy resumes.
 fn resumable(desk: &Desk, name: &str, to: &str) {
     desk.stored(name, to);
     let path = format!("{to}/trials.csv");
     let text = desk.read(&path);
-    let kept = text.split_inclusive('\n').filter(|line| !line.contains(",genetic,"));
+    let kept = text
+        .split_inclusive('\n')
+        .filter(|line| !line.split(',').any(|cell| REVISED.contains(&cell)));
     desk.write(&path, &String::from_iter(kept));
 }
 
@@ -63,7 +68,7 @@ fn resuming_one_keeps_every_cell_and_gives_only_new_rows_a_processor_time() {
 
         desk.ok("sweep run/study.toml --out run", "");
         let mut resumed = desk.results("run");
-        resumed.retain(|row| row["solver"] != "genetic");
+        resumed.retain(|row| !REVISED.contains(&&*row["solver"]));
         assert!(resumed == as_classic(whole), "{name}");
         let mut old = rows(&desk, "run");
         let added = ["cpu_seconds", "deduced", "reported_seconds", "note"];

@@ -85,7 +85,7 @@ mod tests {
                 .zip([by_digit, by_constraint].concat())
                 .for_each(|(sum, it)| *sum += it);
         }
-        assert!(sums[0] < sums[2] && sums[2] < 0.3 * sums[3], "{sums:?}");
+        assert!(sums[0] < 0.3 * sums[1] && sums[2] < 0.3 * sums[3], "{sums:?}");
     }
 
     #[test]
