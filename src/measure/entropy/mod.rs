@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
-use super::builtin::{EFFORT, NO_SOLUTION, Work, budgeted_revision};
+use super::builtin::{EFFORT, NO_SOLUTION, OrReason, Work, budgeted_revision};
 use super::solutions::{MAX_LIMIT, count};
 use super::{Measure, Reading};
 use crate::board::{Cover, MAX_SIDE, PartialGrid};
@@ -45,23 +45,7 @@ pub(super) const ENTRY: Entry<dyn Measure> = Entry {
         budgeted_revision(
             setting,
             ("Entropy (log₂ of solutions)", 2),
-            move |puzzle, work, rng| {
-                let usual = if puzzle.shape() == Shape::NINE { 100_000 } else { 10_000 };
-                let least = match count(puzzle, limit.unwrap_or(usual), work)? {
-                    Reading::AtLeast(count) => libm::log2(count),
-                    Reading::Value(count @ 1.0..) => return Ok(Reading::Value(libm::log2(count))),
-                    _ => return Err(NO_SOLUTION),
-                };
-                let shape = puzzle.shape();
-                let can_guide = shape.is_classic() && GUIDED_SIDES.contains(&shape.side());
-                let is_hopeless = can_guide && shape.side() > 16;
-                let plain = (!is_hopeless).then(|| estimate(puzzle, aim, work, rng)).flatten();
-                let guided = || can_guide.then(|| guided_estimate(puzzle, work, rng)).flatten();
-                let Some((value, standard_error)) = plain.or_else(guided) else {
-                    return Ok(Reading::AtLeast(least));
-                };
-                Ok(Reading::Estimate { value: value.max(least), standard_error })
-            },
+            move |puzzle, work, rng| read(puzzle, limit, aim, work, rng),
         )
     },
 };
@@ -83,6 +67,30 @@ const HIDDEN_ERROR: f64 = 1.0;
 /// They show a standard error of 1.44 bits when one of them holds all the weight.
 const MAX_GUIDED_ERROR: f64 = 1.3;
 const GUIDED_WALKERS: [usize; 4] = [8, 16, 32, 64];
+
+fn read(
+    puzzle: &Grid,
+    limit: Option<u64>,
+    aim: f64,
+    work: &mut Work<'_, '_>,
+    rng: &mut Rng,
+) -> OrReason<Reading> {
+    let shape = puzzle.shape();
+    let usual = if shape == Shape::NINE { 100_000 } else { 10_000 };
+    let least = match count(puzzle, limit.unwrap_or(usual), work)? {
+        Reading::AtLeast(count) => libm::log2(count),
+        Reading::Value(count @ 1.0..) => return Ok(Reading::Value(libm::log2(count))),
+        _ => return Err(NO_SOLUTION),
+    };
+    let can_guide = shape.is_classic() && GUIDED_SIDES.contains(&shape.side());
+    // There the plain walkers would use up the budget, and nearly all die.
+    let must_guide = can_guide && shape.side() > 20;
+    let plain = (!must_guide).then(|| estimate(puzzle, aim, work, rng)).flatten();
+    let guided = || can_guide.then(|| guided_estimate(puzzle, work, rng)).flatten();
+    Ok(plain.or_else(guided).map_or(Reading::AtLeast(least), |(value, standard_error)| {
+        Reading::Estimate { value: value.max(least), standard_error }
+    }))
+}
 
 /// The entropy and its standard error, from ever more walkers until that is `aim` or the budget
 /// has no room for more. `None` if the last round cannot be trusted.

@@ -28,7 +28,10 @@ pub(crate) fn any_solution(
     rng: &mut Rng,
 ) -> Option<Option<Grid>> {
     match search(puzzle, 1, meter, rng) {
-        Verdict::Solved(solution) => Some(Some(solution)),
+        Verdict::Solved(solution) => {
+            assert!(solution.solves(puzzle), "`auto` claimed that {solution} solves {puzzle}");
+            Some(Some(solution))
+        }
         Verdict::Unsolvable => Some(None),
         _ => None,
     }
