@@ -35,12 +35,15 @@ fn extra_units_are_kept_with_and_without_beliefs() {
 #[test]
 #[ignore = "needs MONTEDOKU_DATA"]
 fn the_benchmark_of_latin_squares_is_solved() {
-    // About a fifth of the steps that fit in the 10 s of the published comparisons.
-    let is_solved = |name: String| {
+    let square = |name: String| {
         let reader = Reader::open(data().join(format!("latin/QWH-50-{name}.txt"))).unwrap();
-        let puzzle = reader.options(Options::default().rules(Rules::LATIN)).next().unwrap();
-        is_solved("weighted", &puzzle.unwrap(), 25_000_000)
+        reader.options(Options::default().rules(Rules::LATIN)).next().unwrap().unwrap()
     };
-    assert!([30, 40, 50, 60, 80].iter().all(|percent| is_solved(format!("{percent}-1"))));
-    assert!((1..=10).filter(|number| is_solved(format!("70-{number}"))).count() >= 8);
+    for percent in [30, 40, 50, 60, 80] {
+        assert!(is_solved("weighted", &square(format!("{percent}-1")), 25_000_000), "{percent}");
+    }
+    // About the steps that fit in the 10 s of the published comparisons, where the best solves 73%.
+    let hard = Vec::from_iter((1..=10).map(|number| square(format!("70-{number}"))));
+    assert!(hard.iter().filter(|it| is_solved("weighted", it, 125_000_000)).count() >= 8);
+    assert!(hard.iter().all(|it| is_solved("auto", it, 100_000)));
 }
