@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::general::Goal;
 use super::kernel::{Clue, End, Found, Query, Visit};
 use super::small::SmallBoard;
 use super::{general, nine};
@@ -32,14 +33,7 @@ impl Kernel {
         match self {
             Self::Nine => nine::search(query, meter, visit),
             Self::Small(board) => board.search(query, meter, visit),
-            Self::General if no_grid(query.puzzle.shape()).is_some() => End::Finished,
-            Self::General => general::search(
-                query.puzzle,
-                guide(query),
-                &|cell| query.allowed(cell),
-                meter,
-                visit,
-            ),
+            Self::General => by_learning(query, meter, Goal::Visit(visit)),
         }
     }
 
@@ -52,13 +46,7 @@ impl Kernel {
         mut add: impl FnMut(u64, &mut Meter<'_>) -> ControlFlow<()>,
     ) -> End {
         match self {
-            Self::General if no_grid(query.puzzle.shape()).is_none() => general::count(
-                query.puzzle,
-                guide(query),
-                &|cell| query.allowed(cell),
-                meter,
-                &mut add,
-            ),
+            Self::General => by_learning(query, meter, Goal::Count(&mut add)),
             _ => self.search(query, meter, &mut |_, meter| add(1, meter)),
         }
     }
@@ -98,6 +86,12 @@ impl Kernel {
     }
 }
 
-fn guide(query: Query<'_>) -> Option<&Grid> {
-    query.guide.or_else(|| known_grid(query.puzzle.shape()))
+fn by_learning(query: Query<'_>, meter: &mut Meter<'_>, goal: Goal<'_>) -> End {
+    let Query { puzzle, guide, ban, .. } = query;
+    if no_grid(puzzle.shape()).is_some() {
+        return End::Finished;
+    }
+    let ban = |cell| ban.filter(|ban| ban.cell == cell);
+    let allowed = |cell| ban(cell).map_or(!0, |ban| !(1 << (ban.digit - 1)));
+    general::search(puzzle, guide.or_else(|| known_grid(puzzle.shape())), &allowed, meter, goal)
 }

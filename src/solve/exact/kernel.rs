@@ -36,11 +36,6 @@ impl<'a> Query<'a> {
     pub(super) fn new(puzzle: &'a Grid, guide: Option<&'a Grid>) -> Self {
         Self { puzzle, guide, ban: None, max_depth: usize::MAX }
     }
-
-    /// The digits that the ban leaves to a cell.
-    pub(super) fn allowed(&self, cell: usize) -> u128 {
-        self.ban.filter(|ban| ban.cell == cell).map_or(!0, |ban| !(1 << (ban.digit - 1)))
-    }
 }
 
 /// A solution in a kernel's own form, so that counting never pays to write it out.

@@ -134,10 +134,11 @@ pub(crate) fn count_near(
 /// first.
 pub(crate) fn count_allowed(puzzle: &Grid, allowed: &[u128], meter: &mut Meter<'_>) -> Option<u64> {
     let mut found = 0;
-    let end = general::count(puzzle, Some(puzzle), &|cell| allowed[cell], meter, &mut |more, _| {
+    let add = general::Goal::Count(&mut |more, _| {
         found += more;
         ControlFlow::Continue(())
     });
+    let end = general::search(puzzle, Some(puzzle), &|cell| allowed[cell], meter, add);
     (end == End::Finished).then_some(found)
 }
 

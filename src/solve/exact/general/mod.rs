@@ -42,43 +42,23 @@ fn is_guided(restarts: u64, conflicts: u64) -> bool {
 /// if the meter ends first.
 pub(in crate::solve) fn learn_first(puzzle: &Grid, meter: &mut Meter<'_>) -> Option<Option<Grid>> {
     let mut solution = None;
-    let end = search(puzzle, None, &|_| !0, meter, &mut |found, _| {
+    let keep: Visit<'_> = &mut |found, _| {
         solution = Some(found.to_grid());
         ControlFlow::Break(())
-    });
+    };
+    let end = search(puzzle, None, &|_| !0, meter, Goal::Visit(keep));
     (end == End::Finished).then_some(solution)
+}
+
+/// What a search does with its solutions.
+pub(super) enum Goal<'a> {
+    Visit(Visit<'a>),
+    /// It only tells their number, some at a time.
+    Count(&'a mut dyn FnMut(u64, &mut Meter<'_>) -> ControlFlow<()>),
 }
 
 /// `guide` is a full grid whose digits are tried first. `allowed` gives the digits open to a blank.
 pub(super) fn search(
-    puzzle: &Grid,
-    guide: Option<&Grid>,
-    allowed: &dyn Fn(usize) -> u128,
-    meter: &mut Meter<'_>,
-    visit: Visit<'_>,
-) -> End {
-    start(puzzle, guide, allowed, meter, Goal::Visit(visit))
-}
-
-/// [`search`], which only tells `add` the number of the solutions, some at a time.
-pub(super) fn count(
-    puzzle: &Grid,
-    guide: Option<&Grid>,
-    allowed: &dyn Fn(usize) -> u128,
-    meter: &mut Meter<'_>,
-    add: Add<'_>,
-) -> End {
-    start(puzzle, guide, allowed, meter, Goal::Count(add))
-}
-
-pub(super) type Add<'a> = &'a mut dyn FnMut(u64, &mut Meter<'_>) -> ControlFlow<()>;
-
-enum Goal<'a> {
-    Visit(Visit<'a>),
-    Count(Add<'a>),
-}
-
-fn start(
     puzzle: &Grid,
     guide: Option<&Grid>,
     allowed: &dyn Fn(usize) -> u128,

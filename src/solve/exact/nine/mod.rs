@@ -133,7 +133,7 @@ mod tests {
         ) {
             let query = Query::new(&puzzle, None);
             let (ours, _) = trace(|meter, visit| search(query, meter, visit));
-            let (theirs, _) = trace(|meter, visit| general::search(&puzzle, None, &|_| !0, meter, visit));
+            let (theirs, _) = trace(|meter, visit| general::search(&puzzle, None, &|_| !0, meter, general::Goal::Visit(visit)));
             prop_assert_eq!(ours.len(), theirs.len());
             prop_assert!(ours.iter().all(|solution| solution.solves(&puzzle)));
             prop_assert!(ours.len() == 200 || theirs.iter().all(|other| ours.contains(other)));

@@ -38,11 +38,16 @@ impl Snapshot {
     pub(super) fn is_solvable(&self, meter: &mut Meter<'_>) -> Option<bool> {
         let allowed = self.by_cell();
         let (blank, mut found) = (Grid::blank(Shape::NINE), false);
-        let end =
-            general::search(&blank, None, &|cell| allowed[cell].into(), meter, &mut |_, _| {
+        let end = general::search(
+            &blank,
+            None,
+            &|cell| allowed[cell].into(),
+            meter,
+            general::Goal::Visit(&mut |_, _| {
                 found = true;
                 ControlFlow::Break(())
-            });
+            }),
+        );
         (end == End::Finished).then_some(found)
     }
 }
